@@ -1,0 +1,17 @@
+"""The errors that types and shapes raise."""
+
+
+class ShapedTypesError(Exception):
+    """The base of every error that this library raises about its input."""
+
+
+class InvalidTypeError(ShapedTypesError, ValueError):
+    """A type or attribute that MLIR refuses was asked for."""
+
+
+class ShapeError(ShapedTypesError, ValueError):
+    """A question about valid shapes has no answer, such as the broadcast of 2x3 with 4."""
+
+
+class PositionError(ShapedTypesError, IndexError):
+    """A position names no dim of the shape."""

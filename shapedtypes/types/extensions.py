@@ -1,0 +1,167 @@
+"""Types and attributes from outside the builtin dialect: those of the user's own, and those that pass through."""
+
+from __future__ import annotations
+
+import re
+import struct
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self, SupportsIndex, final
+
+from .attributes import FloatAttr, checked_text, optional_type, quote, spell_short
+from .dims import DYNAMIC, Dim, whole_number
+from .errors import InvalidTypeError, ShapeError
+from .interning import Attribute, Interned, Show, Type, intern
+
+DEFINED: dict[str, type[Parametric]] = {}
+"""The classes that the parser can make, by their name with its `!` or `#`."""
+
+_is_qualified = re.compile(r"[a-zA-Z_][\w$]*\.[a-zA-Z_][\w$.]*", re.ASCII).fullmatch
+_is_opaque = re.compile(r"[a-zA-Z_][\w$]*(?:\.[\w$.-]*(?:<.*>)?|<.*>)", re.ASCII | re.DOTALL).fullmatch
+
+
+class Parametric(Interned, init=False):
+    """A value whose constructor, interning and syntax all come from its annotated fields."""
+
+    __slots__ = ()
+    _prefix: ClassVar[str]
+    _name: ClassVar[str]
+
+    def __init_subclass__(cls, *, name: str | None = None, init: bool = True) -> None:
+        super().__init_subclass__()
+        if name is not None:
+            if not _is_qualified(name):
+                raise ValueError(f"{name!r} is not of the form 'dialect.name'")
+            cls._name = cls._prefix + name
+            DEFINED[cls._name] = cls
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        if not hasattr(cls, "_name"):
+            raise TypeError(f'{cls.__name__} has no name: declare it as class {cls.__name__}(..., name="dialect.name")')
+        defaults = {name: getattr(cls, name) for name in cls._fields if hasattr(cls, name)}
+        given = defaults | dict(zip(cls._fields, args, strict=False)) | kwargs
+        if set(given) != set(cls._fields) or len(args) > len(given) or kwargs.keys() & cls._fields[: len(args)]:
+            raise TypeError(f"{cls.__name__} takes ({', '.join(cls._fields)}), each once")
+        values = tuple([_frozen(given[name], f"{name} of {cls._name}") for name in cls._fields])
+        made = intern(cls, *values, key=(cls, _strict(values)))
+        made.verify()
+        return made
+
+    def verify(self) -> None:
+        """Override this to refuse some field values, by raising `InvalidTypeError`."""
+
+    def _spell(self, show: Show) -> str:
+        parameters = [_spell_parameter(getattr(self, name), show) for name in self._fields]
+        return f"{self._name}<{', '.join(parameters)}>" if parameters else self._name
+
+
+def _frozen(value: object, what: str) -> object:
+    if value is None or value is DYNAMIC or isinstance(value, bool | Type | Attribute):
+        return value
+    if isinstance(value, str):
+        return checked_text(value, what)
+    if isinstance(value, float):
+        return float(value)
+    if isinstance(value, list | tuple | range):
+        return tuple([_frozen(item, what) for item in value])
+    if isinstance(value, SupportsIndex):
+        return whole_number(value, what)
+    raise InvalidTypeError(f"{what} must be a number, str, None, DYNAMIC, type, attribute or tuple, not {value!r}")
+
+
+def _strict(value: object) -> object:
+    """A key that tells apart the values that Python calls equal."""
+    if isinstance(value, tuple):
+        return tuple(map(_strict, value))
+    return type(value), struct.pack("d", value) if isinstance(value, float) else value
+
+
+def _spell_parameter(value: object, show: Show) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join([_spell_parameter(item, show) for item in value])}]"
+    if isinstance(value, Type):
+        return str(value)
+    if isinstance(value, Attribute):
+        return f"attr<{value}>"
+    if isinstance(value, float):
+        return spell_short(FloatAttr(value), show)
+    if isinstance(value, str):
+        return quote(value)
+    return "null" if value is None else str(value).lower()
+
+
+class DialectType(Parametric, Type, init=False):
+    """The base of an interned type of your own. Shaped types take it as their element type.
+
+    class Fixed(DialectType, name="my.fixed"):  # !my.fixed<i8, 4>
+        storage: IntegerType
+        fraction_bits: int = 0
+    """
+
+    __slots__ = ()
+    _prefix = "!"
+
+
+class DialectAttr(Parametric, Attribute, init=False):
+    """The base of an interned attribute of your own, declared like a `DialectType`."""
+
+    __slots__ = ()
+    _prefix = "#"
+
+
+class Encoding(DialectAttr, init=False):
+    """A tensor encoding that says how it follows its tensor's dims.
+
+    Builders, shape algebra and transforms call these methods. Each returns the encoding of the changed tensor,
+    or None for no encoding, or refuses by raising `ShapeError`, as all do until they are overridden.
+    """
+
+    __slots__ = ()
+
+    def drop_dim(self, position: int) -> Attribute | None:
+        raise ShapeError(f"cannot drop dim {position}: the encoding {self} does not say how it follows")
+
+    def insert_dim(self, position: int) -> Attribute | None:
+        raise ShapeError(f"cannot insert dim {position}: the encoding {self} does not say how it follows")
+
+    def permute(self, order: tuple[int, ...]) -> Attribute | None:
+        """Dim n of the changed tensor is dim `order[n]` of this one."""
+        raise ShapeError(f"cannot permute dims as {list(order)}: the encoding {self} does not say how it follows")
+
+    def verify_shape(self, shape: Sequence[Dim]) -> None:
+        """Override this to refuse a tensor shape, by raising `InvalidTypeError`."""
+
+
+def _checked_opaque(text: str, prefix: str) -> str:
+    text = checked_text(text, "an opaque value's text")
+    if text[:1] != prefix or not _is_opaque(text, 1):
+        raise InvalidTypeError(f"{text!r} is not of the form {prefix}dialect.name<...>")
+    return text
+
+
+@final
+class OpaqueType(Type, init=False):
+    """A type of a dialect that is not known here, kept as its text: `!quant.uniform<i8:f32, 0.5>`."""
+
+    __slots__ = ("text",)
+    text: str
+
+    def __new__(cls, text: str) -> OpaqueType:
+        return intern(cls, _checked_opaque(text, "!"))
+
+    def _spell(self, show: Show) -> str:
+        return self.text
+
+
+@final
+class OpaqueAttr(Attribute, init=False):
+    """An attribute of a dialect that is not known here, kept as its text: `#gpu.address_space<global>`."""
+
+    __slots__ = ("text", "type")
+    text: str
+    type: Type | None
+
+    def __new__(cls, text: str, type: Type | None = None) -> OpaqueAttr:
+        return intern(cls, _checked_opaque(text, "#"), optional_type(type))
+
+    def _spell(self, show: Show) -> str:
+        return f"{self.text} : {show(self.type)}" if self.type else self.text

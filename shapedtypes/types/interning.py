@@ -1,0 +1,116 @@
+"""One object per value: the weak table behind every type, attribute and affine expression.
+
+Equality and hash are by identity. A constructor checks and normalises its arguments before it calls `intern`,
+because Python's equality is looser than MLIR's: `True == 1 == 1.0` and `0.0 == -0.0`.
+"""
+
+from __future__ import annotations
+
+import os
+from _thread import RLock
+from collections.abc import Callable
+from typing import ClassVar, NoReturn, Self, TypeAlias, TypeVar, dataclass_transform
+from weakref import ref
+
+Show: TypeAlias = Callable[["Interned"], str]
+"""Spells a nested value: `str`, or a printer's function that may answer with an alias."""
+
+
+@dataclass_transform(frozen_default=True, eq_default=False)
+class Interned:
+    """An immutable value of which there is one instance. A subclass's annotations are its fields."""
+
+    __slots__ = ("__weakref__", "_text")
+    _fields: ClassVar[tuple[str, ...]] = ()
+    _text: str
+
+    def __init_subclass__(cls, *, init: bool = True) -> None:
+        # `init=False` is for type checkers: it says that the class writes its own `__new__`.
+        super().__init_subclass__()
+        declared = [name for name, kind in cls.__annotations__.items() if "ClassVar" not in str(kind)]
+        own = [name for name in declared if name[0] != "_" and name != "Builder" and name not in cls._fields]
+        cls._fields = (*cls._fields, *own)
+        if "__match_args__" not in vars(cls):
+            type.__setattr__(cls, "__match_args__", cls._fields)
+
+    def _spell(self, show: Show) -> str:
+        """This value in MLIR's syntax, with `show` for the values inside it."""
+        raise NotImplementedError
+
+    def __str__(self) -> str:
+        try:
+            return self._text
+        except AttributeError:
+            text = self._spell(str)
+            object.__setattr__(self, "_text", text)
+            return text
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join([repr(getattr(self, name)) for name in self._fields])})"
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        way_out = "derive another with builder()" if hasattr(self, "builder") else "make another"
+        raise AttributeError(f"cannot set {name!r}: a {type(self).__name__} never changes; {way_out}")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError(f"cannot delete {name!r}: a {type(self).__name__} never changes")
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        return type(self), tuple(getattr(self, name) for name in self._fields)
+
+
+class _Entry(ref[Interned]):
+    __slots__ = ("key",)
+    key: tuple[object, ...]
+
+
+_T = TypeVar("_T", bound=Interned)
+TABLE: dict[tuple[object, ...], _Entry] = {}
+# Reentrant, since the collector may call `_forget` in the thread that holds it.
+_LOCK = RLock()
+if hasattr(os, "register_at_fork"):  # or a process pool could inherit it from a thread that is gone
+    os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release)
+
+
+def _forget(entry: _Entry) -> None:
+    with _LOCK:
+        if TABLE.get(entry.key) is entry:
+            del TABLE[entry.key]
+
+
+def intern(cls: type[_T], *values: object, key: tuple[object, ...] | None = None) -> _T:
+    """The one `cls` with these field values. Give `key` where Python's equality on them is too loose."""
+    key = (cls, *values) if key is None else key
+    entry = TABLE.get(key)
+    if entry is not None and isinstance(found := entry(), cls):
+        return found
+    made = object.__new__(cls)
+    for name, value in zip(cls._fields, values, strict=True):
+        object.__setattr__(made, name, value)
+    fresh = _Entry(made, _forget)
+    fresh.key = key
+    with _LOCK:
+        entry = TABLE.get(key)
+        if entry is not None and isinstance(found := entry(), cls):
+            return found
+        TABLE[key] = fresh
+    return made
+
+
+class Type(Interned, init=False):
+    """An MLIR type. `str()` gives MLIR's spelling, and `parse_type` reads it back."""
+
+    __slots__ = ()
+
+
+class Attribute(Interned, init=False):
+    """An MLIR attribute. `str()` gives MLIR's spelling, and `parse_attribute` reads it back."""
+
+    __slots__ = ()
+    _can_be_encoding: ClassVar[bool] = True  # MLIR's grammar for tensor types leaves a few kinds out

@@ -1,0 +1,151 @@
+"""Shape algebra on types: the result of a slice, subview, collapse, expansion or transpose.
+
+Element type, encoding and memory space are kept, and strides and offset are those of the view.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar
+
+from .attributes import IntegerAttr, StringAttr
+from .dims import DYNAMIC, AnyDim, Dim, add, checked_position, checked_shape, multiply, spell_shape
+from .errors import ShapeError
+from .extensions import Encoding
+from .generics import F
+from .layouts import StridedLayout
+from .shaped import MemRefType, RankedTensorType, VectorType
+from .shapes import Reassociation, collapse_shape
+
+_Shaped = TypeVar("_Shaped", bound=RankedTensorType[Any] | VectorType[Any] | MemRefType[Any])
+
+
+def encoding_follows_rank(type: RankedTensorType) -> bool:
+    """Whether the encoding is known to survive a change of rank: it is absent, a string, an integer or an `Encoding`.
+
+    Any other may describe the dims in a way that we cannot see, so transforms leave such a tensor alone.
+    """
+    return type.encoding is None or isinstance(type.encoding, StringAttr | IntegerAttr | Encoding)
+
+
+def _check_slice(source: RankedTensorType | MemRefType, drop: Iterable[int], **lists: Sequence[Dim]) -> list[int]:
+    for name, values in lists.items():
+        if len(values) != source.rank:
+            raise ShapeError(f"a slice of {source} needs {source.rank} {name}, not {len(values)}")
+    sizes = checked_shape(lists["sizes"], "slice")
+    dropped = [checked_position(position, sizes, "drop") for position in drop]
+    for dim in dropped:
+        if sizes[dim] != 1:
+            raise ShapeError(f"cannot drop dim {dim}, whose size is {sizes[dim]}")
+    return dropped
+
+
+def slice_type(source: RankedTensorType[F], sizes: Sequence[Dim], *, drop: Iterable[int] = ()) -> RankedTensorType[F]:
+    """The result of `tensor.extract_slice` with these sizes, less the unit dims in `drop`."""
+    dropped = _check_slice(source, drop, sizes=sizes)
+    return source.builder().set_shape(sizes).drop_dims(*dropped).build()
+
+
+def subview_type(
+    source: MemRefType[F],
+    offsets: Sequence[Dim],
+    sizes: Sequence[Dim],
+    strides: Sequence[Dim] | None = None,
+    *,
+    drop: Iterable[int] = (),
+) -> MemRefType[F]:
+    """The result of `memref.subview`, less the unit dims in `drop`. `strides` are steps, by default all 1."""
+    steps = [1] * source.rank if strides is None else strides
+    dropped = _check_slice(source, drop, offsets=offsets, sizes=sizes, strides=steps)
+    offset, source_strides = source.offset, source.strides
+    for start, stride in zip(offsets, source_strides, strict=True):
+        offset = add(offset, multiply(start, stride))
+    layout = StridedLayout(map(multiply, source_strides, steps), offset)
+    return source.builder().set_shape(sizes).set_layout(layout).drop_dims(*dropped).build()
+
+
+def memref_rank_reduction_mask(original: MemRefType, reduced: MemRefType) -> frozenset[int] | None:
+    """The unit dims of `original` whose removal gives both the sizes and the strides of `reduced`, or None.
+
+    Strides tell apart unit dims that sizes cannot. Where they cannot either, the earliest dims are the ones kept.
+    """
+    wanted = list(zip(reduced.shape, reduced.strides, strict=True))
+    dropped, matched = [], 0
+    for position, (size, stride) in enumerate(zip(original.shape, original.strides, strict=True)):
+        if matched < len(wanted) and (size, stride) == wanted[matched]:
+            matched += 1
+        elif size == 1:
+            dropped.append(position)
+        else:
+            return None
+    return frozenset(dropped) if matched == len(wanted) else None
+
+
+def _leaders(shape: Sequence[AnyDim], groups: Reassociation) -> list[int]:
+    """The dim of each group that the collapsed dim continues: its innermost that is not a unit dim."""
+    return [next((dim for dim in reversed(group) if shape[dim] != 1), group[0]) for group in groups]
+
+
+def collapse_type(source: _Shaped, groups: Reassociation) -> _Shaped:
+    """The result of `collapse_shape`, or of a `shape_cast` that merges each group of dims.
+
+    A memref's group is refused if its strides are known to leave gaps.
+    """
+    shape: Any = collapse_shape(source.shape, groups)
+    builder: Any = source.builder()
+    if isinstance(source, MemRefType):
+        builder.set_shape(shape).set_layout(source.layout and _collapsed_layout(source, groups))
+    else:
+        leaders = _leaders(source.shape, groups)
+        builder.drop_dims(*[dim for dim in range(source.rank) if dim not in leaders]).set_shape(shape)
+    result: _Shaped = builder.build()
+    return result
+
+
+def _collapsed_layout(source: MemRefType, groups: Reassociation) -> StridedLayout:
+    shape, strides = source.shape, source.strides
+    merged: list[Dim] = []
+    for group, leader in zip(groups, _leaders(shape, groups), strict=True):
+        # A `?` may be 1 at run time, and then the stride would be that of a dim further out.
+        merged.append(DYNAMIC if shape[leader] is DYNAMIC and leader != group[0] else strides[leader])
+        expected = merged[-1]
+        for inner, outer in zip(group[:0:-1], group[-2::-1], strict=True):
+            expected = multiply(expected, shape[inner])
+            if shape[outer] != 1 and DYNAMIC not in (expected, strides[outer]) and expected != strides[outer]:
+                raise ShapeError(
+                    f"cannot collapse dims {list(group)} of {source}: "
+                    f"dim {outer} has stride {strides[outer]}, and would be contiguous with {expected}"
+                )
+    return StridedLayout(merged, source.offset)
+
+
+def expand_type(source: _Shaped, groups: Reassociation, shape: Sequence[AnyDim]) -> _Shaped:
+    """The result of `expand_shape`, or of a `shape_cast`, that splits each dim into its group of `shape`."""
+    if (collapsed := collapse_shape(shape, groups)) != source.shape:
+        shown = [list(group) for group in groups]
+        raise ShapeError(f"cannot expand {source} to {spell_shape(shape)}: {shown} gives {spell_shape(collapsed)}")
+    builder: Any = source.builder()
+    if isinstance(source, MemRefType):
+        builder.set_layout(source.layout and _expanded_layout(source, groups, checked_shape(shape, "memref")))
+    else:
+        leaders = _leaders(shape, groups)
+        for dim in range(len(shape)):
+            if dim not in leaders:
+                builder.insert_dim(dim)
+    result: _Shaped = builder.set_shape(shape).build()
+    return result
+
+
+def _expanded_layout(source: MemRefType, groups: Reassociation, shape: Sequence[Dim]) -> StridedLayout:
+    strides: list[Dim] = [1] * len(shape)
+    for group, stride in zip(groups, source.strides, strict=True):
+        for dim in reversed(group):
+            strides[dim], stride = stride, multiply(stride, shape[dim])
+    return StridedLayout(strides, source.offset)
+
+
+def transpose_type(source: _Shaped, order: Iterable[int]) -> _Shaped:
+    """The type whose dim n is dim `order[n]` of `source`. For a memref it is a view of the same buffer."""
+    builder: Any = source.builder()
+    result: _Shaped = builder.permute(order).build()
+    return result
