@@ -1,0 +1,260 @@
+"""Blocks and regions, and the few routines that link an op into them and out again.
+
+IR is *attached* once it is inside an isolated op, such as a function or a module. Only attached ops count as uses
+of their operands and hold their names, so IR that is built and thrown away leaves no trace.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Protocol, TypeVar, final
+
+from ..types.interning import Type
+from . import names
+from .errors import IRError
+from .values import Value
+
+if TYPE_CHECKING:
+    from .operation import Operation
+
+_Op = TypeVar("_Op", bound="Operation")
+
+
+class Builder(Protocol):
+    """Somewhere to put new ops: a `Block`, or the `Rewriter` that a pattern is given."""
+
+    def add(self, op: _Op, /) -> _Op: ...
+
+
+@final
+class Block:
+    """A list of ops, with arguments. Iteration survives the removal of any op."""
+
+    __slots__ = ("_arguments", "_first", "_last", "_region", "_live", "_symbols")
+
+    def __init__(self, argument_types: Iterable[Type] = (), ops: Iterable[Operation] = ()) -> None:
+        self._arguments: tuple[Value, ...] = tuple([Value(t, None, self, n) for n, t in enumerate(argument_types)])
+        self._first: Operation | None = None
+        self._last: Operation | None = None
+        self._region: Region | None = None
+        self._live = False
+        self._symbols: dict[str, Operation] | None = None
+        for op in ops:
+            self.add(op)
+
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        return self._arguments
+
+    @property
+    def argument_types(self) -> tuple[Type, ...]:
+        return tuple([value._type for value in self._arguments])
+
+    @property
+    def region(self) -> Region | None:
+        return self._region
+
+    @property
+    def parent(self) -> Operation | None:
+        """The op whose region holds this block."""
+        return self._region and self._region._op
+
+    @property
+    def first(self) -> Operation | None:
+        return self._first
+
+    @property
+    def last(self) -> Operation | None:
+        return self._last
+
+    @property
+    def terminator(self) -> Operation:
+        """The last op, in a block that is known to have one."""
+        if self._last is None:
+            raise IRError("the block is empty, so it has no terminator")
+        return self._last
+
+    def add(self, op: _Op, /) -> _Op:
+        """Put a new op at the end, and return it."""
+        if op._block is not None or op._erased:
+            raise IRError(f"this '{op.name}' is, or was, in a block already; add a clone of it")
+        if self._live:
+            insert([op], self, None)
+        else:
+            link(op, self, None)
+        return op
+
+    def __iter__(self) -> Iterator[Operation]:
+        op = self._first
+        while op is not None:
+            yield op
+            op = op._next
+            while op is not None and op._erased:  # an erased op still points at what followed it
+                op = op._next
+
+    def __reversed__(self) -> Iterator[Operation]:
+        op = self._last
+        while op is not None:
+            yield op
+            op = op._previous
+            while op is not None and op._erased:
+                op = op._previous
+
+    def __repr__(self) -> str:
+        return f"<Block({', '.join(map(str, self.argument_types))})>"
+
+
+@final
+class Region:
+    """A list of blocks, of which the first is the entry. It belongs to the op that it is given to."""
+
+    __slots__ = ("_blocks", "_op")
+
+    def __init__(self, *blocks: Block) -> None:
+        self._blocks = list(blocks)
+        self._op: Operation | None = None
+        for block in blocks:
+            if block._region is not None:
+                raise IRError("the block is in a region already; clone that region instead")
+            block._region = self
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        return tuple(self._blocks)
+
+    @property
+    def block(self) -> Block:
+        """The entry block, in a region that is known to have one."""
+        if not self._blocks:
+            raise IRError("the region is empty, so it has no entry block")
+        return self._blocks[0]
+
+    @property
+    def is_empty(self) -> bool:
+        return not self._blocks
+
+    @property
+    def parent(self) -> Operation | None:
+        return self._op
+
+    def add(self, block: Block) -> Block:
+        """Put a new block at the end, and return it."""
+        if block._region is not None:
+            raise IRError("the block is in a region already; clone that region instead")
+        insert_blocks([block], self, len(self._blocks))
+        return block
+
+    def defines(self, value: Value) -> bool:
+        """Whether the value is defined in this region, at any depth."""
+        block = value.block
+        while block is not None and block._region is not self:
+            block = parent._block if (parent := block.parent) else None
+        return block is not None
+
+    def __repr__(self) -> str:
+        return f"<Region of {len(self._blocks)} blocks>"
+
+
+def link(op: Operation, block: Block, before: Operation | None) -> None:
+    """Put `op` in the list, before another op or at the end. Uses and names are the caller's to see to."""
+    previous = block._last if before is None else before._previous
+    op._block, op._previous, op._next = block, previous, before
+    block._symbols = None
+    if previous is None:
+        block._first = op
+    else:
+        previous._next = op
+    if before is None:
+        block._last = op
+    else:
+        before._previous = op
+
+
+def unlink(op: Operation) -> None:
+    block, previous, following = op._block, op._previous, op._next
+    assert block is not None
+    op._block = block._symbols = None
+    if previous is None:
+        block._first = following
+    else:
+        previous._next = following
+    if following is None:
+        block._last = previous
+    else:
+        following._previous = previous
+
+
+def register_uses(op: Operation) -> None:
+    for position, value in enumerate(op._operands):
+        value._uses[op, position] = None
+    for region in op._regions:
+        for block in region._blocks:
+            if not block._live:
+                _attach_block(block)
+
+
+def _attach_block(block: Block) -> None:
+    block._live = True
+    op = block._first
+    while op is not None:
+        register_uses(op)
+        op = op._next
+
+
+def insert(
+    ops: Iterable[Operation], block: Block, before: Operation | None, heirs: dict[Value, str] | None = None
+) -> None:
+    """Attach new ops to an attached block."""
+    scopes, root = names.scopes_of(block)
+    table = names.table_of(root)
+    for op in ops:
+        link(op, block, before)
+        register_uses(op)
+        op._names = None
+        if table is None:
+            names.clear_names(op)
+        else:
+            table.claim(op, scopes, heirs)
+
+
+def insert_blocks(blocks: list[Block], region: Region, position: int) -> None:
+    """Add new blocks to a region, and attach them if it is attached."""
+    owner = region._op
+    outer = owner._block if owner else None
+    attached = owner is not None and (owner._is_root or (outer is not None and outer._live))
+    table = None
+    if owner is not None and attached:
+        scopes, root = names.scopes_of(outer) if outer and outer._live else ([], owner)
+        table = names.table_of(root)
+    region._blocks[position:position] = blocks
+    for block in blocks:
+        block._region = region
+        if attached:
+            _attach_block(block)
+            if table is not None:
+                table.claim_block(block, (region, *scopes), last=False)
+            else:
+                for value in block._arguments:
+                    value._name = None
+                for op in block:
+                    names.clear_names(op)
+
+
+def release(op: Operation) -> None:
+    """Free the names of an attached op that is about to be erased."""
+    assert op._block is not None
+    scopes, root = names.scopes_of(op._block)
+    if table := names.table_of(root):
+        table.release(op, scopes)
+
+
+def erase(op: Operation) -> None:
+    """Take out an op that `release` has been called on, with its uses and all that is inside it."""
+    unlink(op)
+    for dead in op.walk() if op._regions else (op,):
+        for position, value in enumerate(dead._operands):
+            value._uses.pop((dead, position), None)
+        for region in dead._regions:
+            for block in region._blocks:
+                block._live = False
+    op._erased = True

@@ -1,0 +1,160 @@
+"""Copying IR, and telling whether two pieces of it are the same. The source is never changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeVar, overload
+
+from ..types.errors import ShapedTypesError
+from . import names
+from .blocks import Block, Region, insert_blocks, link
+from .traits import ISOLATED
+from .values import Value
+
+if TYPE_CHECKING:
+    from .operation import Operation
+
+_Op = TypeVar("_Op", bound="Operation")
+
+
+class UnmappedError(ShapedTypesError, KeyError):
+    """An `IRMapping` has no entry for that value, block or op."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class IRMapping:
+    """From values, blocks and ops to their copies. Seed it before cloning, and read it afterwards."""
+
+    __slots__ = ("_entries",)
+
+    def __init__(self, values: Mapping[Value, Value] | Iterable[tuple[Value, Value]] = ()) -> None:
+        self._entries: dict[Any, Any] = dict(values)
+
+    @overload
+    def __getitem__(self, key: Value) -> Value: ...
+    @overload
+    def __getitem__(self, key: Block) -> Block: ...
+    @overload
+    def __getitem__(self, key: _Op) -> _Op: ...
+    def __getitem__(self, key: object) -> Any:
+        if key not in self._entries:
+            raise UnmappedError(
+                f"{key!r} is not in the mapping: it was neither cloned nor seeded; lookup() allows that"
+            )
+        return self._entries[key]
+
+    def __setitem__(self, key: Value | Block | Operation, copy: Value | Block | Operation) -> None:
+        if any(isinstance(key, kind) != isinstance(copy, kind) for kind in (Value, Block)):
+            raise TypeError(f"cannot map {key!r} to {copy!r}, which is another kind of thing")
+        self._entries[key] = copy
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._entries
+
+    def lookup(self, value: Value) -> Value:
+        """The copy of a value, or the value itself if it has none, as for one from outside what was cloned."""
+        found: Value = self._entries.get(value, value)
+        return found
+
+
+class _Cloner:
+    """Copies in two steps, since a use may come before its definition: first everything, then the operands."""
+
+    def __init__(self, mapping: IRMapping | None) -> None:
+        self.entries = {} if mapping is None else mapping._entries
+        self.copies: list[Operation] = []
+
+    def op(self, source: _Op, with_regions: bool = True) -> _Op:
+        copy = object.__new__(type(source))
+        regions = [Region(*self.blocks(region)) if with_regions else Region() for region in source._regions]
+        copy._setup(source._operands, source._segments, source._properties, regions, source._successors)
+        copy._attributes, copy._location, copy._origin = source._attributes, source._location, source._origin
+        copy._make_results([value._type for value in source._results])
+        for old, new in zip(source._results, copy._results, strict=True):
+            new._name = old._name
+            self.entries[old] = new
+        self.entries[source] = copy
+        self.copies.append(copy)
+        return copy
+
+    def blocks(self, region: Region) -> list[Block]:
+        made = []
+        for source in region._blocks:
+            copy = self.entries[source] = Block([value._type for value in source._arguments])
+            for old, new in zip(source._arguments, copy._arguments, strict=True):
+                new._name, new._where = old._name, old._where
+                self.entries[old] = new
+            for op in source:
+                link(self.op(op), copy, None)
+            made.append(copy)
+        return made
+
+    def rewire(self) -> None:
+        lookup = self.entries.get
+        for copy in self.copies:
+            copy._operands = [lookup(value, value) for value in copy._operands]
+            if copy._successors:
+                copy._successors = tuple([lookup(block, block) for block in copy._successors])
+
+
+def clone(
+    op: _Op, mapping: IRMapping | None = None, *, regions: bool = True, operands: bool = True, successors: bool = True
+) -> _Op:
+    """A copy of an op, which is in no block. What the mapping has no entry for is shared with the source.
+
+    Without `regions`, the copy's regions are empty. Without `operands` or `successors`, the copy itself keeps the
+    source's, whatever the mapping says.
+    """
+    cloner = _Cloner(mapping)
+    copy = cloner.op(op, regions)
+    cloner.rewire()
+    copy._operands = copy._operands if operands else list(op._operands)
+    copy._successors = copy._successors if successors else op._successors
+    if ISOLATED in op.traits:
+        copy._become_root()
+        copy._metadata = op._metadata
+        root = names.scopes_of(op._block)[1] if op._block and op._block._live else op
+        copy._names = False if root._names is False else None
+    return copy
+
+
+def clone_ops(ops: Iterable[Operation], mapping: IRMapping | None = None) -> list[Operation]:
+    """Copies of several ops, which use each other as the sources do. Seed block arguments to inline a body."""
+    cloner = _Cloner(mapping)
+    copies = [cloner.op(op) for op in ops]
+    cloner.rewire()
+    return copies
+
+
+def clone_region(source: Region, mapping: IRMapping | None = None, *, into: Region | None = None) -> Region:
+    """Copy a region's blocks to the end of `into`, or into a new region, and return that region."""
+    cloner, target = _Cloner(mapping), Region() if into is None else into
+    blocks = cloner.blocks(source)
+    cloner.rewire()
+    insert_blocks(blocks, target, len(target._blocks))
+    return target
+
+
+def structurally_equal(left: Operation, right: Operation) -> bool:
+    """Whether two ops are the same but for names and locations. Values from outside them must be the very same."""
+    twins: dict[object, object] = {}
+    pairs = []
+    for a, b in zip(left.walk(), right.walk(), strict=False):
+        if _outline(a) != _outline(b):
+            return False
+        twins.update(zip(a._results, b._results, strict=True))
+        for first, second in zip(a._regions, b._regions, strict=True):
+            for x, y in zip(first._blocks, second._blocks, strict=True):
+                twins.update(zip((x, *x._arguments), (y, *y._arguments), strict=True))
+        pairs.append((a, b))
+    return all(
+        [twins.get(part, part) for part in (*a._operands, *a._successors)] == [*b._operands, *b._successors]
+        for a, b in pairs
+    )
+
+
+def _outline(op: Operation) -> tuple[object, ...]:
+    blocks = [[(block.argument_types, sum(1 for _ in block)) for block in region._blocks] for region in op._regions]
+    return op.name, op._segments, op._properties, op._attributes, op.result_types, blocks

@@ -1,0 +1,201 @@
+"""The fields that an op is declared with. `Schema` lays them out.
+
+Each function stands where a dataclass has `field()`, and returns `Any` so that the field's annotation decides
+its type. `default` and `kw_only` mean what they do there.
+
+The `type=` of an operand or result says what its type must be: that of the field with this name, or
+`(name, function)` for one that is computed from it. The one rule gives the constructor its result types, the
+parser the types that the syntax leaves out, and the verifier its check.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeAlias, TypeVar
+
+from ..types.dense import DenseArrayAttr
+from ..types.errors import InvalidTypeError
+from ..types.interning import Attribute, Type
+from ..types.scalars import i64, index
+from .constraints import ANY, Constraint, ConstraintLike, as_constraint
+
+_T = TypeVar("_T")
+REQUIRED: Any = object()
+TypeRule: TypeAlias = str | tuple[str, Callable[[Any], Any]]
+Kind: TypeAlias = Literal["operand", "result", "given", "attribute", "region", "successor"]
+Arity: TypeAlias = Literal["one", "optional", "many"]
+
+
+class Codec(Generic[_T]):
+    """Between the attribute that an op stores and the Python value that its field shows."""
+
+    description = "an attribute"
+
+    def encode(self, value: _T) -> Attribute:
+        raise NotImplementedError
+
+    def decode(self, attribute: Any) -> _T:
+        raise NotImplementedError
+
+    def accept(self, attribute: Attribute) -> Attribute | None:
+        """The attribute as the op stores it; None if it is not one for this field."""
+        raise NotImplementedError
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Field:
+    kind: Kind
+    arity: Arity = "one"
+    default: Any = REQUIRED
+    kw_only: bool = False
+    name: str = ""
+    # Operands and results
+    constraint: Constraint = ANY
+    fixed_type: Type | None = None
+    rule: TypeRule | None = None
+    suggested_name: str | None = None
+    # Attributes, and the static part of a list of indices
+    codec: Codec[Any] | None = None
+    key: str = ""
+    always: bool = False
+    # Regions
+    blocks: Literal["one", "at most one", "some", "any"] = "any"
+    terminator: str | None = None
+
+    def encode(self, value: object) -> Attribute:
+        """The attribute that stands for a constructor's argument."""
+        assert self.codec is not None
+        try:
+            accepted = self.codec.accept(self.codec.encode(value))
+        except (TypeError, AttributeError, KeyError):
+            accepted = None
+        if accepted is None:
+            raise InvalidTypeError(f"{self.name} must be {self.codec.description}, not {value!r}")
+        return accepted
+
+    def accepted(self, given: Attribute) -> Attribute:
+        """An attribute from the text, as the op stores it."""
+        if self.codec is not None:
+            accepted, description = self.codec.accept(given), self.codec.description
+        else:
+            is_array = isinstance(given, DenseArrayAttr) and given.element_type is i64
+            accepted, description = given if is_array else None, "an array<i64>"
+        if accepted is None:
+            raise InvalidTypeError(f"attribute '{self.key}' must be {description}, not {str(given)[:200]}")
+        return accepted
+
+
+def _typed(kind: Kind, arity: Arity, constraint: ConstraintLike, rule: TypeRule | None, **rest: Any) -> Field:
+    fixed = constraint if isinstance(constraint, Type) else None
+    return Field(kind, arity, constraint=as_constraint(constraint), fixed_type=fixed, rule=rule, **rest)
+
+
+def operand(constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, kw_only: bool = False) -> Any:
+    """One `Value`."""
+    return _typed("operand", "one", constraint, type, kw_only=kw_only)
+
+
+def optional_operand(
+    constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, default: None = REQUIRED, kw_only: bool = False
+) -> Any:
+    """A `Value | None`."""
+    return _typed("operand", "optional", constraint, type, default=default, kw_only=kw_only)
+
+
+def operands(
+    constraint: ConstraintLike = ANY,
+    *,
+    type: TypeRule | None = None,
+    default: tuple[()] = REQUIRED,
+    kw_only: bool = False,
+) -> Any:
+    """A `Sequence[Value]`."""
+    return _typed("operand", "many", constraint, type, default=default, kw_only=kw_only)
+
+
+def mixed_indices(key: str, *, default: tuple[()] = REQUIRED, kw_only: bool = False) -> Any:
+    """A `Sequence[int | Value]`, which MLIR stores as `index` operands and an `array<i64>` under `key`."""
+    return _typed("operand", "many", index, None, default=default, kw_only=kw_only, key=key)
+
+
+def result(
+    constraint: ConstraintLike = ANY,
+    *,
+    type: TypeRule | None = None,
+    name: str | None = None,
+    init: Literal[False] = False,
+) -> Any:
+    """One `Value`, called `name` unless the user names it.
+
+    Its type comes from the constraint if that is one type, else from `type=`, else from the next `given_type()`
+    field, else from the op's `infer_types`.
+    """
+    return _typed("result", "one", constraint, type, suggested_name=name)
+
+
+def optional_result(constraint: ConstraintLike = ANY, *, init: Literal[False] = False) -> Any:
+    """A `Value | None`."""
+    return _typed("result", "optional", constraint, None)
+
+
+def results(constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, init: Literal[False] = False) -> Any:
+    """A `Sequence[Value]`."""
+    return _typed("result", "many", constraint, type)
+
+
+def given_type(*, kw_only: bool = False) -> Any:
+    """The type of a result that the op cannot work out, so that its constructor takes it."""
+    return Field("given", kw_only=kw_only)
+
+
+def given_types(*, default: tuple[()] = REQUIRED, kw_only: bool = False) -> Any:
+    """The `Sequence[Type]` of a `results()` field."""
+    return Field("given", "many", default, kw_only)
+
+
+def attribute(
+    codec: Codec[Any], *, key: str = "", default: Any = REQUIRED, always: bool = False, kw_only: bool = False
+) -> Any:
+    """An inherent attribute, shown as a Python value. `key` is MLIR's name for it, if that is not the field's.
+
+    One with a `default` may be absent. With `always`, the default is stored then, and custom syntax leaves it out.
+    """
+    return Field("attribute", "one", default, kw_only, codec=codec, key=key, always=always)
+
+
+def region(
+    blocks: Literal["one", "at most one", "some", "any"] = "one",
+    *,
+    terminator: str | None = None,
+    default: None = REQUIRED,
+    kw_only: bool = False,
+) -> Any:
+    """A `Region`, whose blocks must end in the op named `terminator`, if that is given. The default is empty."""
+    return Field("region", "one", default, kw_only, blocks=blocks, terminator=terminator)
+
+
+def regions(
+    blocks: Literal["one", "at most one", "some", "any"] = "one",
+    *,
+    terminator: str | None = None,
+    default: tuple[()] = REQUIRED,
+    kw_only: bool = False,
+) -> Any:
+    """A `Sequence[Region]`."""
+    return Field("region", "many", default, kw_only, blocks=blocks, terminator=terminator)
+
+
+def successor(*, kw_only: bool = False) -> Any:
+    """A `Block` that the op may branch to."""
+    return Field("successor", kw_only=kw_only)
+
+
+def successors(*, default: tuple[()] = REQUIRED, kw_only: bool = False) -> Any:
+    """A `Sequence[Block]`."""
+    return Field("successor", "many", default, kw_only)
+
+
+def builtin_field(accessor: Callable[[Any], object], *, default: None, kw_only: Literal[True]) -> Any:
+    """A field that every op has."""
+    return property(accessor, doc=accessor.__doc__)

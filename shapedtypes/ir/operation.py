@@ -1,0 +1,382 @@
+"""`Operation`, the base of every op. An op's kind, attributes and result types never change."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from importlib import import_module
+from itertools import repeat
+from types import MappingProxyType
+from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, dataclass_transform, overload
+
+from ..types.attributes import AttributeLike, to_attributes
+from ..types.errors import ShapedTypesError
+from ..types.interning import Attribute, Type
+from . import cloning, fields, names, registry
+from .blocks import Block, Region, register_uses
+from .errors import IRError, VerificationError
+from .locations import UNKNOWN, Location, Origin
+from .schema import KnownTypes, Schema, SchemaError
+from .traits import ALLOCATES, ISOLATED, PURE, READS, RECURSIVE_EFFECTS, SYMBOL_TABLE, TERMINATOR, Effect, Trait
+from .values import Value
+
+Folded: TypeAlias = "Value | Attribute | Sequence[Value | Attribute] | Operation"
+"""What an op folds to: a value or a constant for each result, or one new op with the same result types."""
+
+_Op = TypeVar("_Op", bound="Operation")
+NO_ATTRIBUTES: dict[str, Attribute] = {}
+
+
+class _Slotted(type):
+    """Gives every op class empty `__slots__`, so that no attribute can be set on an op."""
+
+    def __new__(mcs, class_name: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **options: Any) -> Any:
+        return super().__new__(mcs, class_name, bases, {"__slots__": (), **namespace}, **options)
+
+
+@dataclass_transform(
+    frozen_default=True,
+    eq_default=False,
+    field_specifiers=(
+        fields.operand,
+        fields.optional_operand,
+        fields.operands,
+        fields.mixed_indices,
+        fields.result,
+        fields.optional_result,
+        fields.results,
+        fields.given_type,
+        fields.given_types,
+        fields.attribute,
+        fields.region,
+        fields.regions,
+        fields.successor,
+        fields.successors,
+        fields.builtin_field,
+    ),
+)
+class _Stored(metaclass=_Slotted):
+    """What an op stores. It stands apart from `Operation` so that type checkers do not take these for fields."""
+
+    __slots__ = (
+        *("_operands", "_segments", "_results", "_properties", "_attributes", "_regions", "_successors"),
+        *("_location", "_origin", "_block", "_previous", "_next", "_erased", "_is_root", "_names", "_metadata"),
+    )
+    _operands: list[Value]
+    _segments: tuple[int, ...] | None
+    _results: tuple[Value, ...]
+    _properties: dict[str, Attribute]  # never changed, so copies share it
+    _attributes: dict[str, Attribute]  # likewise
+    _regions: tuple[Region, ...]
+    _successors: tuple[Block, ...]
+    _location: Location | None  # None stands for the origin, or for nothing known yet
+    _origin: Origin | None
+    _block: Block | None
+    _previous: Operation | None
+    _next: Operation | None
+    _erased: bool
+    _is_root: bool  # its regions are attached, whether or not it is
+    _names: names.NameTable | Literal[False] | None  # of a root: False if it keeps none, None until needed
+    _metadata: dict[str, dict[str, dict[str, str]]] | None  # of a module: other tools' resources from its file
+
+
+def _attributes(op: Operation) -> Mapping[str, Attribute]:
+    """The attributes that users and passes attach, apart from those that are the op's own fields."""
+    return MappingProxyType(op._attributes)
+
+
+def _location(op: Operation) -> Location:
+    """Where it came from. A new op without one takes that of the op it replaces."""
+    return op._location or (op._origin[0].locate(op._origin[1]) if op._origin else UNKNOWN)
+
+
+class Operation(_Stored):
+    """The base of every op.
+
+    A subclass declares its fields, and gets from them its constructor, accessors, `match` support, structural
+    checks and, with a `syntax` string, its parser and printer:
+
+        class ShapeCastOp(Operation, name="vector.shape_cast", traits=(PURE,)):
+            source: Value = operand(VectorType)
+            result_type: VectorType = given_type()
+            result: Value[VectorType] = result(VectorType)
+            syntax = "$source attr-dict `:` type($source) `to` type($result)"
+
+    A class with no `name` is a base for others, which inherit its fields and traits.
+    """
+
+    name: ClassVar[str]
+    traits: ClassVar[frozenset[Trait]] = frozenset()
+    syntax: ClassVar[str | None] = None
+    parents: ClassVar[tuple[str, ...]] = ()
+    """The names of the ops that it may stand directly in; any, if there are none."""
+    default_dialect: ClassVar[str] = ""
+    """The dialect whose prefix may be left out directly inside its regions."""
+    equal_segments: ClassVar[bool] = False
+    """Whether its groups of operands all have one length, so that MLIR stores no `operandSegmentSizes`."""
+    _schema: ClassVar[Schema] = Schema((), False)
+    _effect: ClassVar[Effect] = Effect.WRITE
+
+    attributes: Mapping[str, Attribute] = fields.builtin_field(_attributes, default=None, kw_only=True)
+    location: Location = fields.builtin_field(_location, default=None, kw_only=True)
+
+    def __init_subclass__(cls, *, name: str | None = None, traits: Iterable[Trait] = ()) -> None:
+        super().__init_subclass__()
+        bases = [base for base in reversed(cls.__bases__) if issubclass(base, Operation)]
+        cls.traits = frozenset(traits).union(*[base.traits for base in bases])
+        effects = {PURE: Effect.NONE, RECURSIVE_EFFECTS: Effect.NONE, READS: Effect.READ, ALLOCATES: Effect.ALLOCATE}
+        cls._effect = max([effects[trait] for trait in cls.traits if trait in effects], default=Effect.WRITE)
+        declared = {key: value for key, value in vars(cls).items() if isinstance(value, fields.Field)}
+        if declared or len(bases) > 1:
+            merged = {key: field for base in bases for key, field in base._schema.fields.items()}
+            for key, field in declared.items():
+                if key != "result_types" and hasattr(Operation, key):
+                    raise TypeError(f"{cls.__name__}.{key} hides a member of every op; give the field another name")
+                merged[key] = replace(field, name=key, key=field.key or (key if field.codec else ""))
+            schema = cls._schema = Schema(merged.values(), cls.equal_segments)
+            for key, field in merged.items():
+                setattr(cls, key, property(schema.accessor(field)))
+            positional = tuple([field.name for field in schema.parameters if not field.kw_only])
+            type.__setattr__(cls, "__match_args__", positional)
+        type.__setattr__(cls, "__init__", _first_construction(cls))
+        if name is not None:
+            cls.name = name
+            registry.register(cls)
+
+    # Hooks for a subclass
+
+    def verify(self) -> None:
+        """Check the op's own rules, and `raise self.error(...)` for a broken one.
+
+        By now its operands and results meet their declarations, its regions have the declared blocks and
+        terminators, and the ops inside it are verified.
+        """
+
+    def fold(self) -> Folded | None:
+        """What the op can be replaced with at no cost, if anything. It must not change the IR."""
+        return None
+
+    def infer_types(self) -> Sequence[Type]:
+        """The types of all its results, where its declaration does not say. Its other fields can be read."""
+        raise NotImplementedError(f"{type(self).__name__} needs a given_type() field, a type= rule or infer_types()")
+
+    def result_names(self) -> Iterable[str | None]:
+        """A name or None for each result, used where it has none when it is inserted."""
+        return self._schema.result_names or repeat(None)
+
+    def argument_names(self, region: Region) -> Sequence[str | None]:
+        """Likewise for the arguments of a region's entry block."""
+        return ()
+
+    def effect(self) -> Effect:
+        """The worst that it may do. The traits decide this, and an op with none of them may do anything."""
+        worst = self._effect
+        if RECURSIVE_EFFECTS in self.traits:
+            for region in self._regions:
+                for block in region._blocks:
+                    for op in block:
+                        if (worst := max(worst, op.effect())) is Effect.WRITE:
+                            return worst
+        return worst
+
+    # Reading
+
+    @property
+    def operands(self) -> tuple[Value, ...]:
+        return tuple(self._operands)
+
+    @property
+    def results(self) -> tuple[Value, ...]:
+        return self._results
+
+    @property
+    def operand_types(self) -> Sequence[Type]:
+        return tuple([value._type for value in self._operands])
+
+    @property
+    def result_types(self) -> Sequence[Type]:
+        return tuple([value._type for value in self._results])
+
+    @property
+    def properties(self) -> Mapping[str, Attribute]:
+        """The attributes behind its fields, under MLIR's names for them."""
+        return MappingProxyType(self._properties)
+
+    @property
+    def regions(self) -> tuple[Region, ...]:
+        return self._regions
+
+    @property
+    def successors(self) -> tuple[Block, ...]:
+        return self._successors
+
+    @property
+    def block(self) -> Block | None:
+        return self._block
+
+    @property
+    def parent(self) -> Operation | None:
+        """The op whose region it is in."""
+        region = self._block and self._block._region
+        return region and region._op
+
+    @property
+    def is_terminator(self) -> bool:
+        return TERMINATOR in self.traits
+
+    @property
+    def in_module(self) -> bool:
+        """Whether there is a symbol table around it, so that the symbols it refers to must exist."""
+        op = self.parent
+        while op is not None and SYMBOL_TABLE not in op.traits:
+            op = op.parent
+        return op is not None
+
+    def ancestor(self, kind: type[_Op]) -> _Op | None:
+        """The nearest op of this class around it."""
+        op = self.parent
+        while op is not None and not isinstance(op, kind):
+            op = op.parent
+        return op
+
+    @overload
+    def walk(self) -> Iterator[Operation]: ...
+    @overload
+    def walk(self, kind: type[_Op]) -> Iterator[_Op]: ...
+    def walk(self, kind: type[Operation] | None = None) -> Iterator[Operation]:
+        """This op and all inside it, or those of one class, in the order of the text."""
+        stack: list[Iterator[Operation]] = [iter((self,))]
+        while stack:
+            for op in stack[-1]:
+                if kind is None or isinstance(op, kind):
+                    yield op
+                if op._regions and not op._erased:
+                    stack += [iter(block) for region in reversed(op._regions) for block in reversed(region._blocks)]
+                    break
+            else:
+                stack.pop()
+
+    def error(self, message: str) -> VerificationError:
+        """An error to raise, which names the op and points at it."""
+        return VerificationError(f"'{self.name}' {message}", self._origin, self._location or UNKNOWN)
+
+    # Deriving
+
+    def replace(self, **changes: Any) -> Self:
+        """A new op with these fields changed, which is not in any block. Regions that are not given are cloned."""
+        schema, given = self._schema, dict(changes)
+        for field in schema.parameters:
+            if field.name not in given:
+                value = getattr(self, field.name)
+                if field.kind == "region":
+                    value = cloning.clone_region(value) if field.arity == "one" else map(cloning.clone_region, value)
+                given[field.name] = value
+        copy: Self = type(self)(**given)
+        for key, field in schema.properties.items():  # a default that was written out, or left out, stays so
+            if field.name not in changes:
+                copy._properties.pop(key, None)
+                copy._properties.update({key: self._properties[key]} if key in self._properties else {})
+        if "attributes" not in changes:
+            copy._attributes = self._attributes
+        if "location" not in changes:
+            copy._location, copy._origin = self._location, self._origin
+        return copy
+
+    def __str__(self) -> str:
+        text: str = import_module("shapedtypes.syntax").print_ir(self)
+        return text.removesuffix("\n")
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: {', '.join(map(str, self.operand_types))} -> {', '.join(map(str, self.result_types))}>"
+
+    def __copy__(self) -> Self:
+        return cloning.clone(self)
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return cloning.clone(self)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        reduced: tuple[object, ...] = import_module("shapedtypes.syntax.pickling").reduce(self)
+        return reduced
+
+    # Construction, in the steps that the constructor, the parser and cloning share
+
+    def _setup(
+        self,
+        operands: list[Value],
+        segments: tuple[int, ...] | None,
+        properties: dict[str, Attribute],
+        regions: Sequence[Region],
+        successors: Sequence[Block],
+    ) -> None:
+        self._operands = operands
+        self._segments = segments
+        self._properties = properties
+        self._attributes = NO_ATTRIBUTES
+        self._regions = tuple(regions)
+        self._successors = tuple(successors)
+        self._results = ()
+        self._location = self._origin = self._block = self._previous = self._next = self._names = self._metadata = None
+        self._erased = self._is_root = False
+        for region in regions:
+            region._op = self
+
+    def _make_results(self, types: Sequence[Type]) -> None:
+        if len(types) == 1:
+            self._results = (Value(types[0], self, None, 0),)
+        else:
+            self._results = tuple([Value(found, self, None, n) for n, found in enumerate(types)])
+
+    def _result_types_from(self, known: KnownTypes) -> Sequence[Type]:
+        types: list[Type] = []
+        for field in self._schema.results:
+            if field.name not in known:
+                self._schema.check_operands(self)
+                return self.infer_types()
+            types += known[field.name]
+        return types
+
+    def _become_root(self) -> None:
+        """Attach the regions of an isolated op. They use nothing from outside, so that leaves no trace there."""
+        operands, self._operands = self._operands, []
+        register_uses(self)
+        self._operands, self._is_root = operands, True
+
+
+def _construct(
+    op: Operation, values: Sequence[Any], attributes: Mapping[str, AttributeLike] | None, location: Location | None
+) -> None:
+    schema = op._schema
+    known = schema.store(op, values)
+    try:
+        if schema.typed:
+            schema.complete_types(known, {})
+        op._make_results(op._result_types_from(known))
+        if attributes:
+            op._attributes = to_attributes(attributes)
+            if own := op._attributes.keys() & schema.properties.keys():
+                raise SchemaError(f"has a field for {min(own)!r}, so that cannot be among its other attributes")
+        if location is not None and not isinstance(location, Location):
+            raise SchemaError(f"needs a Location as its location, not {location!r}")
+    except (SchemaError, ShapedTypesError) as fault:
+        for region in op._regions:
+            region._op = None
+        raise (fault if isinstance(fault, IRError) else op.error(str(fault))) from None
+    op._location = location
+    if ISOLATED in op.traits:
+        op._become_root()
+        names.name_root(op)
+
+
+def _first_construction(cls: type[Operation]) -> Any:
+    """An `__init__` that compiles the real one, so that a class that is never constructed costs nothing."""
+
+    def __init__(self: Operation, /, *args: Any, **kwargs: Any) -> None:
+        if not hasattr(cls, "name"):
+            raise TypeError(f'{cls.__name__} has no name: declare it as class {cls.__name__}(..., name="dialect.op")')
+        compiled = cls._schema.constructor(_construct)
+        compiled.__qualname__ = cls.__name__
+        type.__setattr__(cls, "__init__", compiled)
+        compiled(self, *args, **kwargs)
+
+    return __init__

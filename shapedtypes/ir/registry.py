@@ -1,0 +1,29 @@
+"""Finding an op's class by its name. A dialect is loaded when one of its ops is first asked for."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .operation import Operation
+
+DIALECTS = (
+    *("affine", "arith", "bufferization", "builtin", "cf", "func", "linalg"),
+    *("math", "memref", "scf", "tensor", "ub", "vector"),
+)
+OPS: dict[str, type[Operation]] = {}
+
+
+def register(cls: type[Operation]) -> None:
+    """A later class of the same name takes the place of an earlier, as when a notebook's cell is run again."""
+    if "." not in cls.name.strip("."):
+        raise ValueError(f"{cls.name!r} is not of the form 'dialect.op'")
+    OPS[cls.name] = cls
+
+
+def lookup_op(name: str) -> type[Operation] | None:
+    """The class that is declared under this name, such as `"arith.addi"`."""
+    if name not in OPS and (dialect := name.partition(".")[0]) in DIALECTS:
+        import_module(f"shapedtypes.dialects.{dialect}")
+    return OPS.get(name)

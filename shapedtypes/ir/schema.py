@@ -1,0 +1,285 @@
+"""What follows from an op's declaration: its accessors, its constructor, its types and its structural checks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ..types.dense import DenseArrayAttr
+from ..types.errors import InvalidTypeError
+from ..types.interning import Attribute, Type
+from ..types.limits import INT64_MIN
+from ..types.scalars import i64
+from .blocks import Block, Region
+from .errors import IRError
+from .fields import REQUIRED, Field
+from .values import Value
+
+if TYPE_CHECKING:
+    from .operation import Operation
+
+DYNAMIC_INDEX = INT64_MIN
+"""How MLIR marks, in a static array, the place of an index that is an operand. No field shows it."""
+KnownTypes: TypeAlias = dict[str, Sequence[Type]]
+_STORES = {"operand": "_operands", "result": "_results", "region": "_regions", "successor": "_successors"}
+
+
+class SchemaError(Exception):
+    """The parts do not fit the declaration. Whoever catches this knows the op's name and place."""
+
+
+@lru_cache(maxsize=1024)
+def _static_array(entries: tuple[int, ...]) -> DenseArrayAttr:
+    return DenseArrayAttr(entries, i64)
+
+
+def split_indices(entries: Iterable[int | Value]) -> tuple[list[Value], DenseArrayAttr]:
+    """The operands and the static array that MLIR stores for a list of indices."""
+    values: list[Value] = []
+    static: list[int] = []
+    for entry in entries:
+        if isinstance(entry, Value):
+            values.append(entry)
+            static.append(DYNAMIC_INDEX)
+        elif isinstance(entry, bool) or not hasattr(entry, "__index__") or entry == DYNAMIC_INDEX:
+            raise InvalidTypeError(f"an index is an int or a Value, not {entry!r}")
+        else:
+            static.append(int(entry))
+    return values, _static_array(tuple(static))
+
+
+class Schema:
+    """The fields of an op class, in the order of their declaration."""
+
+    def __init__(self, fields: Iterable[Field], equal_segments: bool) -> None:
+        self.fields = {field.name: field for field in fields}
+        self.groups = {kind: [f for f in self.fields.values() if f.kind == kind] for kind in (*_STORES, "given")}
+        self.operands, self.results = self.groups["operand"], self.groups["result"]
+        self.properties = {field.key: field for field in self.fields.values() if field.key}
+        self.parameters = [field for field in self.fields.values() if field.kind != "result"]
+        self.typed = [field for field in (*self.operands, *self.results) if field.rule or field.fixed_type]
+        untyped = [field for field in self.results if field not in self.typed]
+        self.given = {given.name: field for given, field in zip(self.groups["given"], untyped, strict=False)}
+        self.infers = len(untyped) > len(self.given)
+        self.has_segments = sum(field.arity != "one" for field in self.operands) > 1 and not equal_segments
+        self.has_indices = any(field.key for field in self.operands)
+        names = [field.suggested_name for field in self.results]
+        self.result_names = names if all(field.arity == "one" for field in self.results) else None
+
+    @cached_property
+    def defaults(self) -> dict[str, Attribute]:
+        """The properties that are stored even when they are not given."""
+        return {key: f.codec.encode(f.default) for key, f in self.properties.items() if f.codec and f.always}
+
+    def sizes(self, kind: str, total: int) -> list[int]:
+        """How `total` operands, results, regions or successors divide among the fields, if no segments say."""
+        fields = self.groups[kind]
+        varying = sum(field.arity != "one" for field in fields)
+        each, rest = divmod(total - len(fields) + varying, varying or 1)
+        if each < 0 or rest or (each and not varying) or (each > 1 and any(f.arity == "optional" for f in fields)):
+            names = f" ({', '.join(field.name for field in fields)})" if fields else ""
+            count = "groups of " * bool(varying)
+            raise SchemaError(f"has {total} {kind}s, but takes {len(fields)} {count}{kind}s{names}")
+        return [1 if field.arity == "one" else each for field in fields]
+
+    def members(self, field: Field) -> Callable[[Operation], Sequence[Any]]:
+        """A function that gives an op's part of its operands, results, regions or successors, as a sequence."""
+        fields, store = self.groups[field.kind], attrgetter(_STORES[field.kind])
+        at = fields.index(field)
+        before, after = (all(f.arity == "one" for f in side) for side in (fields[:at], fields[at + 1 :]))
+        behind = len(fields) - at - 1
+        if before and field.arity == "one":
+            return lambda op: store(op)[at : at + 1]
+        if before and after:
+            return lambda op: store(op)[at : -behind or None]
+
+        def segment(op: Operation) -> Sequence[Any]:
+            items: Sequence[Any] = store(op)
+            sizes = op._segments if field.kind == "operand" and op._segments else self.sizes(field.kind, len(items))
+            start = sum(sizes[:at])
+            return items[start : start + sizes[at]]
+
+        return segment
+
+    def accessor(self, field: Field) -> Callable[[Operation], Any]:
+        key = field.key
+        if field.codec:
+            decode, default = field.codec.decode, field.default
+            return lambda op: default if (found := op._properties.get(key)) is None else decode(found)
+        if field.kind == "given":
+            typed = self.members(self.given[field.name])
+            if field.arity == "one":
+                return lambda op: typed(op)[0]._type
+            return lambda op: tuple([value._type for value in typed(op)])
+        members, fields = self.members(field), self.groups[field.kind]
+        if key:
+
+            def indices(op: Operation) -> tuple[int | Value, ...]:
+                array: Any = op._properties[key]
+                static: tuple[int, ...] = array.values
+                if DYNAMIC_INDEX not in static:
+                    return static
+                values = iter(members(op))
+                return tuple([next(values) if entry == DYNAMIC_INDEX else entry for entry in static])
+
+            return indices
+        if field.arity == "many":
+            return lambda op: tuple(members(op))
+        at = fields.index(field)
+        if field.kind in ("operand", "result") and all(other.arity == "one" for other in fields[: at + 1]):
+            return (lambda op: op._operands[at]) if field.kind == "operand" else (lambda op: op._results[at])
+        return lambda op: next(iter(members(op)), None)
+
+    @cached_property
+    def _typed_members(self) -> list[tuple[Field, Callable[[Operation], Sequence[Value]]]]:
+        return [(field, self.members(field)) for field in (*self.operands, *self.results)]
+
+    @cached_property
+    def region_members(self) -> list[tuple[Field, Callable[[Operation], Sequence[Region]]]]:
+        return [(field, self.members(field)) for field in self.groups["region"]]
+
+    def complete_types(self, known: KnownTypes, parts: Mapping[str, Sequence[object]]) -> None:
+        """Add to `known` the types that the fields' rules imply. `parts` has the operands that were read."""
+        pending = self.typed
+        while pending:
+            waiting = []
+            for field in pending:
+                name, rule = field.name, field.rule
+                if name in known:
+                    if isinstance(rule, str) and rule not in known and known[name]:  # sameness holds both ways
+                        known[rule] = known[name]
+                elif (
+                    implied := self._implied(field, known, len(parts.get(name, ())) if field.kind == "operand" else 1)
+                ) is not None:
+                    known[name] = implied
+                else:
+                    waiting.append(field)
+            if len(waiting) == len(pending):
+                return
+            pending = waiting
+
+    def _implied(self, field: Field, known: KnownTypes, count: int) -> Sequence[Type] | None:
+        if field.rule is None or not count:
+            return [field.fixed_type] * count if field.fixed_type else []
+        name, function = (field.rule, None) if isinstance(field.rule, str) else field.rule
+        if (types := known.get(name)) is None:
+            return None
+        source = self.fields[name]
+        if function is not None:
+            self.check_constraint(source, types)
+            types = [function(found) for found in types]
+            if field.arity == "many" and source.arity == "one" and not isinstance(types[0], Type):
+                return list(types[0])
+        return list(types) * count if source.arity == "one" else types
+
+    def check_constraint(self, field: Field, types: Sequence[Type]) -> None:
+        for found in types:
+            if not field.constraint.accepts(found):
+                raise SchemaError(f"{field.kind} '{field.name}' must be {field.constraint.description}, not {found}")
+
+    def check_operands(self, op: Operation) -> None:
+        for field, members in self._typed_members[: len(self.operands)]:
+            self.check_constraint(field, [value._type for value in members(op)])
+
+    def check_types(self, op: Operation) -> None:
+        known: KnownTypes = {}
+        for field, members in self._typed_members:
+            known[field.name] = [value._type for value in members(op)]
+            self.check_constraint(field, known[field.name])
+        for field in self.typed:
+            found = known[field.name]
+            is_checked = field.rule and (found or field.arity == "many")
+            if is_checked and list(found) != list(wanted := self._implied(field, known, len(found) or 1) or ()):
+                source = self.fields[field.rule if isinstance(field.rule, str) else (field.rule or ("",))[0]]
+                if found or source.arity != "one" or not isinstance(field.rule, str):
+                    raise SchemaError(
+                        f"{field.kind} '{field.name}' has type {spell_types(found)}, but '{source.name}' of type "
+                        f"{spell_types(known[source.name])} calls for {spell_types(wanted)}"
+                    )
+
+    def take_properties(self, attributes: dict[str, Attribute], properties: dict[str, Attribute]) -> None:
+        """Move the inherent ones of `attributes`, as text gives them, into `properties`, and add the defaults."""
+        for key, field in self.properties.items():
+            if (given := attributes.pop(key, None)) is not None:
+                properties[key] = field.accepted(given)
+            elif key in properties:
+                continue
+            elif field.always:
+                properties[key] = self.defaults[key]
+            elif field.default is REQUIRED or not field.codec:
+                raise SchemaError(f"needs the attribute '{key}'")
+
+    def check_indices(self, properties: dict[str, Attribute], sizes: Sequence[int]) -> None:
+        for field, size in zip(self.operands, sizes, strict=True):
+            array = properties.get(field.key)
+            if isinstance(array, DenseArrayAttr) and (marked := array.values.count(DYNAMIC_INDEX)) != size:
+                raise SchemaError(f"has {size} '{field.name}' operands, but '{field.key}' has room for {marked}")
+
+    def store(self, op: Operation, values: Sequence[Any]) -> KnownTypes:
+        """Give a new op its constructor's arguments. Returns the types that they state."""
+        operands: list[Value] = []
+        properties: dict[str, Attribute] = {}
+        regions: list[Region] = []
+        successors: list[Block] = []
+        known: KnownTypes = {}
+        segments = []
+        for field, value in zip(self.parameters, values, strict=True):
+            kind = field.kind
+            if field.codec is not None:
+                if field.always and value is field.default:
+                    properties[field.key] = self.defaults[field.key]
+                elif (value is not field.default and (field.always or value is not None)) or field.default is REQUIRED:
+                    properties[field.key] = field.encode(value)
+                continue
+            group: list[Any]
+            if field.key:
+                group, properties[field.key] = split_indices(value)
+            elif field.arity == "many":
+                group = list(value) if isinstance(value, Iterable) else [None]
+            elif value is None and (field.arity == "optional" or field.default is None):
+                group = [Region()] if kind == "region" else []
+            else:
+                group = [value]
+            wanted = _CLASSES[kind]
+            for member in group:
+                if not isinstance(member, wanted):
+                    what = f"a sequence of {wanted.__name__}s" if field.arity == "many" else f"a {wanted.__name__}"
+                    raise TypeError(f"{type(op).__name__}: {field.name} must be {what}, not {value!r}")
+            if kind == "operand":
+                operands += group
+                segments.append(len(group))
+                known[field.name] = [member._type for member in group]
+            elif kind == "given":
+                known[self.given[field.name].name] = list[Any](group)
+            else:
+                (regions if kind == "region" else successors).extend(list[Any](group))
+        if any(region._op is not None for region in regions):
+            raise IRError(f"{type(op).__name__}: the region belongs to another op; give a clone of it")
+        op._setup(operands, tuple(segments) if self.has_segments else None, properties, regions, successors)
+        return known
+
+    def constructor(self, finish: Callable[..., None]) -> Callable[..., None]:
+        """An `__init__` with the fields as its parameters, so that Python itself checks each call."""
+        defaults = {f"_{field.name}": field.default for field in self.parameters}
+        listed = {f: f.name if f.default is REQUIRED else f"{f.name}=_{f.name}" for f in self.parameters}
+        positional = "".join(f"{text}, " for field, text in listed.items() if not field.kw_only)
+        keywords = "".join(f"{text}, " for field, text in listed.items() if field.kw_only)
+        arguments = "".join(f"{field.name}, " for field in self.parameters)
+        scope: dict[str, Any] = {**defaults, "__finish": finish}
+        exec(
+            f"def __init__(self, {positional}*, {keywords}attributes=None, location=None):\n"
+            f"    __finish(self, ({arguments}), attributes, location)",
+            scope,
+        )
+        made: Callable[..., None] = scope["__init__"]
+        return made
+
+
+_CLASSES: dict[str, type] = {"operand": Value, "given": Type, "region": Region, "successor": Block}
+
+
+def spell_types(types: Sequence[Type]) -> str:
+    """Types as a message shows them: one alone, any other number in parentheses."""
+    return str(types[0]) if len(types) == 1 else f"({', '.join(map(str, types))})"
