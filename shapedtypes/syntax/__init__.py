@@ -1,0 +1,10 @@
+"""MLIR's text format: reading and writing programs, and what an op's own syntax is written with."""
+
+from . import codecs
+from .draft import Draft
+from .files import parse_file, parse_module, print_ir
+from .parser import Argument, Parser
+from .pickling import restore_op
+from .printer import Printer
+
+__all__ = ["Argument", "Draft", "Parser", "Printer", "codecs", "parse_file", "parse_module", "print_ir", "restore_op"]

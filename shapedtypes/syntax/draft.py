@@ -1,0 +1,50 @@
+"""An op as its syntax gives it, piece by piece, before it is made."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..ir.operation import Operation
+from ..ir.schema import KnownTypes, split_indices
+from ..types.interning import Attribute, Type
+
+
+class Draft:
+    """What a format, or a hand-written `parse`, fills in.
+
+    Operand types that it leaves out come from the fields' `type=` rules, and result types from those or from
+    `infer_types`. Inherent attributes may be left among `attributes`.
+    """
+
+    __slots__ = ("cls", "parts", "types", "properties", "attributes")
+
+    def __init__(self, cls: type[Operation]) -> None:
+        self.cls = cls
+        self.parts: dict[str, Sequence[Any]] = {}
+        """The operands, regions or successors of each field."""
+        self.types: KnownTypes = {}
+        """The types of each operand or result field."""
+        self.properties: dict[str, Attribute] = {}
+        self.attributes: dict[str, Attribute] = {}
+
+    def set(self, **fields: Any) -> None:
+        """Give fields the values that the op's constructor would take. None leaves a field out."""
+        schema = self.cls._schema
+        for name, value in fields.items():
+            field = schema.fields[name]
+            if value is None:
+                continue
+            if field.codec is not None:
+                self.properties[field.key] = field.encode(value)
+            elif field.key:
+                self.parts[name], self.properties[field.key] = split_indices(value)
+            elif field.kind == "given":
+                self.types[schema.given[name].name] = value if field.arity == "many" else [value]
+            else:
+                self.parts[name] = value if field.arity == "many" else [value]
+
+    def set_types(self, **fields: Type | Sequence[Type]) -> None:
+        """State the type, or the types, of operand and result fields."""
+        for name, types in fields.items():
+            self.types[name] = [types] if isinstance(types, Type) else types

@@ -1,0 +1,95 @@
+"""Whole programs: from text or a file to a module, and from any op to text."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ..ir import names
+from ..ir.blocks import Region, unlink
+from ..ir.errors import IRError, ParseError
+from ..ir.locations import FileLocation, Source
+from ..ir.operation import Operation
+from ..ir.registry import lookup_op
+from ..ir.verifier import verify as verify_ir
+from .aliases import Spellings
+from .parser import Parser
+from .printer import Printer
+from .resources import spell_resources
+
+if TYPE_CHECKING:
+    from ..dialects.builtin import ModuleOp
+
+
+def parse_module(text: str, filename: str = "<text>", *, verify: bool = True, value_names: bool = True) -> ModuleOp:
+    """The module that a text holds. Ops that stand outside any module are put into one.
+
+    Raises `ParseError` or `VerificationError`. Without `value_names`, the module stores no names, now or later.
+    """
+    return parse_source(Source(filename, text.removeprefix("\ufeff")), verify=verify, value_names=value_names)
+
+
+def parse_file(path: str | os.PathLike[str], *, verify: bool = True, value_names: bool = True) -> ModuleOp:
+    """Like `parse_module`, for a file of UTF-8 text."""
+    with open(path, "rb") as file:
+        text = decode(file.read(), os.fspath(path))
+    return parse_source(Source(os.fspath(path), text), verify=verify, value_names=value_names)
+
+
+def decode(data: bytes, filename: str) -> str:
+    if data.startswith(b"ML\xefR"):
+        raise ParseError(f"{filename} is MLIR bytecode; `mlir-opt {filename}` writes it as text")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ParseError(f"{filename} is not UTF-8 text (line {line}); save it in that encoding") from None
+
+
+def parse_source(source: Source, *, verify: bool, value_names: bool) -> ModuleOp:
+    parser = Parser(source, value_names)
+    try:
+        block = parser.top_level()
+    except RecursionError:
+        raise parser.error("this is nested too deeply for Python's recursion limit") from None
+    module_class: Any = lookup_op("builtin.module")
+    module: ModuleOp
+    only: Any = block._first
+    if only is block._last and type(only) is module_class:
+        unlink(module := only)
+    else:
+        module = object.__new__(module_class)
+        module._setup([], None, {}, [Region(block)], ())
+        module._location = FileLocation(source.name, 0, 0)
+    module._become_root()
+    module._metadata = parser.resources.foreign
+    module._names = None if value_names else False
+    names.suggest_names(module, parser.scopes.unnamed)
+    if verify:
+        verify_ir(module)
+    return module
+
+
+def print_ir(op: Operation, *, generic: bool = False, local_scope: bool = False, debug_info: bool = False) -> str:
+    """An op as MLIR text. One that does not verify is written in generic form, which assumes nothing about it.
+
+    With `local_scope`, as for any op that is not a whole module or function, aliases are written out.
+    """
+    try:
+        verify_ir(op)
+    except IRError:
+        generic = True
+    local_scope |= op._block is not None or not op._is_root
+    return "".join(print_pieces(op, generic=generic, local_scope=local_scope, debug_info=debug_info))
+
+
+def print_pieces(op: Operation, *, generic: bool, local_scope: bool, debug_info: bool) -> Iterator[str]:
+    """The text of a verified op, in pieces, so that weights need never be one string."""
+    origin = next((inner._origin for inner in op.walk() if inner._origin), None)
+    spellings = Spellings(not local_scope, 4 * len(origin[0].text) if origin else 0)
+    printer = Printer(spellings, generic, debug_info)
+    printer.start_at(op)
+    yield from spellings.expand(printer.operation(op))
+    if op._block is None:
+        yield from spell_resources(spellings.blobs, op._metadata or {})

@@ -1,0 +1,119 @@
+"""The generic form, `"dialect.op"(operands) <{properties}> (regions) {attributes} : type`, which every op has."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..ir.errors import IRError
+from ..ir.operation import Operation
+from ..ir.registry import DIALECTS, OPS, lookup_op
+from ..ir.schema import Schema, SchemaError
+from ..ir.unregistered import UnregisteredOp, unregistered_class
+from ..types.attributes import DictionaryAttr, quote, spell_entries
+from ..types.dense import DenseArrayAttr
+from ..types.errors import ShapedTypesError
+from ..types.interning import Attribute
+from ..types.scalars import FunctionType, i32
+
+if TYPE_CHECKING:
+    from .parser import Parser
+    from .printer import Printer
+
+SEGMENTS = "operandSegmentSizes"
+
+
+def parse_generic(p: Parser) -> Operation:
+    offset, name = p.offset, p.string()
+    if not name or "\0" in name:
+        raise p.error("an op's name cannot be empty or hold a null character", offset)
+    cls = lookup_op(name) or unregistered_class(name)
+    operands = p.listed("()", p.operand)
+    successors = p.listed("[]", p.successor) if p.token == "[" else []
+    inherent = p.enclosed("<>", lambda: p.attr_dict() if p.token == "{" else p.attribute()) if p.token == "<" else None
+    regions = p.listed("()", p.region) if p.token == "(" else []
+    attributes = p.attr_dict()
+    p.expect(":")
+    if p.token != "(" and p.token[:1] != "!":
+        raise p.unexpected("a function type")
+    if not isinstance(signature := p.type(), FunctionType):
+        raise p.error(f"expected a function type, not {signature}", offset)
+    p.expect_types(operands, signature.inputs)
+    schema, segments = cls._schema, None
+    properties: dict[str, Attribute] = {}
+    try:
+        if not issubclass(cls, UnregisteredOp):
+            segments = _take_properties(schema, {} if inherent is None else inherent, attributes, properties)
+            schema.check_indices(properties, _operand_sizes(schema, segments, len(operands)))
+        elif inherent is not None:
+            properties["inherent"] = DictionaryAttr(inherent) if isinstance(inherent, dict) else inherent
+        for kind, items in ("result", signature.results), ("region", regions), ("successor", successors):
+            schema.sizes(kind, len(items))
+    except (SchemaError, ShapedTypesError) as fault:
+        raise p.error(fault.message if isinstance(fault, IRError) else f"'{name}' {fault}", offset) from None
+    op = object.__new__(cls)
+    op._setup(operands, segments, properties, regions, successors)
+    op._make_results(signature.results)
+    p.finish(op, attributes)
+    return op
+
+
+def _take_properties(
+    schema: Schema,
+    inherent: dict[str, Attribute] | Attribute,
+    attributes: dict[str, Attribute],
+    properties: dict[str, Attribute],
+) -> tuple[int, ...] | None:
+    """Sort what is given into `properties`, as MLIR does for inherent attributes that stand among the others."""
+    if isinstance(inherent, Attribute):
+        if not isinstance(inherent, DictionaryAttr):
+            raise SchemaError(f"needs a dictionary as its properties, not {inherent}")
+        inherent = dict(inherent.entries)
+    keys = [*schema.properties, *[SEGMENTS, "operand_segment_sizes"] * schema.has_segments]
+    given = {key: attributes.pop(key) for key in keys if key in attributes} | inherent
+    schema.take_properties(given, properties)
+    sizes = given.pop(SEGMENTS, None) or given.pop("operand_segment_sizes", None) if schema.has_segments else None
+    if given:
+        raise SchemaError(f"has no property '{min(given)}'; other attributes stand in the braces after the regions")
+    if schema.has_segments and not (isinstance(sizes, DenseArrayAttr) and sizes.element_type is i32):
+        raise SchemaError(f"needs the attribute '{SEGMENTS}', an array<i32>")
+    return sizes.values if isinstance(sizes, DenseArrayAttr) else None
+
+
+def _operand_sizes(schema: Schema, segments: tuple[int, ...] | None, count: int) -> list[int]:
+    if segments is None:
+        return schema.sizes("operand", count)
+    if len(segments) != len(schema.operands) or sum(segments) != count:
+        raise SchemaError(f"needs {len(schema.operands)} sizes in '{SEGMENTS}' that add up to {count}, not {segments}")
+    for field, size in zip(schema.operands, segments, strict=True):
+        if size < (field.arity == "one") or (size > 1 and field.arity != "many"):
+            raise SchemaError(f"cannot have {size} operands as '{field.name}'")
+    return list(segments)
+
+
+def print_generic(p: Printer, op: Operation) -> str:
+    text = f"{quote(op.name)}({p.operands(op._operands)})"
+    if op._successors:
+        text += f"[{', '.join(map(p.successor, op._successors))}]"
+    if isinstance(op, UnregisteredOp):
+        text += f" <{p.attribute(op.inherent)}>" if op.inherent else ""
+    elif op._properties or op._segments:
+        entries = op._properties | ({SEGMENTS: DenseArrayAttr(op._segments, i32)} if op._segments else {})
+        text += f" <{spell_entries(sorted(entries.items()), p.attribute)}>"
+    if op._regions:
+        text += f" ({', '.join([p.region(region, empty_block=True) for region in op._regions])})"
+    if op._attributes:
+        text += f" {spell_entries(sorted(op._attributes.items()), p.attribute)}"
+    return f"{text} : {p.function_type(op.operand_types, op.result_types)}"
+
+
+def unknown_op(name: str, cls: type[Operation] | None) -> str:
+    """The message for an op that cannot be read in custom form."""
+    from difflib import get_close_matches
+
+    generic = "`mlir-opt --mlir-print-op-generic` writes any op in the generic form, which passes through"
+    if cls is not None:
+        return f"'{name}' has no custom form; {generic}"
+    for dialect in DIALECTS:
+        lookup_op(f"{dialect}.")
+    near = [known for known in OPS if known.partition(".")[2] == name] or get_close_matches(name[:100], OPS, 1, 0.8)
+    return f"unknown op '{name}' in custom form; " + (f"did you mean '{near[0]}'? If not, " if near else "") + generic

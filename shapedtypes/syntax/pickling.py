@@ -1,0 +1,36 @@
+"""Pickling IR as its generic text, which every release reads and which needs no recursion along a block."""
+
+from __future__ import annotations
+
+from ..ir.blocks import unlink
+from ..ir.cloning import clone
+from ..ir.errors import IRError
+from ..ir.operation import Operation
+from ..ir.traits import ISOLATED
+from ..ir.unregistered import UnregisteredOp
+from .files import parse_module, print_pieces
+
+
+def reduce(op: Operation) -> tuple[object, ...]:
+    if ISOLATED not in op.traits:
+        raise IRError(f"cannot pickle a '{op.name}' alone, as it may use values from outside; pickle its function")
+    root = op if op._block is None else clone(op)
+    text = "".join(print_pieces(root, generic=True, local_scope=False, debug_info=True))
+    # A user's op classes go along, so that loading the pickle imports the modules that declare them.
+    classes = {type(inner): None for inner in root.walk() if not isinstance(inner, UnregisteredOp)}
+    theirs = [cls for cls in classes if not cls.__module__.startswith("shapedtypes.")]
+    return restore_op, (text, op.name, root._names is not False, theirs)
+
+
+def restore_op(text: str, name: str, value_names: bool, classes: object) -> Operation:
+    """What a pickled op calls when it is loaded."""
+    module = parse_module(text, "<pickle>", verify=False, value_names=value_names)
+    if name == module.name:
+        return module
+    op = module.body.block.terminator
+    unlink(op)
+    op._is_root, op._names = True, None if value_names else False
+    return op
+
+
+restore_op.__module__ = "shapedtypes.syntax"

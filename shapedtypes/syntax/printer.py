@@ -1,0 +1,248 @@
+"""Writing ops, blocks and regions as `mlir-opt` lays them out. Each method of `Printer` returns text."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+
+from ..ir.blocks import Block, Region
+from ..ir.operation import Operation
+from ..ir.traits import ISOLATED
+from ..ir.values import Value
+from ..types.attributes import spell_entries, spell_name
+from ..types.interning import Attribute, Type
+from ..types.scalars import FunctionType, spell_results
+from .aliases import Spellings
+from .formats import writer_for
+from .generic import print_generic
+
+
+class _Names(dict[Value, str]):
+    def __missing__(self, value: Value) -> str:
+        return f"%{value._name}" if value._name else "<<UNKNOWN SSA VALUE>>"
+
+
+class Printer:
+    """An op's `print` method, or its format, returns all that follows the op's name, starting with a space."""
+
+    def __init__(self, spellings: Spellings, generic: bool, debug_info: bool) -> None:
+        self.generic, self.debug_info = generic, debug_info
+        self._spellings = spellings
+        self._names = _Names()
+        self.type = self.attribute = spellings.__getitem__
+        self.operand = self._names.__getitem__
+        self.indent = ""
+        """That of the op that is being printed, for a syntax that spans lines."""
+        self._labels: dict[Block, str] = {}
+        self._counts: dict[Region, tuple[int, int]] = {}  # where the numbers of the regions inside each one start
+        self._taken: dict[Operation, set[str | None]] = {}
+        self._around: dict[Region, set[str | None]] = {}
+        self._default_dialect = "builtin"
+        self._dictionaries: dict[tuple[object, ...], str] = {}
+
+    def operands(self, values: Iterable[Value]) -> str:
+        return ", ".join(map(self.operand, values))
+
+    def types(self, types: Iterable[Type]) -> str:
+        return ", ".join(map(self.type, types))
+
+    def types_of(self, values: Iterable[Value]) -> str:
+        return ", ".join([self.type(value._type) for value in values])
+
+    def typed_operands(self, values: Sequence[Value]) -> str:
+        """`%a, %b : type, type`, or nothing."""
+        return f"{self.operands(values)} : {self.types_of(values)}" if values else ""
+
+    def result_types(self, types: Sequence[Type]) -> str:
+        """What follows an arrow: one type, or any number in parentheses."""
+        return spell_results(tuple(types), self.type)
+
+    def arrow_types(self, types: Sequence[Type]) -> str:
+        """` -> types`, or nothing."""
+        return f" -> {self.result_types(types)}" if types else ""
+
+    def function_type(self, inputs: Iterable[Type], results: Iterable[Type]) -> str:
+        return self.type(FunctionType(inputs, results))
+
+    def mixed_indices(self, entries: Iterable[int | Value]) -> str:
+        return ", ".join([str(entry) if isinstance(entry, int) else self.operand(entry) for entry in entries])
+
+    def symbol(self, name: str) -> str:
+        return f"@{spell_name(name)}"
+
+    def successor(self, block: Block) -> str:
+        return self._labels.get(block, "^INVALIDBLOCK")
+
+    def dictionary(self, entries: Iterable[tuple[str, Attribute]], keyword: str = "") -> str:
+        """` {name = attribute, ...}` in the order given, after the keyword; nothing if there are no entries."""
+        key = keyword, tuple(entries)
+        if not key[1]:
+            return ""
+        if (text := self._dictionaries.get(key)) is None:
+            text = f" {keyword}{' ' if keyword else ''}{spell_entries(key[1], self.attribute)}"
+            if Spellings.is_plain(text):
+                self._dictionaries[key] = text
+        return text
+
+    def attr_dict(self, op: Operation, elide: Collection[str] = (), keyword: str = "") -> str:
+        """The op's attributes and properties, less those under the keys in `elide` and those at a stored default."""
+        entries = list(op._attributes.items())
+        for key, value in op._properties.items():
+            if key not in elide and op._schema.defaults.get(key) is not value:
+                entries.append((key, value))
+        return self.dictionary(sorted(entries), keyword) if entries else ""
+
+    def argument(self, value: Value, *, typed: bool = True, attributes: str = "") -> str:
+        """A block argument where it is declared: `%name: type`, its attributes, and its location if those are on."""
+        text = self.name_of(value) + (f": {self.type(value._type)}" if typed else "") + attributes
+        return f"{text} {self._spellings.trailing(value.location)}" if self.debug_info else text
+
+    def name_of(self, value: Value) -> str:
+        """The name of an argument of a region that is yet to be printed, for a syntax that shows it first."""
+        if value not in self._names and value._block is not None and value._block._region is not None:
+            self._number(value._block._region)
+        return self._names[value]
+
+    def region(
+        self, region: Region, *, arguments: bool = True, terminators: bool = True, empty_block: bool = False
+    ) -> str:
+        """`{ blocks }`. The op's syntax may have shown the entry's `arguments`, or imply the `terminators`."""
+        if region not in self._counts:
+            self._number(region)
+        outer, indent = self._default_dialect, self.indent
+        self._default_dialect = region._op.default_dialect if region._op else ""
+        inner = self.indent = indent + "  "
+        lines = ["{"]
+        predecessors = self._predecessors(region) if len(region._blocks) > 1 else {}
+        for block in region._blocks:
+            is_entry = len(lines) == 1 and block is region._blocks[0]
+            if not is_entry or (arguments and block._arguments) or (empty_block and block._first is None):
+                declared = f"({', '.join(map(self.argument, block._arguments))})" if block._arguments else ""
+                comment = "" if is_entry else _describe(predecessors.get(block, []))
+                lines.append(f"{indent}{self._labels[block]}{declared}:{comment}")
+            op = block._first
+            while op is not None:
+                if terminators or op._next is not None or not op.is_terminator:
+                    lines.append(inner + self.operation(op))
+                op = op._next
+        self._default_dialect, self.indent = outer, indent
+        lines.append(indent + "}")
+        return "\n".join(lines)
+
+    def _predecessors(self, region: Region) -> dict[Block, list[str]]:
+        found: dict[Block, list[str]] = {}
+        for block in region._blocks:
+            for target in block._last._successors if block._last else ():
+                found.setdefault(target, []).append(self._labels[block])
+        return found
+
+    def operation(self, op: Operation) -> str:
+        results, head = op._results, ""
+        if results:
+            head = f"{self._names[results[0]] if len(results) == 1 else self._result_list(results)} = "
+        write = None if self.generic else writer_for(type(op))
+        if write is None:
+            text = head + print_generic(self, op)
+        else:
+            name = op.name
+            if self._default_dialect and name.startswith(self._default_dialect):
+                dialect, _, rest = name.partition(".")
+                name = rest if dialect == self._default_dialect and "." not in rest else name
+            text = head + name + write(op, self)
+        return f"{text} {self._spellings.trailing(op.location)}" if self.debug_info else text
+
+    def _result_list(self, results: Sequence[Value]) -> str:
+        return ", ".join([self._names[group[0]].partition("#")[0] + _count(group) for group in _groups(results)])
+
+    def start_at(self, op: Operation) -> None:
+        """Name what an op can see from outside it, as the dump of its function would."""
+        region = op._block and op._block._region
+        if region is None or ISOLATED in op.traits:
+            self._name_results(op, 0)
+        else:
+            self._number(region)
+
+    def _number(self, region: Region) -> None:
+        """Name a region's values and blocks. As in MLIR, the regions inside it all go on from where it ends."""
+        owner, number, argument = region._op, 0, 0
+        outer = owner._block._region if owner and owner._block else None
+        if outer is not None:
+            if outer not in self._counts:
+                self._number(outer)
+            number, argument = self._counts[outer]
+        elif owner is not None:
+            number = len(owner._results)
+        names = self._names
+        for position, block in enumerate(region._blocks):
+            self._labels[block] = f"^bb{position}"
+            for value in block._arguments:
+                if value._name is not None:
+                    names[value] = f"%{value._name}"
+                elif position:
+                    names[value], number = f"%{number}", number + 1
+                else:
+                    while f"arg{argument}" in self._names_near(region):
+                        argument += 1
+                    names[value], argument = f"%arg{argument}", argument + 1
+            op = block._first
+            while op is not None:
+                if len(op._results) == 1 and (value := op._results[0])._name is not None:
+                    names[value] = f"%{value._name}"
+                elif op._results:
+                    number = self._name_results(op, number)
+                op = op._next
+        self._counts[region] = number, argument
+
+    def _name_results(self, op: Operation, number: int) -> int:
+        for group in _groups(op._results):
+            name = group[0]._name
+            if name is None:
+                name, number = str(number), number + 1
+            for position, value in enumerate(group):
+                self._names[value] = f"%{name}#{position}" if len(group) > 1 else f"%{name}"
+        return number
+
+    def _names_near(self, region: Region) -> set[str | None]:
+        """The stored names that `%arg0` and its like must avoid: those of the function, and of what is around it."""
+        top = region._op
+        while top is not None and ISOLATED not in top.traits and top.parent is not None:
+            top = top.parent
+        if top is not None and top not in self._taken:
+            blocks = [block for op in top.walk() for inner in op._regions for block in inner._blocks]
+            self._taken[top] = _names_in(blocks) | self._names_around(top)
+        return set() if top is None else self._taken[top]
+
+    def _names_around(self, op: Operation) -> set[str | None]:
+        parent = op.parent
+        if parent is None:
+            return set()
+        if (key := parent._regions[0]) not in self._around:
+            blocks = [block for region in parent._regions for block in region._blocks]
+            self._around[key] = _names_in(blocks) | self._names_around(parent)
+        return self._around[key]
+
+
+def _names_in(blocks: list[Block]) -> set[str | None]:
+    values = [value for block in blocks for op in block for value in op._results]
+    return {
+        v._name for v in (*values, *[v for block in blocks for v in block._arguments]) if v._name and "arg" in v._name
+    }
+
+
+def _groups(results: Sequence[Value]) -> list[list[Value]]:
+    """A named result starts a group, and the unnamed ones after it are its `#1`, `#2` and so on."""
+    groups: list[list[Value]] = []
+    for value in results:
+        if value._name is not None or not groups:
+            groups.append([])
+        groups[-1].append(value)
+    return groups
+
+
+def _count(group: list[Value]) -> str:
+    return f":{len(group)}" if len(group) > 1 else ""
+
+
+def _describe(predecessors: list[str]) -> str:
+    if len(predecessors) > 1:
+        return f"  // {len(predecessors)} preds: {', '.join(predecessors)}"
+    return f"  // pred: {predecessors[0]}" if predecessors else "  // no predecessors"
