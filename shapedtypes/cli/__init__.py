@@ -1,0 +1,1 @@
+"""The two commands: `shapedtypes-opt` and `shapedtypes-run`."""

@@ -1,0 +1,81 @@
+"""What both commands share: reading their input, writing their output, and ending without a traceback."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
+
+from ..ir.errors import IRError
+from ..ir.locations import Source
+from ..syntax.files import decode
+from ..types.errors import ShapedTypesError
+
+
+class UsageError(ShapedTypesError):
+    """The command line asks for something that cannot be done."""
+
+
+def read_source(path: str) -> Source:
+    if path == "-":
+        return Source("<stdin>", decode(sys.stdin.buffer.read(), "<stdin>"))
+    with open(path, "rb") as file:
+        return Source(path, decode(file.read(), path))
+
+
+@contextmanager
+def open_output(path: str) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only if the block ends without an error."""
+    if path == "-":
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe cannot be replaced
+        with open(path, "wb") as file:
+            yield file
+        return
+    target = os.path.realpath(path)
+    temporary = os.path.join(os.path.dirname(target), f".shapedtypes-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(temporary, "xb") as file:
+            if os.path.exists(target):
+                os.chmod(temporary, os.stat(target).st_mode)
+            yield file
+        os.replace(temporary, target)
+    except OSError as error:
+        raise OSError(
+            error.errno, error.strerror, path if error.filename in (None, temporary) else error.filename
+        ) from None
+    finally:
+        if os.path.exists(temporary):
+            os.remove(temporary)
+
+
+def report(error: ShapedTypesError) -> None:
+    print(
+        error if isinstance(error, IRError) else f"error: {error}",
+        *getattr(error, "__notes__", ()),
+        sep="\n",
+        file=sys.stderr,
+    )
+
+
+def run_command(command: Callable[[], int]) -> int:
+    """The exit status of a command: 1 after an error that it could not go on from."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))  # room for all the nesting limits at once
+    try:
+        return command()
+    except ShapedTypesError as error:
+        report(error)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python reports the pipe as it exits
+        return 0
+    except OSError as error:
+        print(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}", file=sys.stderr)
+    except MemoryError:
+        print("error: out of memory", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    return 1

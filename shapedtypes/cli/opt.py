@@ -1,0 +1,106 @@
+"""`shapedtypes-opt`: read MLIR, run passes on it and write it out, with the habits of `mlir-opt`."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, NoReturn
+
+from ..ir.locations import Source
+from ..syntax.files import parse_source, print_pieces
+from ..types.errors import ShapedTypesError
+from .common import UsageError, open_output, read_source, report, run_command
+
+if TYPE_CHECKING:
+    from ..rewrite.passes import Pass
+
+_MARKER = "// -----"
+_SWITCHES = {
+    "--split-input-file": f"treat each part between lines of '{_MARKER}' as a file of its own",
+    "--allow-unregistered-dialect": "accepted for mlir-opt's sake: other dialects always pass through",
+    "--no-value-names": "keep no names, and number all values",
+    "--mlir-print-op-generic": "write every op in generic form",
+    "--mlir-print-local-scope": "write aliases out where they are used",
+    "--mlir-print-debuginfo": "write locations",
+}
+
+
+class _Arguments(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message)
+
+
+def _argument_parser() -> argparse.ArgumentParser:
+    parser = _Arguments(prog="shapedtypes-opt", description=__doc__, allow_abbrev=False, add_help=False)
+    parser.add_argument("file", nargs="?", default="-", help="the input; by default, standard input")
+    parser.add_argument("-o", dest="output", default="-", metavar="OUT", help="the output, replaced only on success")
+    parser.add_argument("--load", action="append", default=[], metavar="FILE.py", help="add a file's ops and passes")
+    for flag, description in _SWITCHES.items():
+        parser.add_argument(flag, action="store_true", help=description)
+    return parser
+
+
+def _parts(source: Source) -> Iterator[Source]:
+    line = 1
+    for text in re.split(rf"(?m)^[ \t]*{_MARKER}[ \t\r]*$", source.text):
+        yield Source(source.name, text, line)
+        line += text.count("\n")
+
+
+def _process(source: Source, passes: Sequence[Pass], options: argparse.Namespace) -> Iterator[str]:
+    module = parse_source(source, verify=True, value_names=not options.no_value_names)
+    if passes:
+        from ..rewrite.passes import run_passes
+
+        run_passes(module, passes)
+    yield from print_pieces(
+        module,
+        generic=options.mlir_print_op_generic,
+        local_scope=options.mlir_print_local_scope,
+        debug_info=options.mlir_print_debuginfo,
+    )
+    yield "\n"
+
+
+class _PartFailed(Exception):
+    """The errors are reported, and what remains is to leave the output file as it was."""
+
+
+def _run(arguments: Sequence[str]) -> int:
+    options, flags = _argument_parser().parse_known_args(arguments)
+    passes: list[Pass] = []
+    if flags or options.load:
+        from . import pipeline
+
+        for path in options.load:
+            pipeline.load(path)
+        passes = [pipeline.parse_pass(flag, list(_SWITCHES)) for flag in flags]
+    source, failed = read_source(options.file), False
+    try:
+        with open_output(options.output) as output:
+            for number, part in enumerate(_parts(source) if options.split_input_file else [source]):
+                output.write(f"{_MARKER}\n".encode() * bool(number))
+                try:
+                    for piece in _process(part, passes, options):
+                        output.write(piece.encode("utf-8", "surrogateescape"))
+                except ShapedTypesError as error:
+                    report(error)
+                    failed = True
+            if failed:
+                raise _PartFailed
+    except _PartFailed:
+        sys.stdout.flush()
+    return int(failed)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Nearly all that is allocated stays alive, so frequent collections would take a third of the time for nothing.
+    gc.set_threshold(200_000, 20, 20)
+    return run_command(lambda: _run(sys.argv[1:] if arguments is None else arguments))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,92 @@
+"""From flags such as `--linalg-downscale-conv=tile=true` to passes."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal, get_args, get_origin
+
+from .. import transforms
+from ..rewrite.greedy import apply_patterns
+from ..rewrite.passes import PASSES, Pass
+from ..rewrite.patterns import Pattern
+from .common import UsageError
+
+
+def load(path: str) -> None:
+    """Run a user's file, for the ops and passes that it declares. Each pattern at its top level is a pass too."""
+    from importlib.machinery import SourceFileLoader
+    from types import ModuleType
+
+    stem = os.path.splitext(os.path.basename(path))[0]
+    module = ModuleType(stem if stem not in sys.modules else f"loaded_{stem}")
+    module.__file__ = path
+    code = SourceFileLoader(module.__name__, path).get_data(path)
+    sys.modules[module.__name__] = module
+    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
+    exec(compile(code, path, "exec", dont_inherit=True), vars(module))
+    for found in vars(module).values():
+        if isinstance(found, Pattern):
+            PASSES.setdefault(found.name.replace("_", "-"), _as_pass(found))
+
+
+def _as_pass(pattern: Pattern[Any]) -> Pass:
+    def run(module: Any) -> None:
+        apply_patterns(module, [pattern])
+
+    run.__name__, run.__doc__ = pattern.name, pattern.__doc__
+    return run
+
+
+def pass_names() -> list[str]:
+    return sorted({*PASSES, *[name.replace("_", "-") for name in transforms._PASSES]})
+
+
+def find_pass(name: str) -> Callable[..., object]:
+    found: Callable[..., object] = PASSES.get(name) or getattr(transforms, name.replace("-", "_"))
+    return found
+
+
+def pass_options(function: Callable[..., object]) -> dict[str, Any]:
+    """The annotation of each option, under its name on the command line."""
+    options = {}
+    for name, default in (function.__kwdefaults__ or {}).items():
+        annotation = function.__annotations__.get(name, type(default))
+        options[name.replace("_", "-")] = (
+            eval(annotation, function.__globals__) if isinstance(annotation, str) else annotation
+        )
+    return options
+
+
+def parse_pass(flag: str, other_flags: list[str]) -> Pass:
+    name, _, settings = flag.lstrip("-").partition("=")
+    if not flag.startswith("-") or name not in pass_names():
+        from difflib import get_close_matches
+
+        near = get_close_matches(f"--{name}", [*other_flags, *[f"--{known}" for known in pass_names()]], 1)
+        hint = f"did you mean {near[0]}?" if near else "--help lists the passes"
+        raise UsageError(f"unknown option {flag}; {hint}" if flag.startswith("-") else f"{flag} is a second input file")
+    function = find_pass(name)
+    options, chosen = pass_options(function), {}
+    for setting in settings.replace(",", " ").split():
+        key, has_value, text = setting.partition("=")
+        if key not in options:
+            raise UsageError(f"--{name} has no option {key!r}; it has {', '.join(options) or 'none'}")
+        chosen[key.replace("-", "_")] = _option_value(options[key], text if has_value else "true", f"{key} of --{name}")
+    return partial(function, **chosen)
+
+
+def _option_value(annotation: Any, text: str, what: str) -> object:
+    if annotation is bool or get_origin(annotation) is Literal:
+        choices = {"true": True, "false": False} if annotation is bool else {str(c): c for c in get_args(annotation)}
+        if text not in choices:
+            raise UsageError(f"{what} must be {' or '.join(choices)}, not {text!r}")
+        return choices[text]
+    if int not in (annotation, *get_args(annotation)):
+        return text
+    try:
+        return int(text)
+    except ValueError:
+        raise UsageError(f"{what} must be an integer, not {text!r}") from None

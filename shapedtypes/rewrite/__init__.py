@@ -1,0 +1,25 @@
+"""Changing IR: visitors and mutators, patterns and their greedy driver, and passes."""
+
+from .commit import Change, observe
+from .greedy import apply_patterns, is_dead
+from .passes import Pass, register_pass, run_passes
+from .patterns import NoMatch, Pattern, Replacement, Rewriter, explain, pattern
+from .visitors import Mutator, Visitor
+
+__all__ = [
+    "Change",
+    "Mutator",
+    "NoMatch",
+    "Pass",
+    "Pattern",
+    "Replacement",
+    "Rewriter",
+    "Visitor",
+    "apply_patterns",
+    "explain",
+    "is_dead",
+    "observe",
+    "pattern",
+    "register_pass",
+    "run_passes",
+]

@@ -1,0 +1,183 @@
+"""The one place where attached IR changes. The mutator and the greedy driver both go through it.
+
+Every check comes before the first change, so a refused rewrite leaves the IR as it was, and the IR is whole again
+after each commit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
+from ..ir import blocks
+from ..ir.blocks import Block, Region
+from ..ir.errors import RewriteError
+from ..ir.locations import UNKNOWN, FusedLocation, Location, fuse
+from ..ir.operation import Operation
+from ..ir.schema import spell_types
+from ..ir.values import Value
+
+_MOST_FUSED = 16  # or a long chain of merges would take quadratic time and space
+
+
+class Change(NamedTuple):
+    """One commit: the name of the pattern, fold or mutator that made it, and the op that it replaced or erased."""
+
+    author: str
+    op: Operation
+
+
+_OBSERVERS: ContextVar[tuple[Callable[[Change], None], ...]] = ContextVar("observers", default=())
+
+
+@contextmanager
+def observe(observer: Callable[[Change], None]) -> Iterator[None]:
+    """Within the `with` block, call `observer` after each change to any IR. It may raise to stop the rewriting."""
+    token = _OBSERVERS.set((*_OBSERVERS.get(), observer))
+    try:
+        yield
+    finally:
+        _OBSERVERS.reset(token)
+
+
+def announce(author: str, op: Operation) -> None:
+    for observer in _OBSERVERS.get():
+        observer(Change(author, op))
+
+
+def refusal(author: str, op: Operation, problem: str) -> RewriteError:
+    return RewriteError(f"{author} {problem}", op._origin, op._location or UNKNOWN)
+
+
+def merged_location(ops: Sequence[Operation]) -> Location:
+    """The location for an op that does the work of all of these."""
+    location = fuse([op.location for op in ops])
+    if isinstance(location, FusedLocation) and len(location.locations) > _MOST_FUSED:
+        return FusedLocation(location.locations[:_MOST_FUSED])
+    return location
+
+
+def commit(
+    author: str,
+    op: Operation,
+    new_ops: Sequence[Operation],
+    values: Sequence[Value] | None,
+    location: Location | None = None,
+    detour: Sequence[Block] = (),
+) -> None:
+    """Put `new_ops` in the place of `op`, and give its uses to `values`. With None for those, it must have no uses.
+
+    With a `detour`, the new ops end the block; these blocks follow it, and the ops that came after `op` move to
+    the last of them.
+    """
+    block = op._block
+    if block is None or not block._live:
+        raise refusal(author, op, f"cannot change a '{op.name}' that is not inside a function or module")
+    fresh = _check(author, op, new_ops, values, detour)
+    for new in fresh:
+        if new._location is None and new._origin is None:
+            new._location, new._origin = location or op._location, op._origin
+    heirs: dict[Value, str] = {}
+    for old, value in zip(op._results, values or (), strict=False):
+        if old._name and value._name in (None, old._name) and value._op in fresh and value._op._block is None:
+            heirs.setdefault(value, old._name)
+    following = op._next
+    blocks.release(op)
+    blocks.erase(op)
+    if new_ops:
+        blocks.insert(new_ops, block, following, heirs)
+    if detour:
+        _split(block, following, detour)
+    for old, value in zip(op._results, values or (), strict=False):
+        for use in old._uses:
+            use[0]._operands[use[1]] = value
+        value._uses.update(old._uses)
+        old._uses.clear()
+
+
+def _check(
+    author: str, op: Operation, new_ops: Sequence[Operation], values: Sequence[Value] | None, detour: Sequence[Block]
+) -> dict[Operation, None]:
+    """Returns the new ops with all that are inside them."""
+    if values is None:
+        for value in op._results:
+            if user := next((user for user, _ in value._uses if user is not op), None):
+                raise refusal(author, op, f"cannot delete this '{op.name}': a '{user.name}' still uses its result")
+    elif [value._type for value in values] != [value._type for value in op._results]:
+        found, wanted = spell_types([value._type for value in values]), spell_types(op.result_types)
+        raise refusal(author, op, f"replaces this '{op.name}' with {found}, but its users need {wanted}")
+    fresh: dict[Operation, None] = {}
+    defined: set[Value] = {value for block in detour for value in block._arguments}
+    wanted_values = list(values or ())
+    for top in [*new_ops, *[inner for block in detour for inner in block]] if detour else new_ops:
+        if top in fresh or top._erased or (top._block is not None and top._block not in detour):
+            raise refusal(author, op, f"adds a '{top.name}' that is already placed; add a new op or a clone")
+        for new in top.walk() if top._regions else (top,):
+            fresh[new] = None
+            defined.update(new._results)
+            wanted_values += new._operands
+            for region in new._regions:
+                for block in region._blocks:
+                    defined.update(block._arguments)
+    visible: list[Region | None] = []
+    for value in wanted_values:
+        if value not in defined:
+            home = value._block if value._op is None else value._op._block
+            if value._op is op:
+                raise refusal(author, op, f"replaces this '{op.name}' with something that uses its own result")
+            if home is None or not home._live:
+                maker = f"the result of a '{value._op.name}'" if value._op else "an argument of a block"
+                raise refusal(author, op, f"uses {maker} that was never added, or is erased")
+            if home is not op._block and home._region not in (visible := visible or _regions_around(op)):
+                raise refusal(author, op, f"uses a value from inside a region, which this '{op.name}' cannot see")
+    return fresh
+
+
+def _regions_around(op: Operation | None) -> list[Region | None]:
+    regions = []
+    while op is not None and op._block is not None:
+        regions.append(op._block._region)
+        op = op.parent
+    return regions
+
+
+def _split(block: Block, first_moved: Operation | None, detour: Sequence[Block]) -> None:
+    region, op = block._region, first_moved
+    assert region is not None
+    blocks.insert_blocks(list(detour), region, region._blocks.index(block) + 1)
+    while op is not None:
+        following = op._next
+        blocks.unlink(op)
+        blocks.link(op, detour[-1], None)
+        op = following
+
+
+def rewire(op: Operation, operands: Sequence[Value]) -> None:
+    """Give an op other operands, as many as it had."""
+    for position, old in enumerate(op._operands):
+        del old._uses[op, position]
+    op._operands = list(operands)
+    for position, new in enumerate(operands):
+        new._uses[op, position] = None
+
+
+def move_to_front(op: Operation, block: Block) -> None:
+    """Move an op that has no operands to the start of a block around it."""
+    blocks.release(op)
+    blocks.unlink(op)
+    blocks.insert([op], block, block._first)
+
+
+def erase_blocks(dead: Sequence[Block]) -> None:
+    """Remove blocks of one region that nothing else branches to or uses a value of."""
+    for block in dead:
+        for value in block._arguments:
+            value.name = None
+        for op in block:
+            blocks.release(op)
+            blocks.erase(op)
+        block._live = False
+    if dead and (region := dead[0]._region):
+        region._blocks = [block for block in region._blocks if block._live]

@@ -1,0 +1,155 @@
+"""Patterns: functions from an op to its replacement."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, TypeAlias, TypeVar, get_args, overload
+
+from ..ir.blocks import Block
+from ..ir.locations import Location
+from ..ir.operation import Operation
+from ..ir.values import UnexpectedTypeError, Value
+from .commit import commit, merged_location, refusal
+
+_Op = TypeVar("_Op", bound=Operation)
+_Root = TypeVar("_Root", bound=Operation, contravariant=True)
+
+
+class NoMatch(Exception):
+    """Why a pattern leaves an op alone. Return it from the pattern, or raise it from a helper."""
+
+    @property
+    def reason(self) -> str:
+        return str(self)
+
+
+Replacement: TypeAlias = Value | Operation | Sequence[Value] | NoMatch
+"""What takes over an op's results: values, or the results of one op. `()` erases an op that has no results."""
+
+
+class Rewriter:
+    """Collects a pattern's new ops. They go in before the matched op, but only once the pattern has succeeded."""
+
+    __slots__ = ("_ops", "_merged", "_detour")
+
+    def __init__(self) -> None:
+        self._ops: list[Operation] = []
+        self._merged: tuple[Operation, ...] = ()
+        self._detour: Sequence[Block] = ()
+
+    def add(self, op: _Op, /) -> _Op:
+        """Add a new op after those added so far, and return it."""
+        self._ops.append(op)
+        return op
+
+    def merges(self, *ops: Operation) -> None:
+        """Say that the replacement also does the work of these ops, so that its location includes theirs."""
+        self._merged += ops
+
+    def split_block(self, blocks: Sequence[Block]) -> None:
+        """Put new blocks after the matched op's, which the added ops must then end with a branch.
+
+        The ops that follow the matched op move to the end of the last of these blocks.
+        """
+        self._detour = blocks
+
+    def _commit(self, author: str, op: Operation, replacement: object) -> Sequence[Value] | None:
+        """Returns the values that took over."""
+        values: Any = replacement
+        if isinstance(replacement, Value):
+            values = (replacement,)
+        elif isinstance(replacement, Operation):
+            values = replacement._results
+            if replacement._block is None and replacement not in reversed(self._ops):
+                self._ops.append(replacement)
+        elif values is not None and not (isinstance(values, Sequence) and all(isinstance(v, Value) for v in values)):
+            raise refusal(author, op, f"returns {replacement!r}, which is not a value, an op or a list of values")
+        location: Location | None = merged_location([op, *self._merged]) if self._merged else None
+        commit(author, op, self._ops, values, location, self._detour)
+        taken_over: Sequence[Value] | None = values
+        return taken_over
+
+
+def annotated_classes(
+    function: Callable[..., object], position: int, scope: dict[str, Any]
+) -> tuple[type[Operation], ...]:
+    """The op classes in the annotation of a function's parameter: one, or a union."""
+    code = function.__code__
+    annotation = function.__annotations__.get(code.co_varnames[position]) if code.co_argcount > position else None
+    if isinstance(annotation, str):
+        annotation = eval(annotation, function.__globals__, scope)
+    classes = get_args(annotation) or (annotation,)
+    if not all(isinstance(cls, type) and issubclass(cls, Operation) for cls in classes):
+        raise TypeError(f"annotate the op parameter of {function.__name__} with the class of op that it is for")
+    return classes
+
+
+class Pattern(Generic[_Root]):
+    """A function, the op classes that it is for, and its benefit. Calling it calls the function."""
+
+    def __init__(
+        self, function: Callable[[_Root, Rewriter], Replacement], roots: tuple[type[Operation], ...], benefit: int
+    ) -> None:
+        self.function, self.roots, self.benefit = function, roots, benefit
+        self.name = function.__name__
+        self.__doc__ = function.__doc__
+
+    def __call__(self, op: _Root, b: Rewriter, /) -> Replacement:
+        return self.function(op, b)
+
+    def __repr__(self) -> str:
+        return f"<pattern {self.name}>"
+
+    def _attempt(self, op: Any, b: Rewriter) -> Replacement:
+        try:
+            replacement = self.function(op, b)
+        except NoMatch as no_match:
+            return no_match
+        except UnexpectedTypeError as error:
+            return NoMatch(error.message)
+        except Exception as error:
+            error.add_note(str(refusal(f"pattern '{self.name}'", op, f"raised this on a '{op.name}'")))
+            raise
+        return NoMatch("it gave no reason") if replacement is None or replacement is op else replacement
+
+
+_Function: TypeAlias = Callable[[_Op, Rewriter], Replacement]
+
+
+@overload
+def pattern(function: _Function[_Op], /) -> Pattern[_Op]: ...
+@overload
+def pattern(*, benefit: int) -> Callable[[_Function[_Op]], Pattern[_Op]]: ...
+def pattern(function: _Function[Any] | None = None, /, *, benefit: int = 1) -> Any:
+    """Make a pattern of `def name(op: SomeOp, b: Rewriter) -> Replacement`.
+
+    It is tried on ops of the class, base class or union in the first annotation. A higher `benefit` is tried first.
+    It reads the IR, adds new ops to `b` and returns the replacement; it never changes the IR itself.
+    """
+    scope = dict(sys._getframe(1).f_locals)  # so that the annotation may name a class that is local to the caller
+
+    def make(function: _Function[Any]) -> Pattern[Any]:
+        return Pattern(function, annotated_classes(function, 0, scope), benefit)
+
+    return make if function is None else make(function)
+
+
+class PatternIndex(dict[type[Operation], list[Pattern[Any]]]):
+    """For each op class, its patterns in the order in which to try them."""
+
+    def __init__(self, patterns: Iterable[Pattern[Any]]) -> None:
+        self._patterns = list(dict.fromkeys(patterns))
+        for given in self._patterns:
+            if not isinstance(given, Pattern):
+                raise TypeError(f"{given!r} is not a pattern; decorate the function with @pattern")
+        self._patterns.sort(key=lambda candidate: -candidate.benefit)
+
+    def __missing__(self, cls: type[Operation]) -> list[Pattern[Any]]:
+        return self.setdefault(cls, [candidate for candidate in self._patterns if issubclass(cls, candidate.roots)])
+
+
+def explain(op: Operation, patterns: Iterable[Pattern[Any]]) -> dict[str, str | None]:
+    """For each pattern that is for this op, by name: why it does not match, or None if it does. Nothing changes."""
+    outcomes = {candidate.name: candidate._attempt(op, Rewriter()) for candidate in PatternIndex(patterns)[type(op)]}
+    return {name: outcome.reason if isinstance(outcome, NoMatch) else None for name, outcome in outcomes.items()}

@@ -1,0 +1,87 @@
+"""A read-only visitor and a mutator. Each picks its method by the annotation of the method's `op` parameter."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar
+
+from ..ir.operation import Operation
+from .commit import announce
+from .patterns import Rewriter, annotated_classes
+
+_Op = TypeVar("_Op", bound=Operation)
+
+
+class _Dispatching:
+    _prefix: ClassVar[str]
+    _methods: ClassVar[dict[type, str]] = {}
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        scope = dict(sys._getframe(1).f_locals)
+        own: dict[type, str] = {}
+        for name, method in vars(cls).items():
+            for op_class in annotated_classes(method, 1, scope) if name.startswith(cls._prefix) else ():
+                if own.setdefault(op_class, name) != name:
+                    raise TypeError(f"{own[op_class]} and {name} of {cls.__name__} are both for {op_class.__name__}")
+        inherited = [base._methods for base in reversed(cls.__bases__) if issubclass(base, _Dispatching)]
+        cls._methods = {key: name for methods in (*inherited, own) for key, name in methods.items()}
+
+    def _method_for(self, op: Operation) -> Callable[[Any], Any] | None:
+        for cls in type(op).__mro__:
+            if cls in self._methods:
+                method: Callable[[Any], Any] = getattr(self, self._methods[cls])
+                return method
+        return None
+
+
+class Visitor(_Dispatching):
+    """Calls, for each op, the `visit_*` method that is annotated with its class, or else with its nearest base.
+
+    class Adds(Visitor):
+        count = 0
+
+        def visit_add(self, op: arith.AddIOp | arith.AddFOp) -> None:
+            self.count += 1
+    """
+
+    _prefix = "visit_"
+
+    def run(self, root: Operation) -> None:
+        """Visit `root` and all that is inside it, in the order of the text."""
+        for op in root.walk():
+            if method := self._method_for(op):
+                method(op)
+
+
+class Mutator(_Dispatching):
+    """Calls, for each op, the `mutate_*` method for its class, once, after doing so for the ops inside it.
+
+    The method returns the same op to keep it, None to delete it, or a replacement: a new op, a value or a list of
+    values. Other new ops go to `self.add`, and stand before the replacement. New ops are not visited.
+    """
+
+    _prefix = "mutate_"
+    rewriter: Rewriter
+    """Where the new ops of the method that is running are collected."""
+
+    def add(self, op: _Op, /) -> _Op:
+        return self.rewriter.add(op)
+
+    def run(self, root: Operation, *, reverse: bool = False) -> bool:
+        """Mutate what is inside `root`, last op first if `reverse`. Returns whether anything changed."""
+        changed = False
+        for region in reversed(root._regions) if reverse else root._regions:
+            for block in region._blocks[:: -1 if reverse else 1]:
+                for op in list(reversed(block) if reverse else block):
+                    if op._regions:
+                        changed |= self.run(op, reverse=reverse)
+                    if method := self._method_for(op):
+                        self.rewriter = Rewriter()
+                        if (outcome := method(op)) is not op:
+                            author = f"{type(self).__name__}.{method.__name__}"
+                            self.rewriter._commit(author, op, outcome)
+                            announce(author, op)
+                            changed = True
+        return changed

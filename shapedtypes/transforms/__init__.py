@@ -1,0 +1,34 @@
+"""The passes, each a function that changes a module in place, and the helpers that their patterns are written with.
+
+The patterns of each pass are in `shapedtypes.transforms.linalg` and `shapedtypes.transforms.vector`.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+# Where each name lives. A module is loaded when one of its names is first used, so one pass costs only its own.
+_PASSES = {
+    "canonicalize": "canonical",
+    "cse": "subexpressions",
+    "flatten_groups": "cleanup",
+    "inline": "inlining",
+    "linalg_downscale_conv": "linalg",
+    "linalg_fold_unit_extent_dims": "linalg",
+    "linalg_rank_reduce_contractions": "linalg",
+    "reduce_rank": "reduction",
+    "remove_dead_ops": "cleanup",
+    "unroll_loops": "unrolling",
+    "vector_drop_leading_unit_dims": "vector",
+    "vector_drop_transfer_unit_dims": "vector",
+    "vector_drop_unit_dims": "vector",
+    "vector_flatten_transfers": "vector",
+    "vector_lower_contract": "vector",
+}
+_HOMES = _PASSES
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

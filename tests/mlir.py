@@ -1,0 +1,70 @@
+"""MLIR 22 as a peer in tests. A test that calls it is skipped where it is not installed."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+
+from shapedtypes.ir import IRError
+from shapedtypes.syntax import parse_module, print_ir
+
+MARKER = "// -----"
+
+
+def tool(name):
+    path = shutil.which(f"{name}-22")
+    if path is None:
+        reason = f"{name}-22 is not installed (Debian's mlir-22-tools has it)"
+        (pytest.fail if os.environ.get("SHAPEDTYPES_REQUIRE_PEERS") else pytest.skip)(reason)
+    return path
+
+
+def mlir_opt(text, *flags):
+    """What `mlir-opt` prints for a program that it must accept."""
+    command = [tool("mlir-opt"), "--allow-unregistered-dialect", *flags]
+    run = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", timeout=120)
+    assert run.returncode == 0, f"{run.stderr}\n{text}"
+    return run.stdout
+
+
+def mlir_each(cases, *flags):
+    """What `mlir-opt` prints for each program, in one run: "" where it refuses one, and None where it crashes."""
+    command = [tool("mlir-opt"), "--allow-unregistered-dialect", "--split-input-file", *flags]
+    joined = f"\n{MARKER}\n".join(cases) + "\n"
+    run = subprocess.run(command, input=joined, capture_output=True, encoding="utf-8", errors="replace", timeout=120)
+    outputs = [part.strip("\n") for part in re.split(rf"(?m)^{MARKER}$", run.stdout)]
+    if run.returncode in (0, 1) and len(outputs) == len(cases):
+        return outputs
+    half = len(cases) // 2
+    return mlir_each(cases[:half], *flags) + mlir_each(cases[half:], *flags) if half else [None]
+
+
+def normal_forms(cases):
+    """Generic form without names or aliases, which is equal exactly where the programs are."""
+    return mlir_each(cases, "--mlir-print-op-generic", "--mlir-print-local-scope")
+
+
+def assert_round_trips(cases):
+    """Each valid program means the same to MLIR after we read and write it, in either form, and prints stably."""
+    expected = normal_forms(cases)
+    modules = [parse_module(case) for case in cases]
+    custom = [print_ir(module) for module in modules]
+    generic = [print_ir(module, generic=True) for module in modules]
+    for case, wanted, text in zip(cases, expected, custom, strict=True):
+        assert wanted, f"MLIR refuses this:\n{case}"
+        assert print_ir(parse_module(text)) == text
+    from_generic = [print_ir(parse_module(text)) for text in expected]
+    found = normal_forms([*custom, *generic, *from_generic])
+    for text, form, wanted in zip([*custom, *generic, *from_generic], found, expected * 3, strict=True):
+        assert form == wanted, text
+
+
+def assert_refused(cases):
+    """`cases` pairs each invalid program with a part of our message for it. MLIR must refuse it too."""
+    for text, message in cases:
+        with pytest.raises(IRError, match=re.escape(message)):
+            parse_module(text)
+    for (text, _), output in zip(cases, mlir_each([text for text, _ in cases]), strict=True):
+        assert not output, f"MLIR accepts this:\n{text}"
