@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import argparse
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from types import ModuleType
+from typing import BinaryIO, NoReturn
 
 from ..ir.errors import IRError
 from ..ir.locations import Source
@@ -16,6 +18,26 @@ from ..types.errors import ShapedTypesError
 
 class UsageError(ShapedTypesError):
     """The command line asks for something that cannot be done."""
+
+
+class Arguments(argparse.ArgumentParser):
+    """Reports a bad command line in one line, like any other error."""
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message)
+
+
+def load(path: str) -> ModuleType:
+    """Run a user's Python file, for the ops, passes and meanings that it declares."""
+    stem = os.path.splitext(os.path.basename(path))[0]
+    module = ModuleType(stem if stem not in sys.modules else f"loaded_{stem}")
+    module.__file__ = path
+    with open(path, "rb") as file:
+        code = compile(file.read(), path, "exec", dont_inherit=True)
+    sys.modules[module.__name__] = module
+    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
+    exec(code, vars(module))
+    return module
 
 
 def read_source(path: str) -> Source:

@@ -7,12 +7,12 @@ import gc
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NoReturn
+from typing import TYPE_CHECKING
 
 from ..ir.locations import Source
 from ..syntax.files import parse_source, print_pieces
 from ..types.errors import ShapedTypesError
-from .common import UsageError, open_output, read_source, report, run_command
+from .common import Arguments, load, open_output, read_source, report, run_command
 
 if TYPE_CHECKING:
     from ..rewrite.passes import Pass
@@ -28,13 +28,8 @@ _SWITCHES = {
 }
 
 
-class _Arguments(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(message)
-
-
 def _argument_parser() -> argparse.ArgumentParser:
-    parser = _Arguments(prog="shapedtypes-opt", description=__doc__, allow_abbrev=False, add_help=False)
+    parser = Arguments(prog="shapedtypes-opt", description=__doc__, allow_abbrev=False, add_help=False)
     parser.add_argument("file", nargs="?", default="-", help="the input; by default, standard input")
     parser.add_argument("-o", dest="output", default="-", metavar="OUT", help="the output, replaced only on success")
     parser.add_argument("--load", action="append", default=[], metavar="FILE.py", help="add a file's ops and passes")
@@ -76,7 +71,7 @@ def _run(arguments: Sequence[str]) -> int:
         from . import pipeline
 
         for path in options.load:
-            pipeline.load(path)
+            pipeline.register_patterns(load(path))
         passes = [pipeline.parse_pass(flag, list(_SWITCHES)) for flag in flags]
     source, failed = read_source(options.file), False
     try:

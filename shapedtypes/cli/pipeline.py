@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from collections.abc import Callable
 from functools import partial
+from types import ModuleType
 from typing import Any, Literal, get_args, get_origin
 
 from .. import transforms
@@ -15,18 +14,8 @@ from ..rewrite.patterns import Pattern
 from .common import UsageError
 
 
-def load(path: str) -> None:
-    """Run a user's file, for the ops and passes that it declares. Each pattern at its top level is a pass too."""
-    from importlib.machinery import SourceFileLoader
-    from types import ModuleType
-
-    stem = os.path.splitext(os.path.basename(path))[0]
-    module = ModuleType(stem if stem not in sys.modules else f"loaded_{stem}")
-    module.__file__ = path
-    code = SourceFileLoader(module.__name__, path).get_data(path)
-    sys.modules[module.__name__] = module
-    sys.path.insert(0, os.path.dirname(os.path.abspath(path)))
-    exec(compile(code, path, "exec", dont_inherit=True), vars(module))
+def register_patterns(module: ModuleType) -> None:
+    """Give each pattern at the top level of a user's file a flag of its own."""
     for found in vars(module).values():
         if isinstance(found, Pattern):
             PASSES.setdefault(found.name.replace("_", "-"), _as_pass(found))

@@ -1,0 +1,31 @@
+"""What the ops of the func dialect mean."""
+
+from __future__ import annotations
+
+from ..dialects import func
+from ..ir import Operation, lookup_symbol
+from .errors import UndefinedBehaviorError, UnsupportedError
+from .machine import Machine, Runtime, meaning
+
+
+def _call(m: Machine, callee: Operation | None, arguments: list[Runtime]) -> list[Runtime]:
+    if not isinstance(callee, func.FuncOp):
+        raise UndefinedBehaviorError("calls something that is not a function")
+    if callee.body.is_empty:
+        raise UnsupportedError(f"calls @{callee.sym_name}, which has no body")
+    return m.call(callee.body, arguments)
+
+
+@meaning
+def call(op: func.CallOp, m: Machine) -> list[Runtime]:
+    return _call(m, lookup_symbol(op, op.callee), m.each(op.arguments))
+
+
+@meaning
+def constant(op: func.ConstantOp, m: Machine) -> Operation | None:
+    return lookup_symbol(op, op.value)
+
+
+@meaning
+def call_indirect(op: func.CallIndirectOp, m: Machine) -> list[Runtime]:
+    return _call(m, m[op.callee], m.each(op.arguments))

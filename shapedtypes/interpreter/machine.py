@@ -1,0 +1,256 @@
+"""The machine that steps through a program, and the table of what each op means.
+
+A meaning is a function `(op, machine)`, registered with `@meaning` for the class in its first annotation. It reads
+its operands from the machine and returns its results: one run-time value, a sequence of them, or None. Those of
+a built-in dialect live in the module of that name here, which is loaded when one of its ops is first met.
+"""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, NamedTuple, TextIO, TypeAlias, TypeVar
+
+import numpy as np
+
+from ..ir import Block, Operation, Region, Value
+from ..ir.registry import DIALECTS
+from ..rewrite.patterns import annotated_classes
+from ..types.dims import DYNAMIC, Scalable
+from ..types.errors import InvalidTypeError, ShapeError
+from ..types.interning import Type
+from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of
+from .data import Allocation, Buffer, Data, extent, row_major_strides, storage_dtype
+from .errors import BudgetError, ExecutionError, UndefinedBehaviorError, UnsupportedError
+
+MAX_STEPS = 5_000_000
+MAX_BYTES = 2**30
+MAX_CALL_DEPTH = 100
+ELEMENTS_PER_STEP = 4096
+"""Work on whole arrays counts one step for this many elements."""
+
+Runtime: TypeAlias = Any
+"""`Data`, a `Buffer`, or whatever a meaning makes for a type that has neither, such as a function."""
+
+
+class Jump(NamedTuple):
+    """What the meaning of a branch returns."""
+
+    block: Block
+    arguments: Sequence[Runtime]
+
+
+_Meaning: TypeAlias = Callable[[Any, "Machine"], Any]
+_M = TypeVar("_M", bound=_Meaning)
+_MEANINGS: dict[type[Operation], _Meaning] = {}
+
+
+def meaning(function: _M) -> _M:
+    """Register `def name(op: SomeOp, m: Machine)` as the meaning of a class of ops, or a base or union of them.
+
+    A terminator with no successors needs none: it ends its region, which gives its operands.
+    """
+    for cls in annotated_classes(function, 0, dict(sys._getframe(1).f_locals)):
+        _MEANINGS[cls] = function
+    return function
+
+
+def _meaning_of(op: Operation) -> _Meaning | None:
+    dialect = op.name.partition(".")[0]
+    if dialect in DIALECTS and find_spec(f"{__package__}.{dialect}"):
+        import_module(f"{__package__}.{dialect}")
+    found = next((_MEANINGS[cls] for cls in type(op).__mro__ if cls in _MEANINGS), None)
+    if found is None and (not op.is_terminator or op.successors):
+        raise UnsupportedError("has no meaning in the interpreter; `@meaning` can give it one")
+    return found
+
+
+class Machine:
+    """The state of one run: the values of the running function, memory, and what is left of the budgets."""
+
+    def __init__(
+        self, *, vscale: int = 2, max_steps: int = MAX_STEPS, max_bytes: int = MAX_BYTES, output: TextIO | None = None
+    ) -> None:
+        self.vscale, self.max_steps, self.max_bytes = vscale, max_steps, max_bytes
+        self.output = sys.stdout if output is None else output
+        """Where `vector.print` writes."""
+        self.steps = 0
+        self.globals: dict[Operation, Buffer] = {}
+        """The memory of each global that has been used."""
+        self.stack_allocations: list[Allocation] = []
+        """Those that die with the running function, or with an allocation scope."""
+        self._frame: dict[Value, Runtime] = {}
+        self._callers: list[dict[Value, Runtime]] = []
+        self._bytes = 0  # at least what is alive
+        self._plans: dict[Operation, tuple[_Meaning | None, int, int]] = {}
+
+    # Reading operands
+
+    def __getitem__(self, value: Value) -> Runtime:
+        return self._frame[value]
+
+    def __setitem__(self, value: Value, found: Runtime) -> None:
+        self._frame[value] = found
+
+    def each(self, values: Iterable[Value]) -> list[Runtime]:
+        frame = self._frame
+        return [frame[value] for value in values]
+
+    def data(self, value: Value) -> Data:
+        """A scalar, vector or tensor; for a memref, a copy of what it holds."""
+        found: Data | Buffer = self._frame[value]
+        return found.read() if isinstance(found, Buffer) else found
+
+    def buffer(self, value: Value) -> Buffer:
+        found = self._frame[value]
+        if not isinstance(found, Buffer):
+            raise UndefinedBehaviorError(f"uses a poison {value.type} as a buffer")
+        return found
+
+    def integer(self, entry: int | Value) -> int:
+        """An index, size, bound or condition. What is done next depends on it, so it must not be poison."""
+        if isinstance(entry, int):
+            return entry
+        found: Data = self._frame[entry]
+        if found.poison is not None and found.poison.any():
+            raise UndefinedBehaviorError("depends on a value that is poison or was never written")
+        return int(found.values.item())
+
+    def integers(self, entries: Iterable[int | Value]) -> list[int]:
+        return [self.integer(entry) for entry in entries]
+
+    def sizes(self, type: Type, dynamic: Iterable[int] = ()) -> tuple[int, ...]:
+        """A type's sizes at this vscale, with `dynamic` in the places of its `?`. A scalar has none."""
+        if not isinstance(type, ShapedType):
+            return ()
+        given = iter(dynamic)
+        sizes = [
+            next(given) if s is DYNAMIC else s.base * self.vscale if isinstance(s, Scalable) else s for s in type.shape
+        ]
+        if min(sizes, default=0) < 0:
+            raise UndefinedBehaviorError(f"gives a {type} the negative size {min(sizes)}")
+        return tuple(sizes)
+
+    # Budgets
+
+    def spend(self, steps: int) -> None:
+        """Count work. Each op that runs counts by itself; call this first for work that its results do not show."""
+        self.steps += steps
+        if self.steps > self.max_steps:
+            raise BudgetError(f"takes the run past its budget of {self.max_steps} steps; is there an endless loop?")
+
+    def reserve(self, sizes: Sequence[int], type: Type) -> None:
+        """Count an array before making it. Results whose types have static shapes count by themselves."""
+        count = math.prod(sizes)
+        self._reserve(count * storage_dtype(type).itemsize)
+        self.spend(count // ELEMENTS_PER_STEP)
+
+    def _reserve(self, size: int) -> None:
+        self._bytes += size
+        if self._bytes > self.max_bytes:
+            self._bytes = self._live_bytes() + size
+            if self._bytes > self.max_bytes:
+                raise BudgetError(f"needs {size} bytes, which takes the run past its budget of {self.max_bytes}")
+
+    def _live_bytes(self) -> int:
+        arrays: dict[int, int] = {}
+        for frame in (*self._callers, self._frame, self.globals):
+            for found in frame.values():
+                array = found.allocation.values if isinstance(found, Buffer) else getattr(found, "values", None)
+                while isinstance(array, np.ndarray) and isinstance(array.base, np.ndarray):
+                    array = array.base
+                if isinstance(array, np.ndarray):
+                    arrays[id(array)] = array.nbytes
+        return sum(arrays.values())
+
+    def allocate(
+        self, type: Type, sizes: Sequence[int], kind: str, strides: Sequence[int] | None = None, offset: int = 0
+    ) -> Buffer:
+        """A buffer for a memref type, row-major unless told otherwise, in which no element has been written."""
+        strides = row_major_strides(sizes) if strides is None else strides
+        low, high = extent(offset, sizes, strides)
+        element = element_type_of(type)
+        if isinstance(element, ShapedType) and not isinstance(element, VectorType):
+            raise UnsupportedError(f"a buffer of {element} cannot be run")
+        shape = (high - min(low, 0), *self.sizes(element))
+        self.reserve(shape, type)
+        allocation = Allocation(np.zeros(shape, storage_dtype(type)), np.ones(shape, bool), kind)
+        if kind == "stack":
+            self.stack_allocations.append(allocation)
+        return Buffer(allocation, offset - min(low, 0), sizes, strides)
+
+    def free_stack(self, keep: int) -> None:
+        """End the lives of all but the first `keep` stack allocations."""
+        while len(self.stack_allocations) > keep:
+            self.stack_allocations.pop().is_alive = False
+
+    # Running
+
+    def call(self, body: Region, arguments: Sequence[Runtime]) -> list[Runtime]:
+        """Run the body of a function, with values of its own."""
+        if len(self._callers) >= MAX_CALL_DEPTH:
+            raise BudgetError(f"takes calls past the limit of {MAX_CALL_DEPTH} deep")
+        self._callers.append(self._frame)
+        self._frame, keep = {}, len(self.stack_allocations)
+        try:
+            return self.run_region(body, arguments)
+        finally:
+            self._frame = self._callers.pop()
+            self.free_stack(keep)
+
+    def run_region(self, region: Region, arguments: Sequence[Runtime] = ()) -> list[Runtime]:
+        """Run a region from its entry, and return the operands of the terminator that ends it."""
+        block, frame = region._blocks[0], self._frame
+        while True:
+            self.spend(1)
+            frame.update(zip(block._arguments, arguments, strict=True))
+            op = block._first
+            while op is not None and (outcome := self.run_op(op)) is None:
+                op = op._next
+            if op is None:
+                return []
+            if not isinstance(outcome, Jump):
+                return [frame[value] for value in op._operands]
+            block, arguments = outcome
+
+    def run_op(self, op: Operation) -> Jump | Operation | None:
+        """Run one op and keep its results. Returns where to go: a jump, the op if it ends its region, or None."""
+        try:
+            function, steps, size = self._plans.get(op) or self._plan(op)
+            if function is None:
+                return op
+            self.steps += steps
+            if size:
+                self._reserve(size)
+            outcome = function(op, self)
+        except ExecutionError as error:
+            if error.is_placed:
+                raise
+            raise error.placed_at(op) from None
+        except (ShapeError, InvalidTypeError) as error:
+            raise UnsupportedError(str(error)).placed_at(op) from None
+        except KeyError:
+            if all(value in self._frame for value in op._operands):
+                raise
+            raise UndefinedBehaviorError("uses a value before it is defined").placed_at(op) from None
+        results = op._results
+        if isinstance(outcome, Jump):
+            return outcome
+        if isinstance(outcome, list | tuple):
+            self._frame.update(zip(results, outcome, strict=True))
+        elif results:
+            self._frame[results[0]] = outcome
+        return None
+
+    def _plan(self, op: Operation) -> tuple[_Meaning | None, int, int]:
+        count = size = 0
+        for found in op.result_types:
+            if isinstance(found, RankedTensorType | VectorType) and DYNAMIC not in found.shape:
+                elements = math.prod(self.sizes(found)) * math.prod(self.sizes(found.element_type))
+                count, size = count + elements, size + elements * storage_dtype(found).itemsize
+            elif isinstance(found, MemRefType) and not found.is_strided:
+                raise UnsupportedError(f"makes a {found}, and only strided layouts can be run")
+        return self._plans.setdefault(op, (_meaning_of(op), 1 + count // ELEMENTS_PER_STEP, size))
