@@ -157,9 +157,10 @@ class Machine:
 
     def _live_bytes(self) -> int:
         arrays: dict[int, int] = {}
-        for frame in (*self._callers, self._frame, self.globals):
+        frames: list[dict[Any, Runtime]] = [*self._callers, self._frame, self.globals]
+        for frame in frames:
             for found in frame.values():
-                array = found.allocation.values if isinstance(found, Buffer) else getattr(found, "values", None)
+                array = getattr(found.allocation if isinstance(found, Buffer) else found, "values", None)
                 while isinstance(array, np.ndarray) and isinstance(array.base, np.ndarray):
                     array = array.base
                 if isinstance(array, np.ndarray):

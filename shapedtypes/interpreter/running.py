@@ -43,7 +43,8 @@ def run(
         if isinstance(argument, Buffer) and isinstance(given, np.ndarray) and given.flags.writeable:
             given[...] = argument._view(argument.allocation.values)
     return [
-        np.ma.masked_array(data.values, data.poison) if data.has_poison else np.array(data.values) for data in results
+        np.ma.masked_array(data.values, data.poison_mask) if data.has_poison else np.array(data.values)
+        for data in results
     ]
 
 
@@ -91,7 +92,7 @@ def _argument(machine: Machine, position: int, given: ArrayLike, type: Type) -> 
         wanted = (*(shape if DYNAMIC in shape else machine.sizes(type)), *element)
         if not shapes_compatible(values.shape, wanted):
             raise InputError(f"{what} must have shape {spell_shape(wanted)}, not {spell_shape(values.shape)}")
-    data = Data(values, np.ma.getmaskarray(given) if np.ma.is_masked(given) else None)
+    data = Data(values, np.ma.getmaskarray(given) if isinstance(given, np.ma.MaskedArray) else None)
     if not isinstance(type, MemRefType | UnrankedMemRefType):
         return data
     sizes = values.shape[: values.ndim - len(element)]

@@ -289,6 +289,10 @@ class Operation(_Stored):
     def __repr__(self) -> str:
         return f"<{self.name}: {', '.join(map(str, self.operand_types))} -> {', '.join(map(str, self.result_types))}>"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """IPython, and Hypothesis in a falsifying example, show the op as its text."""
+        printer.text(f"parse_module(r'''\n{self}\n''')" if self.name == "builtin.module" else str(self))
+
     def __copy__(self) -> Self:
         return cloning.clone(self)
 

@@ -54,10 +54,9 @@ def parse_source(source: Source, *, verify: bool, value_names: bool) -> ModuleOp
     except RecursionError:
         raise parser.error("this is nested too deeply for Python's recursion limit") from None
     module_class: Any = lookup_op("builtin.module")
-    module: ModuleOp
-    only: Any = block._first
-    if only is block._last and type(only) is module_class:
-        unlink(module := only)
+    module: ModuleOp = block._first  # type: ignore[assignment]
+    if block._first is block._last and isinstance(module, module_class):
+        unlink(module)
     else:
         module = object.__new__(module_class)
         module._setup([], None, {}, [Region(block)], ())
