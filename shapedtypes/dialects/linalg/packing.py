@@ -1,0 +1,95 @@
+"""`linalg.pack` and `linalg.unpack`, between a tensor and its tiles."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...ir import PURE, Folded, Operation, Value, attribute, mixed_indices, operand, optional_operand, result
+from ...syntax.codecs import I64_ARRAY
+from ...types.dims import DYNAMIC, Dim, spell_shape
+from ...types.shaped import RankedTensorType
+from ...types.shapes import shapes_compatible
+from .loops import element_of, shape_of
+
+_TILING = (
+    "(`outer_dims_perm` `=` $outer_dims_perm^)? `inner_dims_pos` `=` $inner_dims_pos `inner_tiles` `=` $inner_tiles"
+    " `into` $dest attr-dict `:` type($source) `->` type($dest)"
+)
+
+
+def _known(tile: int | Value) -> int | None:
+    return tile if isinstance(tile, int) else tile.constant_int
+
+
+def _verify_tiling(op: PackOp | UnPackOp, plain: Sequence[Dim], packed: Sequence[Dim]) -> None:
+    rank, tiles, dims, order = len(plain), op.inner_tiles, op.inner_dims_pos, op.outer_dims_perm or ()
+    if any(_known(tile) == 0 or (isinstance(tile, int) and tile < 0) for tile in tiles):
+        raise op.error("needs tiles of a positive size")
+    if len(set(dims) & set(range(rank))) != len(dims):
+        raise op.error(f"needs distinct dims of shape {spell_shape(plain)} as 'inner_dims_pos', not {list(dims)}")
+    if order and sorted(order) != list(range(rank)):
+        raise op.error(f"needs an 'outer_dims_perm' that names each of {rank} dims once, not {list(order)}")
+    if len(tiles) != len(dims):
+        raise op.error(f"has {len(tiles)} tile sizes for {len(dims)} dims in 'inner_dims_pos'")
+    inner = tuple([tile if isinstance(tile, int) else DYNAMIC for tile in tiles])
+    outer = list(plain)
+    for dim, tile in zip(dims, inner, strict=True):
+        size = plain[dim]
+        outer[dim] = DYNAMIC if size is DYNAMIC or tile is DYNAMIC else -(-size // tile)
+    wanted = *[outer[dim] for dim in order or range(rank)], *inner
+    if not shapes_compatible(wanted, packed) or tuple(packed[rank:]) != inner:
+        raise op.error(f"packs shape {spell_shape(plain)} as {spell_shape(wanted)}, not as {spell_shape(packed)}")
+
+
+def _undoes(op: PackOp | UnPackOp, earlier: PackOp | UnPackOp) -> bool:
+    def tiling(of: PackOp | UnPackOp) -> tuple[object, ...]:
+        order = list(of.outer_dims_perm or ())
+        return of.inner_dims_pos, of.inner_tiles, order if order != sorted(order) else None
+
+    return earlier.source.type is op.dest.type and tiling(op) == tiling(earlier)
+
+
+class PackOp(Operation, name="linalg.pack", traits=(PURE,)):
+    """Cuts dims `inner_dims_pos` into tiles, which become the last dims. `padding_value` fills up a partial tile."""
+
+    source: Value = operand(RankedTensorType)
+    dest: Value = operand(RankedTensorType)
+    padding_value: Value | None = optional_operand(default=None, kw_only=True)
+    inner_dims_pos: Sequence[int] = attribute(I64_ARRAY)
+    inner_tiles: Sequence[int | Value] = mixed_indices("static_inner_tiles")
+    outer_dims_perm: Sequence[int] = attribute(I64_ARRAY, default=(), kw_only=True)
+    result: Value[RankedTensorType] = result(type="dest", name="pack")
+    syntax = f"$source (`padding_value` `(` $padding_value^ `:` type($padding_value) `)`)? {_TILING}"
+
+    def verify(self) -> None:
+        plain, packed = shape_of(self.source.type), shape_of(self.dest.type)
+        _verify_tiling(self, plain, packed)
+        if self.padding_value is not None:
+            if (found := self.padding_value.type) is not (wanted := element_of(self.source.type)):
+                raise self.error(f"needs a 'padding_value' of type {wanted}, not {found}")
+            return
+        order = self.outer_dims_perm or range(len(plain))
+        for dim, tile in zip(self.inner_dims_pos, self.inner_tiles, strict=True):
+            size, divisor = plain[dim], _known(tile) or packed[order.index(dim)]
+            if size is not DYNAMIC and divisor is not DYNAMIC and divisor and size % divisor:
+                raise self.error(f"needs a 'padding_value', since dim {dim} of size {size} ends in a partial tile")
+
+
+class UnPackOp(Operation, name="linalg.unpack", traits=(PURE,)):
+    """The reverse of `PackOp`. What lies past the end of `dest` in a partial tile is dropped."""
+
+    source: Value = operand(RankedTensorType)
+    dest: Value = operand(RankedTensorType)
+    inner_dims_pos: Sequence[int] = attribute(I64_ARRAY)
+    inner_tiles: Sequence[int | Value] = mixed_indices("static_inner_tiles")
+    outer_dims_perm: Sequence[int] = attribute(I64_ARRAY, default=(), kw_only=True)
+    result: Value[RankedTensorType] = result(type="dest", name="unpack")
+    syntax = f"$source {_TILING}"
+
+    def verify(self) -> None:
+        _verify_tiling(self, shape_of(self.dest.type), shape_of(self.source.type))
+
+    def fold(self) -> Folded | None:
+        # A dynamic dest may be shorter than what was packed.
+        earlier, is_static = self.source.producer, self.result.type.has_static_shape
+        return earlier.source if is_static and isinstance(earlier, PackOp) and _undoes(self, earlier) else None

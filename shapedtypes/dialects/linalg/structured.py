@@ -1,0 +1,178 @@
+"""What all structured ops share, and the two ops that stand only in their bodies."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from ...ir import (
+    PURE,
+    RECURSIVE_EFFECTS,
+    TERMINATOR,
+    Constraint,
+    Effect,
+    Folded,
+    Operation,
+    Region,
+    Value,
+    attribute,
+    clone_region,
+    operands,
+    result,
+    results,
+)
+from ...ir.schema import spell_types
+from ...syntax import Parser, Printer
+from ...syntax.codecs import AFFINE_MAP, Integer, ListOf
+from ...types.attributes import IntegerAttr
+from ...types.dims import Dim
+from ...types.interning import Type
+from ...types.maps import AffineMap
+from ...types.scalars import IndexType, i64, index
+from ...types.shaped import MemRefType, RankedTensorType
+from . import loops
+from .loops import INDEXED, element_of
+
+if TYPE_CHECKING:
+    from .generic import GenericOp
+
+MAPS = ListOf(AFFINE_MAP)
+TENSOR_OR_BUFFER = Constraint("a ranked tensor or memref", lambda found: isinstance(found, INDEXED))
+
+
+class StructuredOp(Operation, traits=(RECURSIVE_EFFECTS,)):
+    """A nest of loops. At each point, `body` takes an element of every operand and gives one for each of `inits`.
+
+    On tensors the op has a result for each init. On buffers it has none, and writes to the inits.
+    """
+
+    tensors: Sequence[Value[RankedTensorType]] = results(RankedTensorType)
+
+    @property
+    def inputs(self) -> Sequence[Value]:
+        return tuple(self._operands[:-1])
+
+    @property
+    def inits(self) -> Sequence[Value]:
+        return (self._operands[-1],)
+
+    @property
+    def indexing_maps(self) -> Sequence[AffineMap]:
+        """For each operand, from a point of the loops to its element there."""
+        raise NotImplementedError
+
+    @property
+    def iterator_types(self) -> Sequence[str]:
+        """`"parallel"` or `"reduction"` for each loop."""
+        written = self.indexing_maps[-1]
+        return iterators(written.num_dims, written.positions)
+
+    @property
+    def body(self) -> Region:
+        """Ops of one name and element type share their body, which belongs to none of them: read it, or clone it."""
+        raise NotImplementedError
+
+    @property
+    def result(self) -> Value[RankedTensorType]:
+        """The one result of an op that has one."""
+        if len(self._results) != 1:
+            raise self.error(f"has {len(self._results)} results, so none of them is its `result`; use `results`")
+        return self.tensors[0]
+
+    @property
+    def loop_sizes(self) -> tuple[Dim, ...]:
+        """How many times each loop runs, where any operand's type says."""
+        return loops.loop_sizes(tuple(self.indexing_maps), tuple(self.operand_types))
+
+    def as_generic(self) -> GenericOp:
+        """A new `linalg.generic` that means the same, with the same attributes. It is not in any block."""
+        from .generic import GenericOp
+
+        kept = {name: value for name, value in self._attributes.items() if name not in GenericOp._schema.properties}
+        parts = self.inputs, self.inits, self.indexing_maps, self.iterator_types, clone_region(self.body)
+        generic = GenericOp(*parts, attributes=kept)
+        generic._location, generic._origin = self._location, self._origin
+        return generic
+
+    def infer_types(self) -> Sequence[Type]:
+        return [value._type for value in self.inits if isinstance(value._type, RankedTensorType)]
+
+    def effect(self) -> Effect:
+        for value in self._operands:
+            if isinstance(value._type, MemRefType):
+                return Effect.WRITE
+        return super().effect() if self._regions else Effect.NONE
+
+    def verify(self) -> None:
+        types = tuple([value._type for value in self._operands])
+        kinds = set(map(type, types))
+        if types and (RankedTensorType in kinds) == (MemRefType in kinds):
+            raise self.error(f"works either on tensors or on memrefs, but its operands are {spell_types(types)}")
+        if fault := loops.misfit(tuple(self.indexing_maps), len(self.iterator_types), types):
+            raise self.error(fault)
+        self._verify_body(tuple(map(element_of, types)))
+
+    def _verify_body(self, elements: tuple[Type, ...]) -> None:
+        block = self.body.block
+        if (found := block.argument_types) != elements:
+            raise self.error(f"has elements {spell_types(elements)}, but its body takes {spell_types(found)}")
+        for inner in block:
+            if type(inner) is IndexOp and inner.dim >= (count := len(self.iterator_types)):
+                raise inner.error(f"asks for loop {inner.dim}, but '{self.name}' has {count} loops")
+        last = block.terminator
+        if (given := last.operand_types) != (wanted := elements[len(elements) - len(self.inits) :]):
+            raise last.error(f"gives {spell_types(given)}, but the inits of '{self.name}' hold {spell_types(wanted)}")
+
+
+def iterators(count: int, parallel: Iterable[int | None]) -> tuple[str, ...]:
+    chosen = set(parallel)
+    return tuple(["parallel" if loop in chosen else "reduction" for loop in range(count)])
+
+
+def parse_group(p: Parser, keyword: str) -> list[Value]:
+    """`keyword(%a, %b : type, type)`, or nothing."""
+    if not p.accept(keyword):
+        return []
+    p.expect("(")
+    values = p.separated(p.operand)
+    p.expect(":")
+    p.expect_types(values, p.types())
+    p.expect(")")
+    return values
+
+
+def print_groups(op: StructuredOp, p: Printer) -> str:
+    inputs, inits = p.typed_operands(op.inputs), p.typed_operands(op.inits)
+    return (inputs and f" ins({inputs})") + (inits and f" outs({inits})")
+
+
+def _structured_parent(op: Operation) -> StructuredOp | None:
+    parent = op.parent
+    if parent is not None and not isinstance(parent, StructuredOp):
+        raise op.error(f"must be directly inside a structured op of linalg, not '{parent.name}'")
+    return parent
+
+
+class YieldOp(Operation, name="linalg.yield", traits=(PURE, TERMINATOR)):
+    """Ends a body, with the new element of each init."""
+
+    values: Sequence[Value] = operands(default=())
+    syntax = "$values attr-dict (`:` type($values)^)?"
+
+    def verify(self) -> None:
+        _structured_parent(self)
+
+
+class IndexOp(Operation, name="linalg.index", traits=(PURE,)):
+    """Where one loop of the op around it has got to."""
+
+    dim: int = attribute(Integer(i64, minimum=0))
+    result: Value[IndexType] = result(index)
+    syntax = "$dim attr-dict `:` type($result)"
+
+    def verify(self) -> None:
+        _structured_parent(self)
+
+    def fold(self) -> Folded | None:
+        parent = self.parent
+        return IntegerAttr(0, index) if isinstance(parent, StructuredOp) and parent.loop_sizes[self.dim] == 1 else None
