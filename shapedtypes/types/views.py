@@ -28,6 +28,11 @@ def encoding_follows_rank(type: RankedTensorType) -> bool:
     return type.encoding is None or isinstance(type.encoding, StringAttr | IntegerAttr | Encoding)
 
 
+def has_identity_layout(type: MemRefType) -> bool:
+    """Whether MLIR counts the layout as the identity: there is none, or it is `strided<[1]>`, whose map is `d0`."""
+    return type.layout is None or (isinstance(type.layout, StridedLayout) and (*type.strides, type.offset) == (1, 0))
+
+
 def _check_slice(source: RankedTensorType | MemRefType, drop: Iterable[int], **lists: Sequence[Dim]) -> list[int]:
     for name, values in lists.items():
         if len(values) != source.rank:
@@ -94,7 +99,7 @@ def collapse_type(source: _Shaped, groups: Reassociation) -> _Shaped:
     shape: Any = collapse_shape(source.shape, groups)
     builder: Any = source.builder()
     if isinstance(source, MemRefType):
-        builder.set_shape(shape).set_layout(source.layout and _collapsed_layout(source, groups))
+        builder.set_shape(shape).set_layout(None if has_identity_layout(source) else _collapsed_layout(source, groups))
     else:
         leaders = _leaders(source.shape, groups)
         builder.drop_dims(*[dim for dim in range(source.rank) if dim not in leaders]).set_shape(shape)
@@ -126,7 +131,8 @@ def expand_type(source: _Shaped, groups: Reassociation, shape: Sequence[AnyDim])
         raise ShapeError(f"cannot expand {source} to {spell_shape(shape)}: {shown} gives {spell_shape(collapsed)}")
     builder: Any = source.builder()
     if isinstance(source, MemRefType):
-        builder.set_layout(source.layout and _expanded_layout(source, groups, checked_shape(shape, "memref")))
+        sizes = checked_shape(shape, "memref")
+        builder.set_layout(None if has_identity_layout(source) else _expanded_layout(source, groups, sizes))
     else:
         leaders = _leaders(shape, groups)
         for dim in range(len(shape)):

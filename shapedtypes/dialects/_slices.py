@@ -1,0 +1,114 @@
+"""What the ops with offsets, sizes and strides share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..ir import Operation, Value, mixed_indices
+from ..types.dims import Dim, spell_shape
+from ..types.errors import ShapeError
+from ..types.shapes import rank_reduction_mask
+from ._sizes import Index, Ranked, check_same_element, has_size, ranked, resolved, static
+
+
+class Window(NamedTuple):
+    """The offsets, sizes and strides of a slice."""
+
+    offsets: Sequence[Index]
+    sizes: Sequence[Index]
+    strides: Sequence[Index]
+
+    def resolved(self) -> Window:
+        """With an int for each constant that may be written as one. Equal windows select the same elements."""
+        return Window(resolved(self.offsets, 0), resolved(self.sizes, 0), resolved(self.strides))
+
+    def overrun(self, shape: Sequence[Dim]) -> str | None:
+        """How its static parts leave a source of this shape, if they do."""
+        for dim, (extent, offset, size, stride) in enumerate(zip(shape, *self, strict=True)):
+            if isinstance(extent, int) and isinstance(offset, int):
+                if offset >= extent:
+                    return f"starts at {offset} in dim {dim}, whose size is {extent}"
+                if (
+                    isinstance(size, int)
+                    and isinstance(stride, int)
+                    and (last := offset + (size - 1) * stride) >= extent
+                ):
+                    return f"reaches index {last} of dim {dim}, whose size is {extent}"
+        return None
+
+    def covers(self, whole: Value) -> bool:
+        """Whether it is known to select every element of a value, in order."""
+        offsets, sizes, strides = self.resolved()
+        return all(
+            offset == 0 and (stride == 1 or size == 1) and has_size(whole, dim, size)
+            for dim, (offset, size, stride) in enumerate(zip(offsets, sizes, strides, strict=True))
+        )
+
+
+class Strided(Operation):
+    offsets: Sequence[int | Value] = mixed_indices("static_offsets")
+    sizes: Sequence[int | Value] = mixed_indices("static_sizes")
+    strides: Sequence[int | Value] = mixed_indices("static_strides")
+
+    @property
+    def window(self) -> Window:
+        return Window(self.offsets, self.sizes, self.strides)
+
+    def _checked_window(self, owner: Ranked, offset_count: int) -> Window:
+        window = self.window
+        for name, entries, count in zip(window._fields, window, (offset_count, owner.rank, owner.rank), strict=True):
+            if len(entries) != count:
+                raise self.error(f"has {len(entries)} {name}, but needs {count} for {owner}")
+            for entry in entries:
+                if isinstance(entry, int) and entry < 0 and name != "strides":
+                    raise self.error(f"cannot have {entry} among its {name}")
+        return window
+
+
+class Slice(Strided):
+    """An op that relates a part to the whole that it lies in."""
+
+    @property
+    def whole(self) -> Value:
+        """The value that the offsets count in."""
+        raise NotImplementedError
+
+    @property
+    def part(self) -> Value:
+        """The value that has the sizes, less the dropped dims."""
+        raise NotImplementedError
+
+    @property
+    def dropped_dims(self) -> tuple[int, ...]:
+        """The dims of the whole that the part does not have, in order."""
+        return size_dropped_dims(static(self.sizes), ranked(self.part).shape)
+
+    @property
+    def kept_dims(self) -> tuple[int, ...]:
+        """For each dim of the part, the dim of the whole that it runs along."""
+        dropped = self.dropped_dims
+        return tuple([dim for dim in range(ranked(self.whole).rank) if dim not in dropped])
+
+    def verify(self) -> None:
+        whole, part = ranked(self.whole), ranked(self.part)
+        window = self._checked_window(whole, whole.rank)
+        size_dropped_dims(static(window.sizes), part.shape)
+        check_same_element(self, whole, part)
+        if overrun := window.overrun(whole.shape):
+            raise self.error(f"{overrun} in {whole}")
+
+
+def size_dropped_dims(sizes: Sequence[Dim], shape: Sequence[Dim]) -> tuple[int, ...]:
+    """The unit dims to drop from `sizes` to get `shape`. Sets that both fit select the same elements."""
+    if sizes == shape:
+        return ()
+    if (dropped := rank_reduction_mask(sizes, shape)) is not None:
+        return tuple(sorted(dropped))
+    if len(shape) < len(sizes):
+        for dim, size in enumerate(sizes):
+            if size != 1 and rank_reduction_mask([*sizes[:dim], *sizes[dim + 1 :]], shape) is not None:
+                raise ShapeError(f"cannot drop dim {dim}, whose size is {size}")
+    raise ShapeError(
+        f"has sizes {spell_shape(sizes)}, but its slice has shape {spell_shape(shape)}; only unit dims may be left out"
+    )

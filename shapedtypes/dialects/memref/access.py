@@ -1,0 +1,167 @@
+"""The ops that read and write the elements of a buffer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...ir import (
+    PURE,
+    READS,
+    TERMINATOR,
+    Effect,
+    Folded,
+    Operation,
+    Region,
+    UnregisteredOp,
+    Value,
+    any_of,
+    attribute,
+    operand,
+    operands,
+    region,
+    result,
+    shaped_of,
+)
+from ...ir.constraints import ANY_MEMREF, SIGNLESS
+from ...ir.schema import spell_types
+from ...syntax import Draft, Parser, Printer
+from ...syntax.codecs import BOOL, I32, IntegerEnum
+from ...types.scalars import FloatType, index
+from ...types.shaped import MemRefType, ShapedType, element_type_of
+from .._casts import check_same_shape, skip_casts
+from .._sizes import check_indices, check_same_element
+from ._rules import ALIGNMENT
+
+_NUMBERS = shaped_of(MemRefType, any_of(SIGNLESS, FloatType))
+_KINDS = IntegerEnum(
+    (
+        *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
+        *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
+    )
+)
+
+
+class _Value(Operation):
+    value: Value = operand(type=("memref", element_type_of))
+
+
+class _Access(Operation):
+    memref: Value = operand(MemRefType)
+    indices: Sequence[Value] = operands(index)
+
+    def verify(self) -> None:
+        check_indices(self, self.memref, self.indices)
+
+    def fold(self) -> Folded | None:
+        return skip_casts(self, "memref")
+
+
+class _PlainAccess(_Access):
+    nontemporal: bool = attribute(BOOL, default=False, kw_only=True)
+    alignment: int | None = attribute(ALIGNMENT, default=None, kw_only=True)
+
+
+class LoadOp(_PlainAccess, name="memref.load", traits=(READS,)):
+    """`LoadOp(memref, indices)`."""
+
+    result: Value = result(type=("memref", element_type_of))
+    syntax = "$memref `[` $indices `]` attr-dict `:` type($memref)"
+
+
+class StoreOp(_PlainAccess, _Value, name="memref.store"):
+    """`StoreOp(value, memref, indices)`."""
+
+    syntax = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
+
+
+class PrefetchOp(_Access, name="memref.prefetch"):
+    """A hint that an element will soon be needed. `locality_hint` runs from 0, for once, to 3."""
+
+    is_write: bool = attribute(BOOL, key="isWrite")
+    locality_hint: int = attribute(I32, key="localityHint")
+    is_data_cache: bool = attribute(BOOL, key="isDataCache")
+    syntax = (
+        "$memref `[` $indices `]` `,` custom<hints>($is_write, $locality_hint, $is_data_cache) attr-dict "
+        "`:` type($memref)"
+    )
+
+    @classmethod
+    def parse_hints(cls, p: Parser, draft: Draft) -> None:
+        def choice(no: str, yes: str) -> bool:
+            if p.token not in (no, yes):
+                raise p.unexpected(f"'{no}' or '{yes}'")
+            return p.advance() == yes
+
+        draft.set(is_write=choice("read", "write"))
+        p.expect(",")
+        p.expect("locality")
+        draft.set(locality_hint=p.enclosed("<>", p.integer))
+        p.expect(",")
+        draft.set(is_data_cache=choice("instr", "data"))
+
+    def print_hints(self, p: Printer) -> str:
+        access, cache = "write" if self.is_write else "read", "data" if self.is_data_cache else "instr"
+        return f"{access}, locality<{self.locality_hint}>, {cache}"
+
+    def verify(self) -> None:
+        super().verify()
+        if not 0 <= self.locality_hint <= 3:
+            raise self.error(f"needs a locality from 0 to 3, not {self.locality_hint}")
+
+
+class _Kind(Operation):
+    kind: str = attribute(_KINDS)
+
+
+class AtomicRMWOp(_Access, _Value, _Kind, name="memref.atomic_rmw"):
+    """Combines a value into an element, and gives the old element: `AtomicRMWOp("addf", value, memref, indices)`."""
+
+    memref: Value = operand(_NUMBERS)
+    result: Value = result(type="value")
+    syntax = (
+        "$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` "
+        "`->` type($result)"
+    )
+
+    def verify(self) -> None:
+        super().verify()
+        if self.kind != "assign" and self.kind.endswith("f") != isinstance(self.value.type, FloatType):
+            raise self.error(f"of kind {self.kind} cannot combine values of {self.value.type}")
+
+
+class AtomicYieldOp(Operation, name="memref.atomic_yield", traits=(PURE, TERMINATOR)):
+    value: Value = operand()
+    syntax = "$value attr-dict `:` type($value)"
+    parents = ("memref.generic_atomic_rmw",)
+
+
+class GenericAtomicRMWOp(_Access, name="memref.generic_atomic_rmw"):
+    """Replaces an element with what its body makes of it."""
+
+    memref: Value = operand(_NUMBERS)
+    body: Region = region(terminator="memref.atomic_yield")
+    result: Value = result(type=("memref", element_type_of))
+    syntax = "$memref `[` $indices `]` `:` type($memref) $body attr-dict"
+
+    def verify(self) -> None:
+        block, element = self.body.block, self.result.type
+        for what, types in ("takes", block.argument_types), ("yields", block.terminator.operand_types):
+            if types != (element,):
+                raise self.error(f"updates an element of {self.memref.type}, but its body {what} {spell_types(types)}")
+        for op in block:
+            if op.effect() is not Effect.NONE and not isinstance(op, UnregisteredOp):
+                raise op.error(f"may have an effect, so it cannot be inside '{self.name}'")
+
+
+class CopyOp(Operation, name="memref.copy"):
+    source: Value = operand(ANY_MEMREF)
+    target: Value = operand(ANY_MEMREF)
+    syntax = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
+
+    def verify(self) -> None:
+        check_same_element(self, self.source.type, self.target.type)
+        check_same_shape(self, self.source.type, self.target.type)
+
+    def fold(self) -> Folded | None:
+        is_empty = any(isinstance(side, ShapedType) and 0 in side.shape for side in self.operand_types)
+        return () if is_empty or self.source is self.target else skip_casts(self, "source", "target")

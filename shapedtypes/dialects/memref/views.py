@@ -1,0 +1,221 @@
+"""The ops that make another view of the elements of a buffer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from ...ir import PURE, READS, Operation, Value, attribute, given_type, operand, operands, result, shaped_of
+from ...ir.constraints import ANY_MEMREF, SIGNLESS_OR_INDEX, STRIDED_MEMREF
+from ...syntax import Draft, Parser, Printer
+from ...syntax.affine import parse_affine_map
+from ...syntax.codecs import AFFINE_MAP
+from ...types.dims import DYNAMIC, Dim
+from ...types.interning import Type
+from ...types.layouts import StridedLayout
+from ...types.maps import AffineMap
+from ...types.scalars import i8, index
+from ...types.shaped import MemRefType
+from ...types.views import collapse_type, expand_type, memref_rank_reduction_mask, subview_type, transpose_type
+from .._reshapes import Collapse, Expand, check_shape_operand
+from .._sizes import DimOf, Index, KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, static, with_rank
+from .._slices import Slice, Strided
+from ._rules import check_identity_layouts, check_same_space
+
+_ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")
+_subview_type = lru_cache(maxsize=1024)(subview_type)
+
+
+def dims_dropped_by_strides(full: MemRefType, reduced: MemRefType) -> tuple[int, ...] | None:
+    """The dims that MLIR takes a subview to drop, or None if it finds no strides for it.
+
+    It looks at strides alone, and of two unit dims with one stride drops the earlier, whatever the sizes say.
+    """
+    dropped = () if full.rank == reduced.rank else full.unit_dims
+    strides = full.strides
+    if len(dropped) > full.rank - reduced.rank:
+        surplus = Counter(strides)
+        surplus.subtract(reduced.strides)
+        dropped = tuple([dim for dim in dropped if _take_one(surplus, strides[dim])])
+    kept = tuple([stride for dim, stride in enumerate(strides) if dim not in dropped])
+    return dropped if kept == reduced.strides else None
+
+
+def _take_one(counts: Counter[Dim], key: Dim) -> bool:
+    counts[key] -= 1
+    return counts[key] >= 0
+
+
+class _Source(Operation):
+    source: Value = operand(STRIDED_MEMREF)
+
+
+class SubViewOp(Slice, KnowsSizes, _Source, name="memref.subview", traits=(PURE,)):
+    """A strided part of a buffer, which may leave out unit dims: `SubViewOp(source, offsets, sizes, strides, type)`."""
+
+    result_type: MemRefType = given_type()
+    result: Value[MemRefType] = result(STRIDED_MEMREF, name="subview")
+    syntax = "$source `` $offsets $sizes $strides attr-dict `:` type($source) `to` type($result)"
+
+    @property
+    def whole(self) -> Value:
+        return self.source
+
+    @property
+    def part(self) -> Value:
+        return self.result
+
+    @property
+    def full_type(self) -> MemRefType:
+        """The type that it would have if it dropped no dim."""
+        return _subview_type(self.source.expect(MemRefType).type, *map(static, self.window))
+
+    @property
+    def dropped_dims(self) -> tuple[int, ...]:
+        """The dims of the source that the result does not have, in order. Its sizes and its strides both decide."""
+        dropped = memref_rank_reduction_mask(self.full_type, self.result_type)
+        return super().dropped_dims if dropped is None else tuple(sorted(dropped))
+
+    def verify(self) -> None:
+        super().verify()
+        full, made = self.full_type, self.result_type
+        if full is not made:
+            check_same_space(self, self.source.type, made)
+            if full.offset != made.offset:
+                raise self.error(f"has offset {full.offset}, but that of {made} is {made.offset}")
+            if dims_dropped_by_strides(full, made) is None:
+                raise self.error(f"has the strides of {full}, less those of the dims that it drops, not of {made}")
+
+    def result_size(self, result: Value, dim: int) -> Index:
+        return self.sizes[self.kept_dims[dim]]
+
+
+class _AnySource(Operation):
+    source: Value = operand(ANY_MEMREF)
+
+
+class ReinterpretCastOp(Strided, KnowsSizes, _AnySource, name="memref.reinterpret_cast", traits=(PURE,)):
+    """A view with one offset, sizes and strides that count from the allocation, whatever the source's are."""
+
+    result_type: MemRefType = given_type()
+    result: Value[MemRefType] = result(STRIDED_MEMREF, name="reinterpret_cast")
+    syntax = (
+        "$source `to` `offset` `` `:` $offsets `` `,` `sizes` `` `:` $sizes `` `,` `strides` `` `:` $strides attr-dict "
+        "`:` type($source) `to` type($result)"
+    )
+
+    def verify(self) -> None:
+        made = self.result_type
+        window = self._checked_window(made, 1)
+        check_same_space(self, self.source.type, made)
+        check_same_element(self, self.source.type, made)
+        stated: tuple[Sequence[Dim], ...] = [made.offset], made.shape, made.strides
+        for name, entries, claims in zip(("offset", "size", "stride"), window, stated, strict=True):
+            for dim, (given, claim) in enumerate(zip(static(entries), claims, strict=True)):
+                if claim is not DYNAMIC and given != claim:
+                    where = "" if name == "offset" else f" in dim {dim}"
+                    raise self.error(f"is given {name} {given}{where}, but that of {made} is {claim}")
+
+    def result_size(self, result: Value, dim: int) -> Index:
+        return self.sizes[dim]
+
+
+class CollapseShapeOp(Collapse, name="memref.collapse_shape"):
+    """The buffer with each group of dims merged into one. A group must have no gaps."""
+
+    source: Value = operand(STRIDED_MEMREF)
+    result: Value[MemRefType] = result(STRIDED_MEMREF, name="collapse_shape")
+
+    def infer_types(self) -> Sequence[Type]:
+        return [collapse_type(self.source.expect(MemRefType).type, self.reassociation)]
+
+
+class ExpandShapeOp(Expand, name="memref.expand_shape"):
+    """The buffer with each dim split into its group: `ExpandShapeOp(source, groups, output_shape, result_type)`."""
+
+    source: Value = operand(STRIDED_MEMREF)
+    result_type: MemRefType = given_type()
+    result: Value[MemRefType] = result(STRIDED_MEMREF, name="expand_shape")
+
+    def verify(self) -> None:
+        source, made = self.source.expect(MemRefType).type, self.result_type
+        if (wanted := expand_type(source, self.reassociation, made.shape)) is not made:
+            raise self.error(f"has result type {made}, but {source} expands to {wanted}")
+        self._check_output_shape()
+
+
+class TransposeOp(KnowsSizes, name="memref.transpose", traits=(PURE,)):
+    """The buffer with its dims in another order: dim n of the result is the one that result n of the map names."""
+
+    source: Value = operand(STRIDED_MEMREF)
+    permutation: AffineMap = attribute(AFFINE_MAP)
+    result_type: MemRefType = given_type()
+    result: Value[MemRefType] = result(STRIDED_MEMREF, name="transpose")
+    syntax = "$source custom<map>($permutation) attr-dict `:` type($source) `to` type($result)"
+
+    @classmethod
+    def parse_map(cls, p: Parser, draft: Draft) -> None:
+        draft.set(permutation=parse_affine_map(p))
+
+    def print_map(self, p: Printer) -> str:
+        return str(self.permutation).removeprefix("affine_map<")[:-1]
+
+    @property
+    def order(self) -> tuple[int, ...]:
+        """For each dim of the result, the dim of the source that it is."""
+        return tuple([dim for dim in self.permutation.positions if dim is not None])
+
+    def verify(self) -> None:
+        source, made = self.source.expect(MemRefType).type, self.result_type
+        if not self.permutation.is_permutation or self.permutation.num_dims != source.rank:
+            raise self.error(f"needs a permutation of the {source.rank} dims of {source}, not {self.permutation}")
+        if (wanted := transpose_type(_with_strides(source), self.order)) is not _with_strides(made):
+            raise self.error(f"has result type {made}, but {source} transposes to {wanted}")
+
+    def result_size(self, result: Value, dim: int) -> DimOf:
+        return DimOf(self.source, self.order[dim])
+
+
+def _with_strides(buffer: MemRefType) -> MemRefType:
+    return buffer.builder().set_layout(StridedLayout(buffer.strides, buffer.offset)).build()
+
+
+class ReshapeOp(Operation, name="memref.reshape", traits=(READS,)):
+    """A contiguous buffer, in the shape that a 1-D buffer holds."""
+
+    source: Value = operand(ANY_MEMREF)
+    shape: Value = operand(shaped_of(_ONE_DIM, SIGNLESS_OR_INDEX))
+    result_type: Type = given_type()
+    result: Value = result(ANY_MEMREF, name="reshape")
+    syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
+
+    def verify(self) -> None:
+        check_same_element(self, self.source.type, self.result_type)
+        check_identity_layouts(self, self.source.type, self.result_type)
+        if isinstance(self.result_type, MemRefType):
+            check_shape_operand(self, self.shape, self.result_type.rank)
+
+
+class ViewOp(KnowsSizes, name="memref.view", traits=(PURE,)):
+    """The bytes of a buffer from `byte_shift` on, as a contiguous buffer of any type."""
+
+    source: Value = operand(shaped_of(_ONE_DIM, i8))
+    byte_shift: Value = operand(index)
+    result_type: MemRefType = given_type()
+    dynamic_sizes: Sequence[Value] = operands(index, default=())
+    result: Value[MemRefType] = result(MemRefType, name="view")
+    syntax = "$source `[` $byte_shift `]` `` `[` $dynamic_sizes `]` attr-dict `:` type($source) `to` type($result)"
+
+    @property
+    def sizes(self) -> tuple[int | Value, ...]:
+        """Every size of the result."""
+        return mixed_sizes(self.result_type.shape, self.dynamic_sizes)
+
+    def verify(self) -> None:
+        check_identity_layouts(self, self.source.type, self.result_type)
+        check_same_space(self, self.source.type, self.result_type)
+        check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
+
+    def result_size(self, result: Value, dim: int) -> Index:
+        return self.sizes[dim]

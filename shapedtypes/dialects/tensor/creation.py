@@ -1,0 +1,205 @@
+"""The ops that make a tensor: from nothing, from scalars, from a region, or by padding and joining others."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+from ...ir import (
+    PURE,
+    RECURSIVE_EFFECTS,
+    TERMINATOR,
+    Constraint,
+    Operation,
+    Region,
+    Value,
+    attribute,
+    given_type,
+    mixed_indices,
+    operand,
+    operands,
+    region,
+    result,
+)
+from ...ir.schema import spell_types
+from ...syntax import Draft, Parser, Printer
+from ...syntax.codecs import FLAG, I64
+from ...types.dims import DYNAMIC, Dim, add, spell_shape
+from ...types.scalars import index
+from ...types.shaped import RankedTensorType, element_type_of
+from ...types.shapes import refine_shapes, shapes_compatible
+from .._sizes import (
+    DimOf,
+    Index,
+    KnowsSizes,
+    check_dynamic_sizes,
+    check_same_element,
+    mixed_sizes,
+    ranked,
+    resolved,
+    static,
+)
+
+_STATIC = Constraint("a tensor of static shape", lambda t: isinstance(t, RankedTensorType) and t.has_static_shape)
+
+
+class _Sized(KnowsSizes):
+    """An op whose last operands are the dynamic sizes of its result."""
+
+    @property
+    def sizes(self) -> tuple[int | Value, ...]:
+        """Every size of the result."""
+        shape = ranked(self.results[0]).shape
+        return mixed_sizes(shape, self.operands[len(self.operands) - shape.count(DYNAMIC) :])
+
+    def result_size(self, result: Value, dim: int) -> Index:
+        return self.sizes[dim]
+
+
+class EmptyOp(_Sized, name="tensor.empty", traits=(PURE,)):
+    """A tensor of which only the shape matters: `EmptyOp(type, dynamic_sizes)`."""
+
+    result_type: RankedTensorType = given_type()
+    dynamic_sizes: Sequence[Value] = operands(index, default=())
+    result: Value[RankedTensorType] = result(RankedTensorType)
+    syntax = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
+
+    def verify(self) -> None:
+        check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
+
+
+class SplatOp(_Sized, name="tensor.splat", traits=(PURE,)):
+    """A tensor with one value in every element."""
+
+    input: Value = operand(type=("result", element_type_of))
+    result_type: RankedTensorType = given_type()
+    dynamic_sizes: Sequence[Value] = operands(index, default=())
+    result: Value[RankedTensorType] = result(RankedTensorType, name="splat")
+    syntax = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($result)"
+
+    def verify(self) -> None:
+        check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
+
+
+class FromElementsOp(Operation, name="tensor.from_elements", traits=(PURE,)):
+    """A tensor of these scalars, in row-major order."""
+
+    elements: Sequence[Value] = operands()
+    result_type: RankedTensorType = given_type()
+    result: Value[RankedTensorType] = result(_STATIC, name="from_elements")
+    syntax = "$elements attr-dict `:` custom<type>"
+
+    @classmethod
+    def parse_type(cls, p: Parser, draft: Draft) -> None:
+        made = p.type()
+        draft.set_types(result=made, elements=[element_type_of(made)] * len(draft.parts.get("elements", ())))
+
+    def print_type(self, p: Printer) -> str:
+        return p.type(self.result_type)
+
+    def verify(self) -> None:
+        made, elements = self.result_type, self.elements
+        if len(elements) != made.element_count:
+            raise self.error(f"is given {len(elements)} elements, but {made} has {made.element_count}")
+        for position, element in enumerate(elements):
+            if element.type is not made.element_type:
+                raise self.error(f"is given {element.type} as element {position} of {made}")
+
+
+class YieldOp(Operation, name="tensor.yield", traits=(PURE, TERMINATOR)):
+    value: Value = operand()
+    syntax = "$value attr-dict `:` type($value)"
+    parents = ("tensor.generate", "tensor.pad")
+
+
+def _check_body(op: Operation, body: Region, made: RankedTensorType) -> None:
+    if (taken := body.block.argument_types) != (index,) * made.rank:
+        raise op.error(f"needs a body that takes an index for each dim of {made}, not {spell_types(taken)}")
+    if (given := body.block.terminator.operand_types[0]) is not made.element_type:
+        raise op.error(f"yields {given} as an element of {made}")
+
+
+class GenerateOp(_Sized, name="tensor.generate", traits=(RECURSIVE_EFFECTS,)):
+    """A tensor whose body gives the element at each position."""
+
+    result_type: RankedTensorType = given_type()
+    body: Region = region(terminator="tensor.yield")
+    dynamic_sizes: Sequence[Value] = operands(index, default=())
+    result: Value[RankedTensorType] = result(RankedTensorType, name="generated")
+    syntax = "$dynamic_sizes $body attr-dict `:` type($result)"
+
+    def verify(self) -> None:
+        check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
+        _check_body(self, self.body, self.result_type)
+
+
+class PadOp(KnowsSizes, name="tensor.pad", traits=(RECURSIVE_EFFECTS,)):
+    """A tensor with a border around it. The body is given a position in the result, and yields the element there."""
+
+    source: Value = operand(RankedTensorType)
+    low: Sequence[int | Value] = mixed_indices("static_low")
+    high: Sequence[int | Value] = mixed_indices("static_high")
+    body: Region = region(terminator="tensor.yield")
+    result_type: RankedTensorType = given_type()
+    nofold: bool = attribute(FLAG, default=False, kw_only=True)
+    result: Value[RankedTensorType] = result(RankedTensorType, name="padded")
+    syntax = (
+        "$source (`nofold` $nofold^)? `low` `` $low `high` `` $high $body attr-dict "
+        "`:` type($source) `to` type($result)"
+    )
+
+    @property
+    def padding_value(self) -> Value | None:
+        """The value of the whole border, if it is from outside the body or a constant, which may be inside it."""
+        value = self.body.block.terminator.operands[0]
+        return value if value.constant is not None or not self.body.defines(value) else None
+
+    def verify(self) -> None:
+        source, made = ranked(self.source), self.result_type
+        for name, count in ("low", len(self.low)), ("high", len(self.high)), ("result", made.rank):
+            if count != source.rank:
+                raise self.error(f"pads {source}, of rank {source.rank}, but its {name} has {count} dims")
+        for dim, size in enumerate(padded_shape(source.shape, self.low, self.high)):
+            if size is not DYNAMIC and size != (stated := made.shape[dim]):
+                raise self.error(f"pads dim {dim} of {source} to {size}, but that of {made} is {stated}")
+        _check_body(self, self.body, made)
+
+    def result_size(self, result: Value, dim: int) -> DimOf | None:
+        return DimOf(self.source, dim) if resolved([self.low[dim], self.high[dim]]) == (0, 0) else None
+
+
+def padded_shape(shape: Sequence[Dim], low: Sequence[Index], high: Sequence[Index]) -> tuple[Dim, ...]:
+    return tuple([reduce(add, parts) for parts in zip(shape, static(low), static(high), strict=True)])
+
+
+class ConcatOp(KnowsSizes, name="tensor.concat", traits=(PURE,)):
+    """Tensors joined along one dim."""
+
+    inputs: Sequence[Value] = operands(RankedTensorType)
+    dim: int = attribute(I64)
+    result_type: RankedTensorType = given_type()
+    result: Value[RankedTensorType] = result(RankedTensorType, name="concat")
+    syntax = "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)"
+
+    def verify(self) -> None:
+        made, dim = self.result_type, self.dim
+        if not self.inputs:
+            raise self.error("needs at least one input")
+        if not 0 <= dim < made.rank:
+            raise self.error(f"joins along dim {dim}, but {made} has rank {made.rank}")
+        across: tuple[Dim, ...] = (DYNAMIC,) * made.rank
+        total: Dim = 0
+        for position, given in enumerate(map(ranked, self.inputs)):
+            if given.rank != made.rank:
+                raise self.error(f"has {given} as input {position}, but {made} has rank {made.rank}")
+            check_same_element(self, given, made)
+            sizes = [DYNAMIC if n == dim else size for n, size in enumerate(given.shape)]
+            if not shapes_compatible(across, sizes):
+                raise self.error(f"has {given} as input {position}, but those before it are {spell_shape(across)}")
+            across, total = refine_shapes(across, sizes), add(total, given.shape[dim])
+        joined = [total if n == dim else size for n, size in enumerate(across)]
+        if not shapes_compatible(joined, made.shape):
+            raise self.error(f"joins its inputs into shape {spell_shape(joined)}, but its result is {made}")
+
+    def result_size(self, result: Value, dim: int) -> DimOf | None:
+        return None if dim == self.dim else DimOf(self.inputs[0], dim)

@@ -1,0 +1,66 @@
+"""The ops that take a strided part out of a tensor, or put one in. The part may leave out unit dims."""
+
+from __future__ import annotations
+
+from ...ir import PURE, Operation, UnregisteredOp, Value, given_type, operand, result
+from ...types.shaped import RankedTensorType
+from .._sizes import DimOf, Index, KnowsSizes
+from .._slices import Slice
+
+
+class _Source(Operation):
+    source: Value = operand(RankedTensorType)
+
+
+class _SourceAndDest(_Source):
+    dest: Value = operand(RankedTensorType)
+
+
+class ExtractSliceOp(Slice, KnowsSizes, _Source, name="tensor.extract_slice", traits=(PURE,)):
+    """`ExtractSliceOp(source, offsets, sizes, strides, result_type)`."""
+
+    result_type: RankedTensorType = given_type()
+    result: Value[RankedTensorType] = result(RankedTensorType, name="extracted_slice")
+    syntax = "$source `` $offsets $sizes $strides attr-dict `:` type($source) `to` type($result)"
+
+    @property
+    def whole(self) -> Value:
+        return self.source
+
+    @property
+    def part(self) -> Value:
+        return self.result
+
+    def result_size(self, result: Value, dim: int) -> Index:
+        return self.sizes[self.kept_dims[dim]]
+
+
+class Insertion(Slice, _SourceAndDest):
+    syntax = "$source `into` $dest `` $offsets $sizes $strides attr-dict `:` type($source) `into` type($dest)"
+
+    @property
+    def whole(self) -> Value:
+        return self.dest
+
+    @property
+    def part(self) -> Value:
+        return self.source
+
+
+class InsertSliceOp(Insertion, KnowsSizes, name="tensor.insert_slice", traits=(PURE,)):
+    """`InsertSliceOp(source, dest, offsets, sizes, strides)`."""
+
+    result: Value[RankedTensorType] = result(type="dest", name="inserted_slice")
+
+    def result_size(self, result: Value, dim: int) -> DimOf:
+        return DimOf(self.dest, dim)
+
+
+class ParallelInsertSliceOp(Insertion, name="tensor.parallel_insert_slice"):
+    """One thread's part of a result of `scf.forall`. `dest` is the argument of the loop for that result."""
+
+    def verify(self) -> None:
+        parent = self.parent
+        if parent and parent.name != "scf.forall.in_parallel" and not isinstance(parent, UnregisteredOp):
+            raise self.error(f"must be directly inside 'scf.forall.in_parallel', not '{parent.name}'")
+        super().verify()
