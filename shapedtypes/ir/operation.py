@@ -179,6 +179,26 @@ class Operation(_Stored):
                             return worst
         return worst
 
+    # Hooks for an op that implies parts which its generic form spells out, as a named linalg op does its body
+
+    @classmethod
+    def _drop_implied(
+        cls,
+        operands: Sequence[Value],
+        inherent: dict[str, Attribute],
+        attributes: dict[str, Attribute],
+        regions: list[Region],
+    ) -> None:
+        """Check those parts of a generic form that is being read, and take them out."""
+
+    def _implied(self) -> tuple[dict[str, Attribute], Sequence[Region]]:
+        """The properties and regions that its generic form shows besides its own."""
+        return {}, ()
+
+    def _fits_custom_form(self) -> bool:
+        """False for the rare op that its custom form cannot express, which is then written in generic form."""
+        return True
+
     # Reading
 
     @property

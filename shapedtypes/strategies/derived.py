@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -85,7 +86,7 @@ def _can_merge(given: object, shape: Sequence[AnyDim], group: tuple[int, ...]) -
         working = [(given.shape[dim], given.strides[dim]) for dim in group if shape[dim] != 1]
         return all(
             isinstance(size, int) and isinstance(stride, int) and outer == size * stride
-            for (_, outer), (size, stride) in zip(working, working[1:], strict=False)
+            for (_, outer), (size, stride) in pairwise(working)
         )
     special = [shape[dim] for dim in group if not isinstance(shape[dim], int)]
     return len(special) < 2 or not any(isinstance(size, Scalable) for size in special)

@@ -42,7 +42,11 @@ def parse_generic(p: Parser) -> Operation:
     properties: dict[str, Attribute] = {}
     try:
         if not issubclass(cls, UnregisteredOp):
-            segments = _take_properties(schema, {} if inherent is None else inherent, attributes, properties)
+            if isinstance(inherent, Attribute) and not isinstance(inherent, DictionaryAttr):
+                raise SchemaError(f"needs a dictionary as its properties, not {inherent}")
+            given = dict(inherent.entries) if isinstance(inherent, DictionaryAttr) else inherent or {}
+            cls._drop_implied(operands, given, attributes, regions)
+            segments = _take_properties(schema, given, attributes, properties)
             schema.check_indices(properties, _operand_sizes(schema, segments, len(operands)))
         elif inherent is not None:
             properties["inherent"] = DictionaryAttr(inherent) if isinstance(inherent, dict) else inherent
@@ -59,15 +63,11 @@ def parse_generic(p: Parser) -> Operation:
 
 def _take_properties(
     schema: Schema,
-    inherent: dict[str, Attribute] | Attribute,
+    inherent: dict[str, Attribute],
     attributes: dict[str, Attribute],
     properties: dict[str, Attribute],
 ) -> tuple[int, ...] | None:
     """Sort what is given into `properties`, as MLIR does for inherent attributes that stand among the others."""
-    if isinstance(inherent, Attribute):
-        if not isinstance(inherent, DictionaryAttr):
-            raise SchemaError(f"needs a dictionary as its properties, not {inherent}")
-        inherent = dict(inherent.entries)
     keys = [*schema.properties, *[SEGMENTS, "operand_segment_sizes"] * schema.has_segments]
     given = {key: attributes.pop(key) for key in keys if key in attributes} | inherent
     schema.take_properties(given, properties)
@@ -94,13 +94,15 @@ def print_generic(p: Printer, op: Operation) -> str:
     text = f"{quote(op.name)}({p.operands(op._operands)})"
     if op._successors:
         text += f"[{', '.join(map(p.successor, op._successors))}]"
+    implied, implied_regions = op._implied()
     if isinstance(op, UnregisteredOp):
         text += f" <{p.attribute(op.inherent)}>" if op.inherent else ""
-    elif op._properties or op._segments:
-        entries = op._properties | ({SEGMENTS: DenseArrayAttr(op._segments, i32)} if op._segments else {})
+    elif op._properties or op._segments or implied:
+        entries = op._properties | implied | ({SEGMENTS: DenseArrayAttr(op._segments, i32)} if op._segments else {})
         text += f" <{spell_entries(sorted(entries.items()), p.attribute)}>"
-    if op._regions:
-        text += f" ({', '.join([p.region(region, empty_block=True) for region in op._regions])})"
+    if op._regions or implied_regions:
+        regions = [p.region(region, empty_block=True) for region in op._regions]
+        text += f" ({', '.join(regions + [p.implied_region(op, region) for region in implied_regions])})"
     if op._attributes:
         text += f" {spell_entries(sorted(op._attributes.items()), p.attribute)}"
     return f"{text} : {p.function_type(op.operand_types, op.result_types)}"

@@ -128,6 +128,11 @@ class Printer:
         lines.append(indent + "}")
         return "\n".join(lines)
 
+    def implied_region(self, op: Operation, region: Region) -> str:
+        """A region that `op` only implies, and may share with other ops, numbered as if it were that op's own."""
+        self._number(region, op)
+        return self.region(region, empty_block=True)
+
     def _predecessors(self, region: Region) -> dict[Block, list[str]]:
         found: dict[Block, list[str]] = {}
         for block in region._blocks:
@@ -139,7 +144,7 @@ class Printer:
         results, head = op._results, ""
         if results:
             head = f"{self._names[results[0]] if len(results) == 1 else self._result_list(results)} = "
-        write = None if self.generic else writer_for(type(op))
+        write = writer_for(type(op)) if not self.generic and op._fits_custom_form() else None
         if write is None:
             text = head + print_generic(self, op)
         else:
@@ -161,9 +166,9 @@ class Printer:
         else:
             self._number(region)
 
-    def _number(self, region: Region) -> None:
+    def _number(self, region: Region, holder: Operation | None = None) -> None:
         """Name a region's values and blocks. As in MLIR, the regions inside it all go on from where it ends."""
-        owner, number, argument = region._op, 0, 0
+        owner, number, argument = holder or region._op, 0, 0
         outer = owner._block._region if owner and owner._block else None
         if outer is not None:
             if outer not in self._counts:
@@ -180,7 +185,7 @@ class Printer:
                 elif position:
                     names[value], number = f"%{number}", number + 1
                 else:
-                    while f"arg{argument}" in self._names_near(region):
+                    while f"arg{argument}" in self._names_near(owner):
                         argument += 1
                     names[value], argument = f"%arg{argument}", argument + 1
             op = block._first
@@ -201,9 +206,8 @@ class Printer:
                 self._names[value] = f"%{name}#{position}" if len(group) > 1 else f"%{name}"
         return number
 
-    def _names_near(self, region: Region) -> set[str | None]:
+    def _names_near(self, top: Operation | None) -> set[str | None]:
         """The stored names that `%arg0` and its like must avoid: those of the function, and of what is around it."""
-        top = region._op
         while top is not None and ISOLATED not in top.traits and top.parent is not None:
             top = top.parent
         if top is not None and top not in self._taken:
