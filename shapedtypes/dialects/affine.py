@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any
 
-from ..ir import PURE, Builder, Operation, Value, attribute, operands, result
+from ..ir import PURE, Builder, Folded, Operation, Value, attribute, operands, result
 from ..syntax import Draft, Parser, Printer
 from ..syntax.codecs import AFFINE_MAP
-from ..types.affine import AffineConstant, AffineDim, AffineExpr
+from ..types.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr, AffineSymbol, combine
+from ..types.attributes import IntegerAttr
+from ..types.errors import InvalidTypeError
+from ..types.limits import INT64_MIN
 from ..types.maps import AffineMap
 from ..types.scalars import IndexType, index
+from .ub import POISON
 
 __all__ = ["ApplyOp", "MaxOp", "MinOp", "apply"]
+
+_MAX_COMPOSED = 256  # parts of a map; without a bound, each op of a chain could double its size
 
 
 class _MapOp(Operation, traits=(PURE,)):
@@ -40,6 +48,46 @@ class _MapOp(Operation, traits=(PURE,)):
         if not map.results:
             raise self.error(f"needs a map that has a result, not {map}")
 
+    def fold(self) -> Folded | None:
+        """Take in constants and the ops that compute its operands, and leave out what cannot affect the result."""
+        if any(value.constant is POISON for value in self._operands):
+            return POISON
+        for composes in True, False:
+            try:
+                results, leaves = _gathered(self, composes)
+                if not composes or _size(results) <= _MAX_COMPOSED:
+                    return self._rebuilt(results, leaves)
+            except InvalidTypeError:  # the new map would be past a limit
+                continue
+        return None
+
+    def _rebuilt(self, results: list[AffineExpr], leaves: dict[Value, AffineExpr]) -> Folded | None:
+        best: dict[frozenset[object], tuple[int, AffineExpr]] = {}  # of the results that differ only by a constant
+        for expr in map(_simplified, results):
+            terms, offset = _terms(expr)
+            key, rank = frozenset(terms.items()), -offset if isinstance(self, MaxOp) else offset
+            if key not in best or rank < best[key][0]:
+                best[key] = rank, expr
+        results = [expr for _, expr in best.values()]
+        parts = {part for expr in results for part in expr.walk()}
+        for part in parts:
+            match part:
+                case AffineBinary(operator, _, AffineConstant(divisor)) if is_undefined(operator, divisor):
+                    return None
+        used = {leaf: value for value, leaf in leaves.items() if leaf in parts}
+        if len(results) == 1 and isinstance(results[0], AffineConstant):
+            return IntegerAttr(results[0].value, index)
+        if len(results) == 1 and results[0] in used:
+            return used[results[0]]
+        dims, symbols = ([leaf for leaf in used if isinstance(leaf, kind)] for kind in (AffineDim, AffineSymbol))
+        places = {leaf: n for group in (dims, symbols) for n, leaf in enumerate(group)}
+        renumbered = [[kind(places.get(kind(n), 0)) for n in range(len(leaves))] for kind in (AffineDim, AffineSymbol)]
+        folded = AffineMap(len(dims), len(symbols), [expr.substitute(*renumbered) for expr in results])
+        values, cls = [used[leaf] for leaf in (*dims, *symbols)], ApplyOp if len(results) == 1 else type(self)
+        if (cls, folded, values) == (type(self), self.map, self._operands):
+            return None
+        return cls(folded, values, attributes=self.attributes)
+
 
 class ApplyOp(_MapOp, name="affine.apply"):
     """The one result of `map`."""
@@ -56,6 +104,79 @@ class MinOp(_MapOp, name="affine.min"):
 
 class MaxOp(_MapOp, name="affine.max"):
     """The greatest of the results of `map`."""
+
+
+def is_undefined(operator: str, rhs: Any) -> Any:
+    """Whether an affine operator has no meaning with this on its right: an int, or an array of them."""
+    return rhs <= 0 if operator == "mod" else (rhs == 0) & (operator in ("floordiv", "ceildiv"))
+
+
+def _size(exprs: Iterable[AffineExpr]) -> int:
+    """How many parts they have, counted only to just past the bound."""
+    return sum(1 for _ in islice((part for expr in exprs for part in expr.walk()), _MAX_COMPOSED + 1))
+
+
+def _gathered(op: _MapOp, composes: bool) -> tuple[list[AffineExpr], dict[Value, AffineExpr]]:
+    """The op's results over the values that are left when constants, and maybe producers, are taken in.
+
+    Each value is one leaf. It is a symbol if it reaches the op as one, since a product or a divisor may need that.
+    """
+    bare = set(op.map.results)
+    own = [*map(AffineDim, range(op.map.num_dims)), *map(AffineSymbol, range(op.map.num_symbols))]
+    inner: dict[Value, _MapOp] = {}
+    is_symbol: dict[Value, bool] = {}
+    for leaf, value in zip(own, op._operands, strict=True):
+        producer = value.producer
+        reached = [(value, False)]
+        is_nested = type(producer) is type(op) and leaf in bare  # a minimum among the results of a minimum
+        if composes and isinstance(producer, _MapOp) and (isinstance(producer, ApplyOp) or is_nested):
+            inner[value] = producer
+            given = [(operand, n >= producer.map.num_dims) for n, operand in enumerate(producer._operands)]
+            reached = given if isinstance(producer, ApplyOp) else reached + given
+        for found, as_symbol in reached:
+            is_symbol[found] = is_symbol.get(found, False) or as_symbol or isinstance(leaf, AffineSymbol)
+    leaves: dict[Value, AffineExpr] = {
+        value: (AffineSymbol if as_symbol else AffineDim)(n) for n, (value, as_symbol) in enumerate(is_symbol.items())
+    }
+
+    def plain(value: Value) -> AffineExpr:
+        return leaves[value] if value.constant_int in (None, INT64_MIN) else AffineConstant(value.constant_int or 0)
+
+    def results_of(source: _MapOp, given: list[AffineExpr]) -> list[AffineExpr]:
+        dims = source.map.num_dims
+        return [expr.substitute(given[:dims], given[dims:]) for expr in source.map.results]
+
+    taken = {value: results_of(producer, list(map(plain, producer._operands))) for value, producer in inner.items()}
+    given_exprs = [taken[v][0] if isinstance(inner.get(v), ApplyOp) else plain(v) for v in op._operands]
+    nested = {leaves[value]: exprs for value, exprs in taken.items() if not isinstance(inner[value], ApplyOp)}
+    return [part for expr in results_of(op, given_exprs) for part in nested.get(expr, [expr])], leaves
+
+
+def _terms(expr: AffineExpr) -> tuple[dict[AffineExpr, int], int]:
+    """As a sum: the factor of each part that is not itself a sum, and the constant."""
+    terms: dict[AffineExpr, int] = {}
+    offset, pending = 0, [(expr, 1)]
+    while pending:
+        match pending.pop():
+            case AffineConstant(value), factor:
+                offset += factor * value
+            case AffineBinary("+", lhs, rhs), factor:
+                pending += (rhs, factor), (lhs, factor)
+            case AffineBinary("*", lhs, AffineConstant(value)), factor:
+                pending.append((lhs, factor * value))
+            case part, factor:
+                terms[part] = terms.get(part, 0) + factor
+    return {part: factor for part, factor in terms.items() if factor}, offset
+
+
+def _simplified(expr: AffineExpr) -> AffineExpr:
+    """With like terms collected, wherever that makes it shorter."""
+    if not isinstance(expr, AffineBinary):
+        return expr
+    expr = combine(expr.operator, _simplified(expr.lhs), _simplified(expr.rhs))
+    terms, offset = _terms(expr)
+    collected = sum([part * factor for part, factor in terms.items()], AffineConstant(0)) + offset
+    return collected if _size([collected]) < _size([expr]) else expr
 
 
 def apply(b: Builder, expr: AffineExpr, values: Sequence[int | Value]) -> int | Value:

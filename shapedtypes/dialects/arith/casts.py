@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
-from ...ir import Constraint, Value, any_of, attribute, given_type, like, operand, result, shaped_of
+from ...ir import Constraint, Folded, Value, any_of, attribute, given_type, like, operand, result, shaped_of
 from ...ir.constraints import FLOAT_LIKE, INTEGER_LIKE, SIGNLESS, SIGNLESS_OR_INDEX
 from ...syntax.codecs import IntegerEnum
+from ...types.floats import FORMATS
 from ...types.interning import Type
 from ...types.scalars import FloatType, i32, index
 from ...types.shaped import MemRefType, element_type_of, with_element_type
-from .families import FASTMATH, FASTMATH_SYNTAX, OVERFLOW, OVERFLOW_SYNTAX, ElementwiseOp, is_container, may_match
+from .families import (
+    FASTMATH,
+    FASTMATH_SYNTAX,
+    OVERFLOW,
+    OVERFLOW_SYNTAX,
+    ElementwiseOp,
+    is_container,
+    may_match,
+    width_of,
+)
 
 ROUNDING_MODES = IntegerEnum(("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"), i32)
 _FIXED_WIDTH = like(SIGNLESS)
@@ -20,10 +30,16 @@ _TYPES = "attr-dict `:` type($source) `to` type($result)"
 _SCALING_TYPES = "attr-dict `:` type($source) `,` type($scale) `to` type($result)"
 
 
-def width_of(type: Type) -> int:
-    """The bits in each element of a type of numbers."""
-    element: Any = element_type_of(type)
-    return int(element.width)
+def _is_lossless(op: ExtFOp) -> bool:
+    """Not every wider float type has all the values of a narrower one: `f16` lacks most of `f8E8M0FNU`'s."""
+    narrow, wide = (FORMATS[str(element_type_of(value.type))] for value in (op.source, op.result))
+    return (
+        wide.specials == "ieee"
+        and wide.dtype is not None
+        and wide.fraction_bits >= narrow.fraction_bits
+        and wide.decode(wide._largest()) >= narrow.decode(narrow._largest())
+        and wide.decode(1) <= narrow.decode(narrow.signed)
+    )
 
 
 class _Conversion(ElementwiseOp):
@@ -55,17 +71,35 @@ class CastOp(_Conversion):
     result: Value = result()
     syntax = f"$source {_TYPES}"
 
+    def _recast(self, kind: type[CastOp], source: Value) -> Folded:
+        """This op's result, made from an earlier value by one cast that promises nothing, or by none."""
+        return source if source.type is self.result_type else kind(source, self.result_type, attributes=self.attributes)
+
+
+def _skip_extension(op: CastOp, unsigned_twin: type[CastOp] | None = None) -> Folded | None:
+    """A cast that reads an integer can read it from before it was widened. One that reads it as signed has a twin."""
+    inner = op.source.producer
+    if isinstance(inner, ExtUIOp):
+        return op._recast(unsigned_twin or type(op), inner.source)
+    return op._recast(type(op), inner.source) if unsigned_twin and isinstance(inner, ExtSIOp) else None
+
 
 class ExtSIOp(CastOp, name="arith.extsi"):
     """A wider integer, filled with the sign bit."""
 
     _from, _to, _width = _FIXED_WIDTH, _FIXED_WIDTH, "wider than"
 
+    def _simplify(self) -> Folded | None:
+        return _skip_extension(self, ExtUIOp)
+
 
 class ExtUIOp(CastOp, name="arith.extui"):
     """A wider integer, filled with zeros."""
 
     _from, _to, _width = _FIXED_WIDTH, _FIXED_WIDTH, "wider than"
+
+    def _simplify(self) -> Folded | None:
+        return _skip_extension(self)
 
 
 class TruncIOp(CastOp, name="arith.trunci"):
@@ -75,6 +109,13 @@ class TruncIOp(CastOp, name="arith.trunci"):
     syntax = f"$source {OVERFLOW_SYNTAX} {_TYPES}"
     _from, _to, _width = _FIXED_WIDTH, _FIXED_WIDTH, "narrower than"
 
+    def _simplify(self) -> Folded | None:
+        inner = self.source.producer
+        if not isinstance(inner, ExtSIOp | ExtUIOp | TruncIOp):
+            return None
+        growth = width_of(self.result_type) - width_of(inner.source.type)
+        return self._recast(type(inner) if growth > 0 else TruncIOp, inner.source)
+
 
 class ExtFOp(CastOp, name="arith.extf"):
     """A float in a wider type."""
@@ -82,6 +123,10 @@ class ExtFOp(CastOp, name="arith.extf"):
     fastmath: str | None = attribute(FASTMATH, default=None)
     syntax = f"$source {FASTMATH_SYNTAX} {_TYPES}"
     _from, _to, _width = FLOAT_LIKE, FLOAT_LIKE, "wider than"
+
+    def _simplify(self) -> Folded | None:
+        inner = self.source.producer
+        return self.replace(source=inner.source) if isinstance(inner, ExtFOp) and _is_lossless(inner) else None
 
 
 class TruncFOp(CastOp, name="arith.truncf"):
@@ -92,17 +137,31 @@ class TruncFOp(CastOp, name="arith.truncf"):
     syntax = f"$source ($rounding_mode^)? {FASTMATH_SYNTAX} {_TYPES}"
     _from, _to, _width = FLOAT_LIKE, FLOAT_LIKE, "narrower than"
 
+    def _simplify(self) -> Folded | None:
+        inner = self.source.producer
+        if not isinstance(inner, ExtFOp) or not _is_lossless(inner):
+            return None
+        if inner.source.type is self.result_type:
+            return inner.source
+        return self.replace(source=inner.source) if width_of(inner.source.type) > width_of(self.result_type) else None
+
 
 class SIToFPOp(CastOp, name="arith.sitofp"):
     """The float that is nearest to a signed integer."""
 
     _from, _to = _FIXED_WIDTH, FLOAT_LIKE
 
+    def _simplify(self) -> Folded | None:
+        return _skip_extension(self, UIToFPOp)
+
 
 class UIToFPOp(CastOp, name="arith.uitofp"):
     """The float that is nearest to an unsigned integer."""
 
     _from, _to = _FIXED_WIDTH, FLOAT_LIKE
+
+    def _simplify(self) -> Folded | None:
+        return _skip_extension(self)
 
 
 class FPToSIOp(CastOp, name="arith.fptosi"):
@@ -122,6 +181,13 @@ class BitcastOp(CastOp, name="arith.bitcast"):
 
     _from, _to, _width = _BITS, _BITS, "as wide as"
 
+    def _simplify(self) -> Folded | None:
+        if self.source.type is self.result_type:
+            return self.source
+        inner = self.source.producer
+        is_chain = isinstance(inner, BitcastOp) and may_match(inner.source.type, self.result_type)
+        return self._recast(BitcastOp, inner.operands[0]) if inner and is_chain else None
+
 
 class _IndexCastOp(CastOp):
     _from, _to = _INDEX_CASTABLE, _INDEX_CASTABLE
@@ -131,6 +197,12 @@ class _IndexCastOp(CastOp):
         source, target = self.source.type, self.result_type
         if (element_type_of(source) is index) == (element_type_of(target) is index):
             raise self.error(f"needs index on one side and an integer on the other, not {source} and {target}")
+
+    def _simplify(self) -> Folded | None:
+        inner = self.source.producer
+        if isinstance(inner, type(self)) and inner.source.type is self.result_type:
+            return inner.source if width_of(self.source.type) >= width_of(self.result_type) else None
+        return _skip_extension(self, IndexCastUIOp if isinstance(self, IndexCastOp) else None)
 
 
 class IndexCastOp(_IndexCastOp, name="arith.index_cast"):

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Any, ClassVar, Final, Literal, TypeAlias
 
-from ...ir import ELEMENTWISE, PURE, Operation, Value, attribute, operand, result
+from ...ir import ELEMENTWISE, PURE, Folded, Operation, Value, attribute, operand, result
 from ...ir.constraints import FLOAT_LIKE, INTEGER_LIKE
 from ...syntax.codecs import Flags
 from ...types.interning import Type
 from ...types.scalars import i1
-from ...types.shaped import RankedTensorType, ShapedType, UnrankedTensorType, VectorType, with_element_type
+from ...types.shaped import (
+    RankedTensorType,
+    ShapedType,
+    UnrankedTensorType,
+    VectorType,
+    element_type_of,
+    with_element_type,
+)
 from ...types.shapes import shapes_compatible
+from .._arithmetic import MAY_BE_UNDEFINED
+from ..ub import POISON
+from .folding import fold_constants, is_all, splat
 
 FASTMATH: Final = Flags(
     "arith.fastmath", ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"), everything="fast"
@@ -19,6 +29,7 @@ FASTMATH: Final = Flags(
 OVERFLOW: Final = Flags("arith.overflow", ("nsw", "nuw"), separator=", ")
 FASTMATH_SYNTAX = "(`fastmath` `` $fastmath^)?"
 OVERFLOW_SYNTAX = "(`overflow` `` $overflow^)?"
+_Special: TypeAlias = int | Literal["least", "greatest"]
 
 
 def bools_like(type: Type) -> Type:
@@ -35,12 +46,30 @@ def may_match(left: Type, right: Type) -> bool:
     )
 
 
+def width_of(type: Type) -> int:
+    """The bits in each element of a type of numbers."""
+    element: Any = element_type_of(type)
+    return int(element.width)
+
+
 def is_container(type: Type) -> bool:
     return isinstance(type, VectorType | RankedTensorType | UnrankedTensorType)
 
 
 class ElementwiseOp(Operation, traits=(PURE, ELEMENTWISE)):
     """An op of arith or math that works on scalars, and on each element of vectors and tensors."""
+
+    def fold(self) -> Folded | None:
+        constants = [value.constant for value in self._operands]
+        if POISON in constants and self.name not in MAY_BE_UNDEFINED:
+            return [POISON] * len(self._results)
+        if None not in constants and (folded := fold_constants(self, constants)):
+            return folded
+        return self._simplify()
+
+    def _simplify(self) -> Folded | None:
+        """The fold of an op whose operands are not all known."""
+        return None
 
     def _verify_shapes(self, **named: Value) -> None:
         (first, left), (second, right) = named.items()
@@ -53,6 +82,26 @@ class IntegerBinaryOp(ElementwiseOp):
     rhs: Value = operand(type="lhs")
     result: Value = result(type="lhs")
     syntax = "$lhs `,` $rhs attr-dict `:` type($lhs)"
+
+    _neutral: ClassVar[_Special | None] = None
+    """The right operand that leaves the left one as it is."""
+    _absorbing: ClassVar[_Special | None] = None
+    """The right operand that is the result, whatever the left one is."""
+    _idempotent: ClassVar[bool] = False
+
+    def _simplify(self) -> Folded | None:
+        lhs, rhs = self._operands
+        if rhs.constant is not None:
+            half = 1 << width_of(rhs.type) >> 1
+            for special, answer in (self._neutral, lhs), (self._absorbing, rhs):
+                number = -half if special == "least" else half - 1 if special == "greatest" else special
+                if number is not None and is_all(rhs, number):
+                    return answer
+        return lhs if lhs is rhs and self._idempotent else self._cancel(lhs, rhs)
+
+    def _cancel(self, lhs: Value, rhs: Value) -> Folded | None:
+        """The fold of an op that undoes the work of another."""
+        return None
 
 
 class FloatUnaryOp(ElementwiseOp):
@@ -68,3 +117,14 @@ class FloatBinaryOp(ElementwiseOp):
     fastmath: str = attribute(FASTMATH, default="none", always=True)
     result: Value = result(type="lhs")
     syntax = f"$lhs `,` $rhs {FASTMATH_SYNTAX} attr-dict `:` type($lhs)"
+
+    _neutral: ClassVar[float | None] = None
+    """The right operand that leaves any left one as it is, be that a NaN or a zero of either sign."""
+    _idempotent: ClassVar[bool] = False
+
+    def _simplify(self) -> Folded | None:
+        lhs, rhs = self._operands
+        is_neutral = (
+            self._neutral is not None and (found := splat(rhs)) is not None and found.hex() == self._neutral.hex()
+        )
+        return lhs if is_neutral or (lhs is rhs and self._idempotent) else None

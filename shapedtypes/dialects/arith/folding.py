@@ -1,0 +1,110 @@
+"""Folding an elementwise op whose operands are constants, and reading and making the constants of identities."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import repeat
+from typing import Any
+
+from ...ir import Operation, Value
+from ...types.attributes import FloatAttr, IntegerAttr
+from ...types.dense import DenseElementsAttr, element_bytes, pack, unpack
+from ...types.dims import DYNAMIC
+from ...types.floats import FORMATS
+from ...types.interning import Attribute, Type
+from ...types.limits import MAX_CONSTANT_WIDTH
+from ...types.scalars import FloatType, IndexType, IntegerType, i1
+from ...types.shaped import RankedTensorType, VectorType, element_type_of
+from .._arithmetic import MEANINGS, ON_BITS, Numbers, Undefined
+from .constants import filled
+
+MAX_FOLDED_ELEMENTS = 1024
+"""A larger constant is folded only if it is a splat, since each fold would add a copy of it to the program."""
+
+
+def has_constants(type: Type) -> bool:
+    """Whether folds work with constants of this type."""
+    if isinstance(type, VectorType | RankedTensorType) and DYNAMIC not in type.shape:
+        type = type.element_type
+    if isinstance(type, FloatType):
+        return FORMATS[type.name].dtype is not None
+    return isinstance(type, IntegerType | IndexType) and type.width <= MAX_CONSTANT_WIDTH
+
+
+def splat(value: Value) -> Any:
+    """The number that every element of a value is known to be, or None."""
+    constant = value.constant
+    if type(constant) is IntegerAttr:
+        return constant.value
+    if constant is None or not has_constants(value.type):
+        return None
+    if isinstance(constant, FloatAttr):
+        return constant.value
+    return constant.splat_value if isinstance(constant, DenseElementsAttr) and constant.is_splat else None
+
+
+def is_all(value: Value, number: int) -> bool:
+    """Whether every element of an integer value is known to be this number, wrapped to its type."""
+    element: Any = element_type_of(value.type)
+    return (found := splat(value)) is not None and found == element.wrap(number)
+
+
+def all_of(number: int, like: Value) -> Attribute | None:
+    """The constant of a value's integer type in which every element is this number, wrapped; if it can have one."""
+    element: Any = element_type_of(like.type)
+    return filled(element.wrap(number), like.type) if has_constants(like.type) else None
+
+
+def fold_constants(op: Operation, constants: Sequence[Attribute | None]) -> list[Attribute] | None:
+    """The op's results for these operands. None if any element of them would be poison or undefined."""
+    on_bits = op.name in ON_BITS
+    columns = []
+    for constant in constants:
+        if (column := _elements(constant, on_bits)) is None:
+            return None
+        columns.append(column)
+    types = [value._type for value in op._results]
+    if not has_constants(types[0]):
+        return None
+    n = Numbers(op, element_type_of(op._operands[0]._type), element_type_of(types[0]))
+    meaning, rows = MEANINGS[op.name], []
+    count = next((len(column) for column in columns if len(column) != 1), 1)
+    try:
+        for operands in zip(*[repeat(c[0], count) if len(c) == 1 else c for c in columns], strict=True):
+            found = meaning(n, *operands)
+            if n.poison:
+                return None
+            rows.append(found if len(types) > 1 else (found,))
+    except Undefined:
+        return None
+    results = [_attribute([row[at] for row in rows], type, on_bits) for at, type in enumerate(types)]
+    return None if None in results else [result for result in results if result]
+
+
+def _elements(constant: Attribute | None, on_bits: bool) -> Sequence[Any] | None:
+    """As meanings take them: all of them, or one that stands for all."""
+    if isinstance(constant, IntegerAttr):
+        return (-constant.value if constant.type is i1 else constant.value,)
+    if not isinstance(constant, FloatAttr | DenseElementsAttr) or not has_constants(constant.type):
+        return None
+    element: Any = element_type_of(constant.type)
+    if isinstance(constant, FloatAttr):
+        return (IntegerType(element.width).wrap(constant.bits) if on_bits else constant.value,)
+    if len(constant.data) > MAX_FOLDED_ELEMENTS * element_bytes(element):
+        return None
+    numbers = unpack(constant.data, IntegerType(element.width) if on_bits else element)
+    return [-number for number in numbers] if element is i1 else numbers
+
+
+def _attribute(numbers: Sequence[Any], type: Any, on_bits: bool) -> Attribute | None:
+    if isinstance(type, IntegerType | IndexType):
+        return IntegerAttr(type.wrap(numbers[0]), type)
+    element: Any = element_type_of(type)
+    if isinstance(element, FloatType) and not on_bits:
+        numbers = [FORMATS[element.name].encode(number) for number in numbers]
+        if None in numbers:
+            return None
+    word = IntegerType(element.width, "unsigned")
+    if element is type:
+        return FloatAttr.from_bits(word.wrap(numbers[0]), type)
+    return DenseElementsAttr.from_bytes(b"".join([pack(word.wrap(number), word) for number in numbers]), type)
