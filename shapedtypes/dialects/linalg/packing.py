@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...ir import PURE, Folded, Operation, Value, attribute, mixed_indices, operand, optional_operand, result
+from ...ir import PURE, Folded, Value, attribute, mixed_indices, operand, optional_operand, result
 from ...syntax.codecs import I64_ARRAY
 from ...types.dims import DYNAMIC, Dim, spell_shape
 from ...types.shaped import RankedTensorType
 from ...types.shapes import shapes_compatible
+from .._sizes import DimOf, KnowsSizes
 from .loops import element_of, shape_of
 
 _TILING = (
@@ -49,11 +50,17 @@ def _undoes(op: PackOp | UnPackOp, earlier: PackOp | UnPackOp) -> bool:
     return earlier.source.type is op.dest.type and tiling(op) == tiling(earlier)
 
 
-class PackOp(Operation, name="linalg.pack", traits=(PURE,)):
-    """Cuts dims `inner_dims_pos` into tiles, which become the last dims. `padding_value` fills up a partial tile."""
-
+class _RelayoutOp(KnowsSizes, traits=(PURE,)):
     source: Value = operand(RankedTensorType)
     dest: Value = operand(RankedTensorType)
+
+    def result_size(self, result: Value, dim: int) -> DimOf:
+        return DimOf(self.dest, dim)
+
+
+class PackOp(_RelayoutOp, name="linalg.pack"):
+    """Cuts dims `inner_dims_pos` into tiles, which become the last dims. `padding_value` fills up a partial tile."""
+
     padding_value: Value | None = optional_operand(default=None, kw_only=True)
     inner_dims_pos: Sequence[int] = attribute(I64_ARRAY)
     inner_tiles: Sequence[int | Value] = mixed_indices("static_inner_tiles")
@@ -75,11 +82,9 @@ class PackOp(Operation, name="linalg.pack", traits=(PURE,)):
                 raise self.error(f"needs a 'padding_value', since dim {dim} of size {size} ends in a partial tile")
 
 
-class UnPackOp(Operation, name="linalg.unpack", traits=(PURE,)):
+class UnPackOp(_RelayoutOp, name="linalg.unpack"):
     """The reverse of `PackOp`. What lies past the end of `dest` in a partial tile is dropped."""
 
-    source: Value = operand(RankedTensorType)
-    dest: Value = operand(RankedTensorType)
     inner_dims_pos: Sequence[int] = attribute(I64_ARRAY)
     inner_tiles: Sequence[int | Value] = mixed_indices("static_inner_tiles")
     outer_dims_perm: Sequence[int] = attribute(I64_ARRAY, default=(), kw_only=True)

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...ir import Effect, Operation, Value, any_of, attribute, operand, results
+from ...ir import Effect, Value, any_of, attribute, operand, results
 from ...ir.constraints import ANY_MEMREF, ANY_TENSOR
 from ...syntax.codecs import I64
 from ...types.interning import Type
 from ...types.shaped import MemRefType, RankedTensorType, ShapedType, element_type_of
 from ...types.shapes import shapes_compatible
+from .._sizes import DimOf, KnowsSizes
 
 
-class SoftmaxOp(Operation, name="linalg.softmax"):
+class SoftmaxOp(KnowsSizes, name="linalg.softmax"):
     """`exp(x - max(x)) / sum(exp(x - max(x)))` along one dim."""
 
     input: Value = operand(ShapedType)
@@ -26,6 +27,9 @@ class SoftmaxOp(Operation, name="linalg.softmax"):
 
     def infer_types(self) -> Sequence[Type]:
         return [self.init.type] if ANY_TENSOR.accepts(self.init.type) else []
+
+    def result_size(self, result: Value, dim: int) -> DimOf:
+        return DimOf(self.init, dim)
 
     def effect(self) -> Effect:
         if not self.tensors:

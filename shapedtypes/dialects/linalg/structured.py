@@ -30,6 +30,7 @@ from ...types.interning import Type
 from ...types.maps import AffineMap
 from ...types.scalars import IndexType, i64, index
 from ...types.shaped import MemRefType, RankedTensorType
+from .._sizes import DimOf, KnowsSizes
 from . import loops
 from .loops import INDEXED, element_of
 
@@ -40,7 +41,7 @@ MAPS = ListOf(AFFINE_MAP)
 TENSOR_OR_BUFFER = Constraint("a ranked tensor or memref", lambda found: isinstance(found, INDEXED))
 
 
-class StructuredOp(Operation, traits=(RECURSIVE_EFFECTS,)):
+class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
     """A nest of loops. At each point, `body` takes an element of every operand and gives one for each of `inits`.
 
     On tensors the op has a result for each init. On buffers it has none, and writes to the inits.
@@ -96,6 +97,9 @@ class StructuredOp(Operation, traits=(RECURSIVE_EFFECTS,)):
 
     def infer_types(self) -> Sequence[Type]:
         return [value._type for value in self.inits if isinstance(value._type, RankedTensorType)]
+
+    def result_size(self, result: Value, dim: int) -> DimOf:
+        return DimOf(self.inits[result.index], dim)
 
     def effect(self) -> Effect:
         for value in self._operands:
