@@ -42,6 +42,15 @@ class Block:
         for op in ops:
             self.add(op)
 
+    @staticmethod
+    def like(values: Iterable[Value]) -> Block:
+        """An empty block whose arguments have the types, names and locations of these values."""
+        sources = list(values)
+        block = Block([value._type for value in sources])
+        for argument, value in zip(block._arguments, sources, strict=True):
+            argument._name, argument._where = value._name, value.location if value._op else value._where
+        return block
+
     @property
     def arguments(self) -> tuple[Value, ...]:
         return self._arguments

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from ..types.errors import ShapedTypesError
 from . import names
 from .blocks import Block, Region, insert_blocks, link
+from .locations import Location
 from .traits import ISOLATED
 from .values import Value
 
@@ -120,11 +121,19 @@ def clone(
     return copy
 
 
-def clone_ops(ops: Iterable[Operation], mapping: IRMapping | None = None) -> list[Operation]:
-    """Copies of several ops, which use each other as the sources do. Seed block arguments to inline a body."""
+def clone_ops(
+    ops: Iterable[Operation], mapping: IRMapping | None = None, *, locate: Callable[[Location], Location] | None = None
+) -> list[Operation]:
+    """Copies of several ops, which use each other as the sources do. Seed block arguments to inline a body.
+
+    `locate` gives the location of each copy, at any depth, from that of its source.
+    """
     cloner = _Cloner(mapping)
     copies = [cloner.op(op) for op in ops]
     cloner.rewire()
+    if locate is not None:
+        for copy in cloner.copies:
+            copy._location = locate(copy.location)
     return copies
 
 

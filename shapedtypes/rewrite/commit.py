@@ -91,10 +91,14 @@ def commit(
     if detour:
         _split(block, following, detour)
     for old, value in zip(op._results, values or (), strict=False):
-        for use in old._uses:
-            use[0]._operands[use[1]] = value
-        value._uses.update(old._uses)
-        old._uses.clear()
+        _hand_over(old, value)
+
+
+def _hand_over(old: Value, new: Value) -> None:
+    for user, position in old._uses:
+        user._operands[position] = new
+    new._uses.update(old._uses)
+    old._uses.clear()
 
 
 def _check(
@@ -144,14 +148,29 @@ def _regions_around(op: Operation | None) -> list[Region | None]:
 
 
 def _split(block: Block, first_moved: Operation | None, detour: Sequence[Block]) -> None:
-    region, op = block._region, first_moved
+    region = block._region
     assert region is not None
     blocks.insert_blocks(list(detour), region, region._blocks.index(block) + 1)
+    _move_tail(first_moved, detour[-1])
+
+
+def _move_tail(op: Operation | None, target: Block) -> None:
+    """Move an op and all that follow it to the end of another block of their region."""
     while op is not None:
         following = op._next
         blocks.unlink(op)
-        blocks.link(op, detour[-1], None)
+        blocks.link(op, target, None)
         op = following
+
+
+def absorb_successor(branch: Operation) -> None:
+    """Replace a branch with the ops of its target, to which nothing else leads. That is left for `erase_blocks`."""
+    block, (target,) = branch._block, branch._successors
+    assert block is not None
+    for argument, value in zip(target._arguments, branch._operands, strict=True):
+        _hand_over(argument, value)
+    blocks.erase(branch)
+    _move_tail(target._first, block)
 
 
 def rewire(op: Operation, operands: Sequence[Value]) -> None:

@@ -117,10 +117,12 @@ class _Driver:
     def release(self, values: Sequence[Value]) -> None:
         """These values lost a use. A producer with one left may now merge into its user, and with none is dead."""
         for value in values:
-            if len(value._uses) < 2 and value._op in self.scope:
-                for user, _ in value._uses:
-                    self.visit(user)
-                self.visit(value._op)
+            if len(value._uses) < 2:
+                owner = value._op if value._block is None else value._block.parent
+                if owner in self.scope:
+                    for user, _ in value._uses:
+                        self.visit(user)
+                    self.visit(owner)
 
     def fold(self, op: Operation) -> bool:
         if CONSTANT in op.traits:

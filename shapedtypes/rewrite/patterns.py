@@ -10,7 +10,7 @@ from ..ir.blocks import Block
 from ..ir.locations import Location
 from ..ir.operation import Operation
 from ..ir.values import UnexpectedTypeError, Value
-from .commit import commit, merged_location, refusal
+from .commit import announce, commit, merged_location, refusal
 
 _Op = TypeVar("_Op", bound=Operation)
 _Root = TypeVar("_Root", bound=Operation, contravariant=True)
@@ -53,6 +53,14 @@ class Rewriter:
         The ops that follow the matched op move to the end of the last of these blocks.
         """
         self._detour = blocks
+
+    def replace(self, op: Operation, replacement: Value | Operation | Sequence[Value] | None, *, author: str) -> None:
+        """Commit the added ops and the replacement now; None deletes the op. `author` names the change in errors.
+
+        This is for a pass that picks its ops itself, with a new `Rewriter()` for each. A pattern never calls it.
+        """
+        self._commit(author, op, replacement)
+        announce(author, op)
 
     def _commit(self, author: str, op: Operation, replacement: object) -> Sequence[Value] | None:
         """Returns the values that took over."""

@@ -7,7 +7,6 @@ from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
 from ..ir.operation import Operation
-from .commit import announce
 from .patterns import Rewriter, annotated_classes
 
 _Op = TypeVar("_Op", bound=Operation)
@@ -80,8 +79,6 @@ class Mutator(_Dispatching):
                     if method := self._method_for(op):
                         self.rewriter = Rewriter()
                         if (outcome := method(op)) is not op:
-                            author = f"{type(self).__name__}.{method.__name__}"
-                            self.rewriter._commit(author, op, outcome)
-                            announce(author, op)
+                            self.rewriter.replace(op, outcome, author=f"{type(self).__name__}.{method.__name__}")
                             changed = True
         return changed
