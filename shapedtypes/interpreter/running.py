@@ -102,7 +102,7 @@ def _argument(machine: Machine, position: int, given: ArrayLike, type: Type) -> 
 
 
 def argument_layout(type: MemRefType | UnrankedMemRefType, sizes: Sequence[int]) -> tuple[list[int] | None, int]:
-    """Strides and an offset for a buffer that is passed in. Dynamic ones get gaps, which shows up code that loses them."""
+    """Strides and an offset for a buffer that is passed in. Dynamic ones get gaps, so that losing them shows."""
     if not isinstance(type, MemRefType) or type.layout is None:
         return None, 0
     if not type.is_strided:

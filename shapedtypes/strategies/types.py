@@ -5,7 +5,7 @@ Every draw is valid by construction, and each list of choices has its simplest f
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, TypeAlias, TypeVar, overload
 
 from hypothesis import strategies as st
@@ -54,7 +54,7 @@ def element_types(
     rare += [ComplexType(f32), ComplexType(f64)] * complex_numbers
     if not common and not rare:
         raise InvalidArgument("every kind of element type is switched off")
-    return st.one_of([st.sampled_from(choices) for choices in (common, rare) if choices])
+    return st.sampled_from(common * 3 + rare)
 
 
 def _check_bounds(name: str, low: int, high: int, limit: int) -> None:
@@ -123,12 +123,11 @@ def shapes(
     _check_bounds("rank", min_rank, max_rank, MAX_RANK)
     _check_bounds("size", min_size, max_size, INT64_MAX)
     smallest = min(max(min_size, 1), max_size)
-    ordinary = st.integers(smallest, max_size)
-    kinds: list[st.SearchStrategy[AnyDim]] = [ordinary, ordinary, ordinary, st.just(smallest), st.just(smallest)]
-    kinds += [st.just(0)] * (min_size == 0) + [st.just(DYNAMIC)] * (2 * dynamic)
-    kinds += [ordinary.map(Scalable), st.just(Scalable(smallest))] if scalable and smallest else []
-    # An index picks the kind, since `one_of` would merge the repeated ones and lose their weights.
-    size = st.integers(0, len(kinds) - 1).flatmap(kinds.__getitem__)
+    kinds: list[Callable[[int], AnyDim]] = [int, int, int, *[lambda _: smallest] * 2]
+    kinds += [lambda _: 0] * (min_size == 0) + [lambda _: DYNAMIC] * (2 * dynamic)
+    kinds += [Scalable, lambda _: Scalable(smallest)] if scalable and smallest else []
+    # Every size takes two choices, whatever its kind, so that the shrinker can swap one kind for another.
+    size = st.tuples(st.sampled_from(kinds), st.integers(smallest, max_size)).map(lambda drawn: drawn[0](drawn[1]))
     return st.lists(size, min_size=min_rank, max_size=max_rank).map(tuple)
 
 
@@ -145,7 +144,7 @@ def _elements(given: Drawn[Type] | None, kind: Any) -> st.SearchStrategy[Any]:
 
 def _sometimes(choices: Sequence[_T], enabled: bool) -> st.SearchStrategy[_T]:
     """The first choice, which is the plain one, half of the time."""
-    return st.one_of(st.just(choices[0]), st.sampled_from(choices[1:])) if enabled else st.just(choices[0])
+    return st.sampled_from([choices[0]] * (len(choices) - 2) + list(choices) if enabled else choices[:1])
 
 
 def ranked_tensor_types(
@@ -256,7 +255,7 @@ def shaped_types(
     affine_layouts: bool = True,
     memory_spaces: bool = True,
 ) -> st.SearchStrategy[RankedTensorType[F] | VectorType[F] | MemRefType[F]]:
-    """Tensor, vector and memref types. Where the sizes or the element type rule out a vector, another is drawn."""
+    """Vector, tensor and memref types; no vectors where the sizes or the element type rule them out."""
     bounds: dict[str, Any] = {"min_rank": min_rank, "max_rank": max_rank, "min_size": min_size, "max_size": max_size}
     switches = {"layouts": layouts, "affine_layouts": affine_layouts, "memory_spaces": memory_spaces}
 
@@ -267,7 +266,7 @@ def shaped_types(
         ]
         if max_size != 0 and not isinstance(element, ComplexType | VectorType):
             sized = bounds | {"min_size": max(min_size, 1)}
-            choices.insert(1, vector_types(**sized, element_type=element, scalable=scalable))
+            choices.insert(0, vector_types(**sized, element_type=element, scalable=scalable))
         return st.one_of(choices)
 
     if not isinstance(element_type, st.SearchStrategy):

@@ -248,6 +248,10 @@ def _divisor(expr: AffineExpr) -> int:
 
 
 def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
+    return _simpler_sum(lhs, rhs) or _in_order("+", lhs, rhs)
+
+
+def _simpler_sum(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
     if isinstance(lhs, AffineConstant) and isinstance(rhs, AffineConstant):
         return _constant("+", lhs, rhs)
     if isinstance(lhs, AffineConstant) or (_is_symbolic(lhs) and not _is_symbolic(rhs)):
@@ -267,10 +271,12 @@ def _add(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
         case AffineBinary("*", AffineBinary("*", AffineBinary("floordiv", e, q), again), AffineConstant(-1)):
             if e is lhs and q is again:
                 return lhs % q
-        case AffineBinary("*", AffineBinary("floordiv", e, AffineConstant(divisor)), AffineConstant(factor)):
-            if e is lhs and divisor == -factor > 0:
+        case AffineBinary("*", AffineBinary("floordiv", e, AffineConstant(divisor)), factor) if divisor > 0:
+            if e is lhs and factor is AffineConstant(-divisor):
                 return lhs % divisor
-    return _in_order("+", lhs, rhs)
+            if isinstance(lhs, AffineBinary) and lhs.operator == "+" and (tail := _simpler_sum(lhs.rhs, rhs)):
+                return lhs.lhs + tail
+    return None
 
 
 def _multiply(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:

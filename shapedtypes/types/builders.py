@@ -17,6 +17,7 @@ from .extensions import Encoding
 from .generics import E, F
 from .interning import Type
 from .layouts import Layout, layout_rank, view_layout
+from .maps import AffineMap
 from .shapes import checked_order
 
 if TYPE_CHECKING:
@@ -336,6 +337,8 @@ class MemRefTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
 
     def _follow(self) -> None:
         self._start_shape, rank = tuple(self._shape), len(self._shape)
+        if isinstance(self._layout, AffineMap) and self._layout.num_dims == rank and self._layout.is_identity:
+            self._layout = None
         fits = self._layout is None or (isinstance(self._layout, Layout) and layout_rank(self._layout) in (None, rank))
         self._origins = list(range(rank)) if fits and self._refusal is None else None
 
