@@ -1,0 +1,310 @@
+"""Slices and reshapes for use in patterns. Each works on a tensor or a buffer, and adds its ops to a `Builder`.
+
+The caller says which dims go. Sizes may be dynamic, and a result has a `?` exactly where its source has. Encodings,
+strides, offsets and memory spaces follow; where they cannot, the helper raises `NoMatch` with the reason.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, wraps
+from itertools import pairwise
+from typing import Any, ParamSpec, TypeVar
+
+from ..dialects import affine, arith, memref, tensor
+from ..dialects._sizes import DimOf, Index, Ranked, ranked, static, trace_size
+from ..dialects._slices import Window
+from ..dialects.memref.views import dims_dropped_by_strides
+from ..ir import Builder, Value
+from ..rewrite import NoMatch
+from ..types.affine import AffineDim
+from ..types.dims import DYNAMIC, Dim, checked_position, multiply, spell_shape
+from ..types.errors import InvalidTypeError, ShapeError
+from ..types.interning import Attribute
+from ..types.shaped import MemRefType, RankedTensorType
+from ..types.shapes import Reassociation, collapse_shape, unit_reassociation
+from ..types.views import collapse_type, encoding_follows_rank, expand_type, slice_type, subview_type
+
+__all__ = [
+    "collapse",
+    "drop_unit_dims",
+    "expand",
+    "put",
+    "put_window",
+    "restore_unit_dims",
+    "size_of",
+    "take",
+    "window",
+]
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+_Dims = tuple[int, ...]
+_Shape = tuple[Dim, ...]
+_Groups = tuple[_Dims, ...]
+
+
+def size_of(b: Builder, value: Value, dim: int) -> int | Value:
+    """An int if the type has that size, else a value: the one that the size came from, or a new `dim` op."""
+    shape = ranked(value).shape
+    dim = checked_position(dim, shape, "measure")
+    if isinstance(stated := shape[dim], int):
+        return stated
+    size = trace_size(value, dim)
+    if not isinstance(size, DimOf):
+        return arith.constant(b, size) if isinstance(size, int) else size
+    kind = memref.DimOp if isinstance(size.value.type, MemRefType) else tensor.DimOp
+    return b.add(kind(size.value, arith.constant(b, size.dim))).result
+
+
+def take(b: Builder, value: Value, dim: int | Iterable[int], index: Index | Sequence[Index] = 0) -> Value[Any]:
+    """`value` without one dim or several, at `index` along them: one index for all, or one for each.
+
+    A dim may have any size. With no dims, this is the value itself.
+    """
+    fixed = _fixed(ranked(value), dim, index)
+    if not fixed:
+        return value
+    dims = range(ranked(value).rank)
+    sizes = [1 if n in fixed else size_of(b, value, n) for n in dims]
+    return window(b, value, [fixed.get(n, 0) for n in dims], sizes, drop=fixed)
+
+
+def put(
+    b: Builder, part: Value, into: Value, dim: int | Iterable[int], index: Index | Sequence[Index] = 0
+) -> Value[Any]:
+    """The inverse of `take`: `into`, with `part` in the place that `take` reads. A buffer is written and returned."""
+    whole = ranked(into)
+    fixed = _fixed(whole, dim, index)
+    if ranked(part).rank + len(fixed) != whole.rank:
+        raise ShapeError(f"cannot put {part.type} into {whole} at dims {list(fixed)}: the ranks do not add up")
+    if not fixed and part.type is whole and isinstance(whole, RankedTensorType):
+        return part
+    kept = iter(range(whole.rank))
+    sizes = [1 if n in fixed else size_of(b, part, next(kept)) for n in range(whole.rank)]
+    return put_window(b, part, into, [fixed.get(n, 0) for n in range(whole.rank)], sizes, drop=fixed)
+
+
+def window(
+    b: Builder,
+    value: Value,
+    offsets: Sequence[Index],
+    sizes: Sequence[Index],
+    strides: Sequence[Index] | None = None,
+    drop: Iterable[int] = (),
+    *,
+    attributes: Mapping[str, Attribute] | None = None,
+) -> Value[Any]:
+    """An `extract_slice` or `subview` with these `attributes`, less the dims in `drop`, whose `sizes` must be 1."""
+    source = ranked(value)
+    selected, dropped = _selection(source, offsets, sizes, strides, drop)
+    if isinstance(source, RankedTensorType):
+        made = _slice_type(source, static(sizes), dropped)
+        return b.add(tensor.ExtractSliceOp(value, *selected, made, attributes=attributes or {})).result
+    view_type, left = _subview_type(source, static(offsets), static(sizes), static(selected.strides), dropped)
+    view = b.add(memref.SubViewOp(value, *selected, view_type, attributes=attributes or {})).result
+    return drop_unit_dims(b, view, left)
+
+
+def put_window(
+    b: Builder,
+    part: Value,
+    into: Value,
+    offsets: Sequence[Index],
+    sizes: Sequence[Index],
+    strides: Sequence[Index] | None = None,
+    drop: Iterable[int] = (),
+) -> Value[Any]:
+    """The inverse of `window`: an `insert_slice`, or a copy into that view of a buffer, which is then returned."""
+    whole = ranked(into)
+    selected, dropped = _selection(whole, offsets, sizes, strides, drop)
+    shape = tuple([size for dim, size in enumerate(static(sizes)) if dim not in dropped])
+    if shape != ranked(part).shape:
+        raise NoMatch(f"{part.type} does not have the shape of the window, {spell_shape(shape)}")
+    if isinstance(whole, MemRefType):
+        b.add(memref.CopyOp(part, window(b, into, *selected, dropped)))
+        return into
+    _slice_type(whole, static(sizes), dropped)  # the encoding may refuse
+    return b.add(tensor.InsertSliceOp(part, into, *selected)).result
+
+
+def collapse(b: Builder, value: Value, groups: Reassociation) -> Value[Any]:
+    """`value` with each group of dims merged into one. A buffer's type must show that no group has gaps."""
+    source = ranked(value)
+    return _collapsed(b, value, groups, _collapse_type(source, tuple(map(tuple, groups))))
+
+
+def expand(b: Builder, value: Value, groups: Reassociation, like: Value | Ranked) -> Value[Any]:
+    """The inverse of `collapse`: `value` with the sizes of `like`, and for a tensor with its encoding too.
+
+    If `like` is a type, each group may have one dynamic size, which is worked out from the size of `value`.
+    """
+    source, model = ranked(value), ranked(like) if isinstance(like, Value) else like
+    made = _expand_type(source, tuple(map(tuple, groups)), model)
+    if made.rank == source.rank:
+        return value
+    if isinstance(like, Value):
+        return _expanded(b, value, groups, [size_of(b, like, dim) for dim in range(made.rank)], made)
+    return _expanded(b, value, groups, _split_sizes(b, value, groups, made), made)
+
+
+def drop_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> Value[Any]:
+    """`value` without these dims, each of size 1, through `collapse_shape`. With no dims, it is the value itself."""
+    if not (dims := tuple(dims)):
+        return value
+    return _collapsed(b, value, *_without_units(ranked(value), dims))
+
+
+def restore_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> Value[Any]:
+    """The inverse of `drop_unit_dims`, through `expand_shape`. `dims` are positions in the result."""
+    if not (dims := tuple(dims)):
+        return value
+    groups, made = _with_units(ranked(value), dims)
+    return _expanded(b, value, groups, _split_sizes(b, value, groups, made), made)
+
+
+def _fixed(source: Ranked, dim: int | Iterable[int], index: Index | Sequence[Index]) -> dict[int, Index]:
+    dims = _positions([dim] if isinstance(dim, int) else dim, source.shape)
+    return dict(zip(dims, index, strict=True)) if isinstance(index, Sequence) else dict.fromkeys(dims, index)
+
+
+def _positions(dims: Iterable[int], shape: Sequence[Dim]) -> _Dims:
+    found = tuple([checked_position(dim, shape, "drop") for dim in dims])
+    if len(set(found)) != len(found):
+        raise ShapeError(f"the dims {list(found)} name one dim twice")
+    return found
+
+
+def _selection(
+    source: Ranked,
+    offsets: Sequence[Index],
+    sizes: Sequence[Index],
+    strides: Sequence[Index] | None,
+    drop: Iterable[int],
+) -> tuple[Window, _Dims]:
+    selected = Window(offsets, sizes, [1] * source.rank if strides is None else strides)
+    for name, entries in zip(selected._fields, selected, strict=True):
+        if len(entries) != source.rank:
+            raise ShapeError(f"a slice of {source} needs {source.rank} {name}, not {len(entries)}")
+    if any(isinstance(offset, int) and offset < 0 for offset in offsets):
+        raise NoMatch(f"the slice starts before the first element of {source}")
+    if overrun := selected.overrun(source.shape):
+        raise NoMatch(f"the slice {overrun} in {source}")
+    return selected, _positions(drop, source.shape)
+
+
+def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) -> Value[Any]:
+    if made.rank == ranked(value).rank:
+        return value
+    if isinstance(made, MemRefType):
+        return b.add(memref.CollapseShapeOp(value, groups)).result
+    return b.add(tensor.CollapseShapeOp(value, groups)).result
+
+
+def _expanded(b: Builder, value: Value, groups: Reassociation, sizes: Sequence[Index], made: Ranked) -> Value[Any]:
+    if isinstance(made, MemRefType):
+        return b.add(memref.ExpandShapeOp(value, groups, sizes, made)).result
+    return b.add(tensor.ExpandShapeOp(value, groups, sizes, made)).result
+
+
+def _split_sizes(b: Builder, value: Value, groups: Reassociation, made: Ranked) -> list[Index]:
+    sizes: list[Index] = [] if groups else [1] * made.rank
+    for dim, group in enumerate(groups):
+        shape = [made.shape[n] for n in group]
+        known = math.prod([size for size in shape if size is not DYNAMIC])
+        if DYNAMIC in shape and (shape.count(DYNAMIC) > 1 or not known):
+            raise NoMatch(f"one size does not say how it splits into {spell_shape(shape)}")
+        for size in shape:
+            sizes.append(affine.apply(b, AffineDim(0) // known, [size_of(b, value, dim)]) if size is DYNAMIC else size)
+    return sizes
+
+
+# The types. A program has few of them and many ops, so each is derived once.
+
+
+def _derivation(derive: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Remembers the results of a function of types, and makes a refusal of the shape algebra a `NoMatch`."""
+
+    def guarded(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+        try:
+            return derive(*args, **kwargs)
+        except (ShapeError, InvalidTypeError) as refusal:
+            raise NoMatch(str(refusal)) from None
+
+    remembered: Any = lru_cache(maxsize=1024)(guarded)
+    return wraps(derive)(remembered)
+
+
+def _check_encoding(source: Ranked) -> None:
+    if isinstance(source, RankedTensorType) and not encoding_follows_rank(source):
+        raise NoMatch(f"the encoding {source.encoding} does not say how it follows a change of rank")
+
+
+@_derivation
+def _slice_type(source: RankedTensorType, sizes: _Shape, dropped: _Dims) -> RankedTensorType:
+    if dropped:
+        _check_encoding(source)
+    return slice_type(source, sizes, drop=dropped)
+
+
+@_derivation
+def _subview_type(
+    source: MemRefType, offsets: _Shape, sizes: _Shape, strides: _Shape, dropped: _Dims
+) -> tuple[MemRefType, _Dims]:
+    """The type, and the dims that are left for a collapse to drop, since MLIR would take a subview to drop others."""
+    full, made = (subview_type(source, offsets, sizes, strides, drop=dims) for dims in ((), dropped))
+    as_read = dims_dropped_by_strides(full, made)
+    is_read_right = as_read is not None and full.builder().drop_dims(*as_read).build() is made
+    return (made, ()) if is_read_right else (full, dropped)
+
+
+@_derivation
+def _collapse_type(source: Ranked, groups: _Groups) -> Ranked:
+    if len(collapse_shape(source.shape, groups)) == source.rank:
+        return source
+    _check_encoding(source)
+    if isinstance(source, MemRefType) and source.layout is not None:
+        shape, strides = source.shape, source.strides
+        for group in groups:
+            for outer, inner in pairwise([dim for dim in group if shape[dim] != 1]):
+                if strides[outer] is DYNAMIC or strides[outer] != multiply(strides[inner], shape[inner]):
+                    raise NoMatch(f"there may be gaps between dims {outer} and {inner} of {source}")
+    return collapse_type(source, groups)
+
+
+@_derivation
+def _expand_type(source: Ranked, groups: _Groups, model: Ranked) -> Ranked:
+    if source.rank != model.rank:
+        _check_encoding(source)
+        _check_encoding(model)
+    if isinstance(source, RankedTensorType) and isinstance(model, RankedTensorType):
+        plain = expand_type(source.builder().set_encoding(None).build(), groups, model.shape)
+        return plain.builder().set_encoding(model.encoding).build()
+    return expand_type(source, groups, model.shape)
+
+
+@_derivation
+def _without_units(source: Ranked, dims: _Dims) -> tuple[_Groups, Ranked]:
+    dims = _positions(dims, source.shape)
+    for dim in dims:
+        if source.shape[dim] != 1:
+            raise NoMatch(f"dim {dim} of {source} is not a unit dim")
+    _check_encoding(source)
+    groups = unit_reassociation(source.rank, dims)
+    if isinstance(source, MemRefType):
+        return groups, collapse_type(source, groups)
+    return groups, source.builder().drop_dims(*dims).build()
+
+
+@_derivation
+def _with_units(source: Ranked, dims: _Dims) -> tuple[_Groups, Ranked]:
+    rank = source.rank + len(dims)
+    dims = _positions(dims, [1] * rank)
+    _check_encoding(source)
+    groups = unit_reassociation(rank, dims)
+    builder = source.builder().set_layout(None) if isinstance(source, MemRefType) else source.builder()
+    for dim in sorted(dims):
+        builder.insert_dim(dim)
+    made = builder.build()
+    return groups, expand_type(source, groups, made.shape) if isinstance(source, MemRefType) else made
