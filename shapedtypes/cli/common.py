@@ -5,7 +5,8 @@ from __future__ import annotations
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from types import ModuleType
 from typing import BinaryIO, NoReturn
@@ -73,6 +74,33 @@ def open_output(path: str) -> Iterator[BinaryIO]:
     finally:
         if os.path.exists(temporary):
             os.remove(temporary)
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+def table(rows: Sequence[Sequence[object]]) -> str:
+    widths = [max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True)]
+    return "\n".join(
+        "  ".join(f"{cell!s:{width}}" for cell, width in zip(row, widths, strict=True)).rstrip() for row in rows
+    )
+
+
+class Timer:
+    def __init__(self) -> None:
+        self.spans: list[tuple[str, float]] = []
+
+    @contextmanager
+    def span(self, name: str) -> Iterator[None]:
+        start = time.perf_counter()
+        yield
+        self.spans.append((name, time.perf_counter() - start))
+
+    def report(self) -> None:
+        total = sum(seconds for _, seconds in self.spans)
+        rows = [(f"{seconds:8.4f} s", f"{seconds / (total or 1):6.1%}", name) for name, seconds in self.spans]
+        say(table([*rows, (f"{total:8.4f} s", "100.0%", "total")]))
 
 
 def report(error: ShapedTypesError) -> None:

@@ -7,18 +7,25 @@ import gc
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, BinaryIO
 
+from ..ir import Operation, clone
 from ..ir.locations import Source
 from ..syntax.files import parse_source, print_pieces
 from ..types.errors import ShapedTypesError
-from .common import Arguments, load, open_output, read_source, report, run_command
+from .common import Arguments, Timer, load, open_output, read_source, report, run_command
 
 if TYPE_CHECKING:
     from ..rewrite.passes import Pass
 
 _MARKER = "// -----"
 _SWITCHES = {
+    "--help": "list the options and the passes",
+    "--check": "run each function before and after the passes, and fail if they differ",
+    "--report": "say what each pass rewrote, and why ops kept a unit dim",
+    "--diff": "show what each pass changed",
+    "--mlir-print-ir-after-all": "show the program after each pass",
+    "--mlir-timing": "show how long each step took",
     "--split-input-file": f"treat each part between lines of '{_MARKER}' as a file of its own",
     "--allow-unregistered-dialect": "accepted for mlir-opt's sake: other dialects always pass through",
     "--no-value-names": "keep no names, and number all values",
@@ -34,7 +41,7 @@ def _argument_parser() -> argparse.ArgumentParser:
     parser.add_argument("-o", dest="output", default="-", metavar="OUT", help="the output, replaced only on success")
     parser.add_argument("--load", action="append", default=[], metavar="FILE.py", help="add a file's ops and passes")
     for flag, description in _SWITCHES.items():
-        parser.add_argument(flag, action="store_true", help=description)
+        parser.add_argument(*["-h"] * (flag == "--help"), flag, action="store_true", help=description)
     return parser
 
 
@@ -45,19 +52,31 @@ def _parts(source: Source) -> Iterator[Source]:
         line += text.count("\n")
 
 
-def _process(source: Source, passes: Sequence[Pass], options: argparse.Namespace) -> Iterator[str]:
-    module = parse_source(source, verify=True, value_names=not options.no_value_names)
-    if passes:
-        from ..rewrite.passes import run_passes
+def _process(source: Source, passes: Sequence[Pass], options: argparse.Namespace, output: BinaryIO) -> None:
+    def pieces(module: Operation) -> Iterator[str]:
+        generic, local_scope = options.mlir_print_op_generic, options.mlir_print_local_scope
+        return print_pieces(module, generic=generic, local_scope=local_scope, debug_info=options.mlir_print_debuginfo)
 
-        run_passes(module, passes)
-    yield from print_pieces(
-        module,
-        generic=options.mlir_print_op_generic,
-        local_scope=options.mlir_print_local_scope,
-        debug_info=options.mlir_print_debuginfo,
-    )
-    yield "\n"
+    timer = Timer()
+    with timer.span("parse and verify"):
+        module = parse_source(source, verify=True, value_names=not options.no_value_names)
+    before = clone(module) if options.check else None
+    if passes or options.report:
+        from .reports import run_reported
+
+        wanted = {"dump": options.mlir_print_ir_after_all, "diff": options.diff, "report": options.report}
+        run_reported(module, passes, lambda op: "".join(pieces(op)), timer, **wanted)
+    if before is not None:
+        from .check import check
+
+        with timer.span("check"):
+            check(before, module, passes)
+    with timer.span("print"):
+        for piece in pieces(module):
+            output.write(piece.encode("utf-8", "surrogateescape"))
+        output.write(b"\n")
+    if options.mlir_timing:
+        timer.report()
 
 
 class _PartFailed(Exception):
@@ -67,11 +86,14 @@ class _PartFailed(Exception):
 def _run(arguments: Sequence[str]) -> int:
     options, flags = _argument_parser().parse_known_args(arguments)
     passes: list[Pass] = []
-    if flags or options.load:
+    if flags or options.load or options.help:
         from . import pipeline
 
         for path in options.load:
             pipeline.register_patterns(load(path))
+        if options.help:
+            print(_argument_parser().format_help(), pipeline.describe_passes(), sep="\n", flush=True)
+            return 0
         passes = [pipeline.parse_pass(flag, list(_SWITCHES)) for flag in flags]
     source, failed = read_source(options.file), False
     try:
@@ -79,8 +101,7 @@ def _run(arguments: Sequence[str]) -> int:
             for number, part in enumerate(_parts(source) if options.split_input_file else [source]):
                 output.write(f"{_MARKER}\n".encode() * bool(number))
                 try:
-                    for piece in _process(part, passes, options):
-                        output.write(piece.encode("utf-8", "surrogateescape"))
+                    _process(part, passes, options, output)
                 except ShapedTypesError as error:
                     report(error)
                     failed = True

@@ -11,6 +11,7 @@ from .. import transforms
 from ..rewrite.greedy import apply_patterns
 from ..rewrite.passes import PASSES, Pass
 from ..rewrite.patterns import Pattern
+from . import graph  # noqa: F401  (it registers its pass)
 from .common import UsageError
 
 
@@ -47,6 +48,18 @@ def pass_options(function: Callable[..., object]) -> dict[str, Any]:
             eval(annotation, function.__globals__) if isinstance(annotation, str) else annotation
         )
     return options
+
+
+def describe_passes() -> str:
+    lines = ["passes, run in the order given; options are written --pass=key=value,key=value:"]
+    for name in pass_names():
+        function = find_pass(name)
+        defaults = [
+            f"{key.replace('_', '-')}={str(value).lower()}" for key, value in (function.__kwdefaults__ or {}).items()
+        ]
+        lines.append(f"  --{name}" + (f"[={','.join(defaults)}]" if defaults else ""))
+        lines.append("      " + (function.__doc__ or "").strip().partition("\n")[0])
+    return "\n".join(lines)
 
 
 def parse_pass(flag: str, other_flags: list[str]) -> Pass:

@@ -1,0 +1,86 @@
+"""What `shapedtypes-opt` says on standard error about its passes: dumps, diffs and the rank report."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from ..ir import ELEMENTWISE, Operation
+from ..ir.errors import describe_place
+from ..rewrite import Change, Pass, explain, observe, run_passes
+from ..rewrite.passes import pass_name
+from ..types.shaped import ShapedType
+from .common import Timer, say, table
+
+_WORKING_VECTOR_OPS = {
+    *("transfer_read", "transfer_write", "load", "store", "maskedload", "maskedstore", "expandload", "compressstore"),
+    *("gather", "scatter", "contract", "outerproduct", "fma", "transpose", "multi_reduction"),
+}
+
+
+def working_ops(module: Operation) -> Iterator[tuple[Operation, list[ShapedType]]]:
+    """The ops that compute or move elements, with their shaped operand and result types. Casts and views are free."""
+    for op in module.walk():
+        dialect, _, name = op.name.partition(".")
+        works = dialect == "linalg" or ELEMENTWISE in op.traits or op.name == "scf.for"
+        if works or (dialect == "vector" and name in _WORKING_VECTOR_OPS):
+            yield op, [found for found in (*op.operand_types, *op.result_types) if isinstance(found, ShapedType)]
+
+
+def total_rank(module: Operation) -> int:
+    return sum(found.rank for _, types in working_ops(module) for found in types)
+
+
+def run_reported(
+    module: Operation,
+    passes: Sequence[Pass],
+    show: Callable[[Operation], str],
+    timer: Timer,
+    *,
+    dump: bool,
+    diff: bool,
+    report: bool,
+) -> None:
+    """Run the passes one by one, and say what was asked for about each."""
+    rows: list[tuple[object, ...]] = [("pass", "total rank", "rewrites")]
+    text, rank = show(module) if diff else "", total_rank(module) if report else 0
+    for step in passes:
+        name, changes = pass_name(step), Counter[str]()
+
+        def count(change: Change, changes: Counter[str] = changes) -> None:
+            changes[change.op.name if change.author.startswith("pattern") else "clean-ups"] += 1
+
+        with timer.span(name), observe(count):
+            run_passes(module, [step])
+        earlier, text = text, show(module) if dump or diff else ""
+        if dump:
+            say(f"// -----// IR Dump After {name} //----- //\n{text}")
+        if diff:
+            from difflib import unified_diff
+
+            lines = unified_diff(
+                earlier.splitlines(), text.splitlines(), f"before --{name}", f"after --{name}", lineterm=""
+            )
+            say("\n".join(lines) or f"// --{name} changed nothing")
+        if report:
+            clean_ups = changes.pop("clean-ups", 0)
+            counts = [f"{n} {op}" for op, n in changes.most_common()] + [f"{clean_ups} clean-ups"] * bool(clean_ups)
+            rows.append((f"--{name}", f"{rank} -> {(rank := total_rank(module))}", ", ".join(counts) or "none"))
+    if report:
+        say(table(rows if passes else [*rows, ("(none)", rank, "none")]))
+        _report_left_alone(module)
+
+
+def _report_left_alone(module: Operation) -> None:
+    from ..transforms.reduction import reduce_rank_patterns
+
+    patterns, rows = reduce_rank_patterns(), []
+    for op, types in working_ops(module):
+        if with_unit := next((found for found in types if found.unit_dims), None):
+            subject = op.parent if op.parent and op.parent.name == "vector.mask" else op
+            outcomes = explain(subject, patterns)
+            matching = [name for name, reason in outcomes.items() if reason is None]
+            reasons = "; ".join(dict.fromkeys(filter(None, outcomes.values()))) or "no pattern reduces this op"
+            reason = f"--reduce-rank would apply {matching[0]}" if matching else reasons
+            rows.append((describe_place(op._origin, op.location) or "?", op.name, with_unit, reason))
+    say(f"\nops left with a unit dim: {len(rows)}" + (f"\n{table(rows)}" if rows else ""))

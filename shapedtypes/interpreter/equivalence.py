@@ -1,0 +1,282 @@
+"""Whether two programs compute the same, judged by running each function of both on the same seeded inputs."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from ..dialects.func import FuncOp
+from ..ir import Operation, clone, verify
+from ..ir.errors import IRError
+from ..ir.symbols import symbol_name
+from ..rewrite.commit import Change, observe
+from ..rewrite.passes import Pass, pass_name
+from ..types.floats import FORMATS
+from ..types.interning import Type
+from ..types.scalars import ComplexType, FloatType
+from ..types.shaped import VectorType, element_type_of
+from .data import Array, Buffer, Data
+from .errors import ExecutionError, InputError, UndefinedBehaviorError
+from .inputs import Style, make_inputs
+from .machine import Machine
+from .running import execute
+from .sizes import SizeModel
+
+MAX_STEPS = 1_000_000
+"""For one run of the program before. The program after gets ten times as many, as tiling and unrolling add steps."""
+_TRIALS: tuple[tuple[Style, int], ...] = ("small", 2), ("edges", 1), ("small", 3)
+_FALLBACKS: tuple[Style, ...] = "small", "positive", "zero"
+_ATTEMPTS = 24
+_TOLERANCES = {"f64": 1e-12, "f32": 1e-5, "f16": 4e-3, "bf16": 3e-2}
+
+
+def tolerance(type: FloatType) -> float:
+    """How far a float may be off, as a part of its own size or of the median size in its array, whichever is more."""
+    return _TOLERANCES.get(type.name, 2.0 ** -max(FORMATS[type.name].fraction_bits, 2))
+
+
+class _Output(NamedTuple):
+    what: str
+    type: Type | None
+    data: Data
+
+
+class _Trial(NamedTuple):
+    inputs: list[Array]
+    vscale: int
+    outputs: list[_Output]
+    printed: str
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How one function differs, and the inputs that show it."""
+
+    function: str
+    description: str
+    inputs: Sequence[Array] = ()
+    vscale: int | None = None
+
+    def __str__(self) -> str:
+        return f"@{self.function}: {self.description}" + (f" (at vscale {self.vscale})" if self.vscale else "")
+
+
+@dataclass
+class Comparison:
+    """The functions that ran alike, those that could not be run with the reason for each, and those that differ."""
+
+    checked: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)
+    differences: list[Difference] = field(default_factory=list)
+
+
+def functions_of(program: Operation) -> dict[str, FuncOp]:
+    """Every function with a body, by its name. One in a nested module has that module's name or number in front."""
+    if isinstance(program, FuncOp):
+        return {} if program.body.is_empty else {program.sym_name: program}
+    found: dict[str, FuncOp] = {}
+    inner = [op for region in program.regions for block in region.blocks for op in block if op.regions]
+    for op in inner:
+        found |= functions_of(op) if isinstance(op, FuncOp) else {}
+    for number, op in enumerate(op for op in inner if op.name == "builtin.module"):
+        found |= {f"{symbol_name(op) or number}::@{name}": function for name, function in functions_of(op).items()}
+    return found
+
+
+def compare(
+    before: Operation,
+    after: Operation,
+    *,
+    seed: int = 0,
+    progress: Callable[[list[str]], Iterable[str]] = iter,
+) -> Comparison:
+    """Run each function of `before`, and the one of that name in `after`, and compare all that they leave behind.
+
+    `after` may give a value where `before` gave poison, but not the reverse. Inputs on which `before` has undefined
+    behaviour prove nothing, so others are tried.
+    """
+    comparison, olds, news = Comparison(), functions_of(before), functions_of(after)
+    for name in progress(list(olds)):
+        old, new = olds[name], news.get(name)
+        if new is None and old.sym_visibility not in (None, "public"):
+            continue  # its callers show whether it is missed
+        if new is None or new.function_type is not old.function_type:
+            change = f"its type is now {new.function_type}" if new else "it is gone"
+            comparison.differences.append(Difference(name, change))
+        else:
+            try:
+                difference = _compare_function(name, old, new, seed)
+            except ExecutionError as error:
+                comparison.skipped[name] = str(error).partition("\n")[0].replace("error: ", "", 1)
+            else:
+                comparison.checked += [] if difference else [name]
+                comparison.differences += [difference] if difference else []
+    return comparison
+
+
+def _compare_function(name: str, old: FuncOp, new: FuncOp, seed: int) -> Difference | None:
+    types = [value.type for op in (old.parent or old).walk() for value in op.results] if _calls_out(old) else []
+    types += [*old.function_type.inputs, *[value.type for op in old.walk() for value in op.results]]
+    scalable = any(isinstance(t, VectorType) and t.is_scalable for t in types)
+    scalable |= any(op.name == "vector.vscale" for op in old.walk())
+    has_values = False
+    for trial in _trials(old, seed):
+        try:
+            found = _observe(new, trial.inputs, trial.vscale, 10 * MAX_STEPS)
+            description = _first_difference(trial, found)
+        except UndefinedBehaviorError as error:
+            description = f"it now has undefined behaviour: {error.message}"
+        if description:
+            return Difference(name, description, trial.inputs, trial.vscale if scalable else None)
+        filled = [output.data for output in trial.outputs if output.data.values.size]
+        has_values |= bool(trial.printed) or not filled or not all(data.poison_mask.all() for data in filled)
+    if not has_values:
+        raise InputError("all that it gives is poison or was never written, so there is nothing to compare")
+    return None
+
+
+def _calls_out(function: FuncOp) -> bool:
+    return any(op.name.startswith("func.call") for op in function.walk())
+
+
+def _trials(function: FuncOp, seed: int) -> Iterator[_Trial]:
+    """Runs of the function that are free of undefined behaviour. If there are none, the first fault is raised."""
+    model, rng = SizeModel(function), Random(f"{seed} {function.sym_name}")
+    fault, succeeded, spent = None, False, 0
+    for style, vscale in _TRIALS:
+        for attempt in range(_ATTEMPTS if function.arguments else 1):
+            machine = Machine(vscale=vscale, max_steps=MAX_STEPS, output=io.StringIO())
+            inputs = make_inputs(function, model, machine, _FALLBACKS[attempt % 3] if attempt else style, rng)
+            try:
+                trial = _observe(function, inputs, vscale, MAX_STEPS, machine)
+            except (UndefinedBehaviorError, InputError) as error:
+                fault, spent = fault or error, spent + machine.steps
+                if spent > MAX_STEPS:
+                    break
+            else:
+                succeeded = True
+                yield trial
+                break
+    if not succeeded and fault is not None:
+        raise fault
+
+
+def _observe(function: FuncOp, inputs: list[Array], vscale: int, steps: int, machine: Machine | None = None) -> _Trial:
+    machine = machine or Machine(vscale=vscale, max_steps=steps)
+    printed = machine.output = io.StringIO()
+    arguments, results = execute(machine, function, inputs)
+    signature = function.function_type
+    outputs = [_Output(f"result {n}", *pair) for n, pair in enumerate(zip(signature.results, results, strict=True))]
+    for n, (type, buffer) in enumerate(zip(signature.inputs, arguments, strict=True)):
+        if isinstance(buffer, Buffer) and buffer.allocation.is_alive:
+            outputs.append(_Output(f"buffer argument {n}", type, buffer.read()))
+            # What lies between the elements of a strided argument was never written, and must stay so.
+            outputs.append(_Output(f"the gaps of buffer argument {n}", None, Data(_written_gaps(buffer))))
+    for op, buffer in machine.globals.items():
+        if buffer.allocation.kind != "constant":
+            outputs.append(_Output(f"the global @{symbol_name(op)}", getattr(op, "type", None), buffer.read()))
+    return _Trial(
+        inputs, vscale, [output for output in outputs if output.type or output.data.values.size], printed.getvalue()
+    )
+
+
+def _written_gaps(buffer: Buffer) -> Array:
+    is_gap = np.ones_like(buffer.allocation.poison)
+    buffer._view(is_gap)[...] = False
+    written: Array = ~buffer.allocation.poison[is_gap]
+    return written
+
+
+def _first_difference(before: _Trial, after: _Trial) -> str | None:
+    found = {output.what: output for output in after.outputs}
+    for what, type, old in before.outputs:
+        if what not in found:
+            if what.startswith("buffer"):
+                return f"{what} is now freed"
+            continue  # a global that is no longer touched; were it written before, a result or a buffer would show it
+        new = found[what].data
+        if old.shape != new.shape:
+            return f"{what} had shape {list(old.shape)}, and now has {list(new.shape)}"
+        differs = (~_same(old, new.values, type) | new.poison_mask) & ~old.poison_mask
+        if differs.any():
+            at = tuple(int(n) for n in np.unravel_index(int(differs.argmax()), old.shape))
+            now = "poison" if new.poison_mask[at] else new.values[at]
+            count = f"{int(differs.sum())} of {differs.size} elements differ"
+            return f"{what}{list(at) or ''} was {old.values[at]}, and is now {now}; {count}"
+    old_lines, new_lines = ([*trial.printed.splitlines(), None] for trial in (before, after))
+    for number, (old_line, new_line) in enumerate(zip(old_lines, new_lines, strict=False), start=1):
+        if old_line != new_line:
+            return f"line {number} of what it prints was {old_line!r}, and is now {new_line!r}"
+    return None
+
+
+def _same(old: Data, new: Array, type: Type | None) -> Array:
+    scalar = type and element_type_of(element_type_of(type))
+    scalar = scalar.element_type if isinstance(scalar, ComplexType) else scalar
+    if not isinstance(scalar, FloatType):
+        return np.asarray(old.values == new, bool)
+    wide = np.complex128 if old.values.dtype.kind == "c" else np.float64
+    with np.errstate(all="ignore"):
+        wanted, found = old.values.astype(wide), new.astype(wide)
+        real = abs(wanted[np.isfinite(wanted) & ~old.poison_mask])
+        allowed = tolerance(scalar) * np.maximum(abs(wanted), np.median(real) if real.size else 0)
+        close = np.isfinite(wanted) & (abs(wanted - found) <= allowed)
+        return np.asarray(close | (wanted == found) | (np.isnan(wanted) & np.isnan(found)))
+
+
+class Culprit(NamedTuple):
+    """The pass, and the change within it, after which a function first differs."""
+
+    pass_name: str
+    change: Change | None
+
+
+class _Enough(BaseException):
+    """Stops a replay. It is no `Exception`, so that no pass can take it for an error of its own."""
+
+
+def find_culprit(before: Operation, passes: Sequence[Pass], function: str, seed: int = 0) -> Culprit | None:
+    """Replay the passes on copies of the program, and bisect the changes of the first one that alters `function`."""
+    original = functions_of(before)[function]
+
+    def differs(program: Operation) -> bool:
+        new = functions_of(program).get(function)
+        try:
+            verify(program)
+            if new is None or new.function_type is not original.function_type:
+                return True
+            return _compare_function(function, original, new, seed) is not None
+        except IRError:
+            return False
+
+    def replay(start: Operation, step: Pass, limit: int | None) -> tuple[Operation, list[Change]]:
+        program, changes = clone(start), list[Change]()
+
+        def count(change: Change) -> None:
+            changes.append(change)
+            if len(changes) == limit:
+                raise _Enough
+
+        try:
+            with observe(count):
+                step(program)
+        except _Enough:
+            pass
+        return program, changes
+
+    start = before
+    for step in passes:
+        end, changes = replay(start, step, None)
+        if differs(end):
+            good, bad = 0, len(changes)
+            while bad - good > 1:
+                middle = (good + bad) // 2
+                good, bad = (good, middle) if differs(replay(start, step, middle)[0]) else (middle, bad)
+            return Culprit(pass_name(step), changes[bad - 1] if changes else None)
+        start = end
+    return None

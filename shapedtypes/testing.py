@@ -1,0 +1,77 @@
+"""Assertions for the tests of a transform: that it leaves what a program computes as it was."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from .interpreter.equivalence import Comparison, compare, find_culprit
+from .ir import Operation, clone, verify
+from .ir.errors import describe_place
+from .rewrite import Pass, Pattern, apply_patterns, run_passes
+from .syntax import parse_module
+
+__all__ = ["assert_equivalent", "assert_preserved"]
+__tracebackhide__ = True
+
+
+def _program(given: Operation | str) -> Operation:
+    if isinstance(given, str):
+        return parse_module(given)
+    verify(given)
+    return given
+
+
+def assert_equivalent(before: Operation | str, after: Operation | str, *, seed: int = 0) -> None:
+    """Fail unless each function of `before` runs, and gives the same results and buffers in `after`.
+
+    Each is a module, a function or MLIR text. A function that cannot be run fails too, since nothing was shown of it.
+    """
+    old, new = _program(before), _program(after)
+    _assert_same(compare(old, new, seed=seed), old, new)
+
+
+def assert_preserved(
+    program: Operation | str, *rewrites: Pattern[Any] | Iterable[Pattern[Any]] | Pass, seed: int = 0
+) -> Operation:
+    """Apply patterns or passes to a copy of a program, and fail unless that verifies and computes the same.
+
+    Each argument is a step: a pattern, several that are applied together, or a pass. A failure names the pattern
+    that made the difference. Returns the rewritten copy, to check that the rewrite did happen.
+    """
+    before = _program(program)
+    passes, after = [_as_pass(rewrite) for rewrite in rewrites], clone(before)
+    run_passes(after, passes)
+    comparison, blame = compare(before, after, seed=seed), ""
+    if comparison.differences and (culprit := find_culprit(before, passes, comparison.differences[0].function, seed)):
+        blame = f"the pass '{culprit.pass_name}' made this difference\n"
+        if change := culprit.change:
+            place = describe_place(change.op._origin, change.op.location)
+            blame = f"{change.author} made this difference, on a '{change.op.name}'{f' at {place}' if place else ''}\n"
+    _assert_same(comparison, before, after, blame)
+    return after
+
+
+def _as_pass(rewrite: Pattern[Any] | Iterable[Pattern[Any]] | Pass) -> Pass:
+    if not isinstance(rewrite, Pattern | Iterable):
+        return rewrite
+    patterns = [rewrite] if isinstance(rewrite, Pattern) else list(rewrite)
+
+    def patterns_applied(module: Operation) -> None:
+        apply_patterns(module, patterns)
+
+    return patterns_applied
+
+
+def _assert_same(comparison: Comparison, before: Operation, after: Operation, blame: str = "") -> None:
+    if comparison.differences:
+        difference = comparison.differences[0]
+        inputs = "".join(f"input {n}: {array.tolist()!s:.500}\n" for n, array in enumerate(difference.inputs))
+        problem = f"{difference}\n{blame}{inputs}"
+    elif comparison.skipped:
+        problem = "".join(f"@{name} could not be checked: {reason}\n" for name, reason in comparison.skipped.items())
+    elif not comparison.checked:
+        problem = "the program has no function with a body, so nothing was checked\n"
+    else:
+        return
+    raise AssertionError(f"{problem}\nbefore:\n{before!s:.10000}\n\nafter:\n{after!s:.10000}")
