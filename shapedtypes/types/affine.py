@@ -188,6 +188,8 @@ class AffineBinary(AffineExpr, init=False):
                 return f"{lhs} - {_tight(term)} * {-factor}"
             case AffineBinary("+", lhs, AffineConstant(value)) if value < 0:
                 return f"{lhs} - {-value}"
+            case AffineBinary("+", lhs, AffineBinary("+") as rhs):  # see `left_nested`
+                return f"{lhs} + ({rhs})"
             case AffineBinary("+", lhs, rhs):
                 return f"{lhs} + {rhs}"
         return f"{_tight(self.lhs)} {self.operator} {_tight(self.rhs)}"
@@ -204,6 +206,30 @@ def combine(operator: Operator, lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr:
     if operator == "*":
         return _multiply(lhs, rhs)
     return _modulo(lhs, rhs) if operator == "mod" else _divide(operator, lhs, rhs)
+
+
+def left_nested(expr: AffineExpr) -> AffineExpr:
+    """The expression with `a + (b + c)` as `a + b + c`, wherever reading that simplifies nothing.
+
+    MLIR spells both without parentheses, so its text may read back as another expression. We spell the two apart,
+    and make them one where that changes no text of MLIR's.
+    """
+    if not isinstance(expr, AffineBinary):
+        return expr
+    lhs, rhs = left_nested(expr.lhs), left_nested(expr.rhs)
+    kept = AffineBinary(expr.operator, lhs, rhs)
+    if combine(expr.operator, lhs, rhs) is not kept:
+        return expr
+    terms: list[AffineExpr] = []
+    while expr.operator == "+" and isinstance(rhs, AffineBinary) and rhs.operator == "+":
+        terms.append(rhs.rhs)
+        rhs = rhs.lhs
+    if not terms or str(AffineBinary("+", lhs, rhs)) != f"{lhs} + {rhs}":  # `a + -b` would become `a - b`
+        return kept
+    for term in rhs, *reversed(terms):
+        if lhs + term is not (lhs := AffineBinary("+", lhs, term)):
+            return kept
+    return lhs
 
 
 def _tight(expr: AffineExpr) -> str:
@@ -271,9 +297,9 @@ def _simpler_sum(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
         case AffineBinary("*", AffineBinary("*", AffineBinary("floordiv", e, q), again), AffineConstant(-1)):
             if e is lhs and q is again:
                 return lhs % q
-        case AffineBinary("*", AffineBinary("floordiv", e, AffineConstant(divisor)), factor) if divisor > 0:
-            if e is lhs and factor is AffineConstant(-divisor):
-                return lhs % divisor
+        case AffineBinary("*", AffineBinary("floordiv", e, q), factor):
+            if e is lhs and isinstance(q, AffineConstant) and q.value > 0 and factor is -q:
+                return lhs % q
             if isinstance(lhs, AffineBinary) and lhs.operator == "+" and (tail := _simpler_sum(lhs.rhs, rhs)):
                 return lhs.lhs + tail
     return None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, SupportsIndex, final
 
-from .affine import AffineDim, AffineExpr, AffineSymbol, as_expr
+from .affine import AffineDim, AffineExpr, AffineSymbol, as_expr, left_nested
 from .dims import whole_number
 from .errors import InvalidTypeError, ShapeError
 from .interning import Attribute, Show, intern
@@ -41,7 +41,7 @@ class AffineMap(Attribute, init=False):
     def __new__(
         cls, num_dims: SupportsIndex, num_symbols: SupportsIndex, results: Iterable[AffineExpr | int]
     ) -> AffineMap:
-        exprs = tuple(map(as_expr, results))
+        exprs = tuple([left_nested(as_expr(result)) for result in results])
         return intern(cls, *_checked_space(num_dims, num_symbols, exprs), exprs)
 
     @staticmethod
@@ -135,7 +135,7 @@ class IntegerSet(Attribute, init=False):
     def __new__(
         cls, num_dims: SupportsIndex, num_symbols: SupportsIndex, constraints: Iterable[tuple[AffineExpr | int, bool]]
     ) -> IntegerSet:
-        checked = tuple((as_expr(expr), bool(is_equality)) for expr, is_equality in constraints)
+        checked = tuple((left_nested(as_expr(expr)), bool(is_equality)) for expr, is_equality in constraints)
         space = _checked_space(num_dims, num_symbols, [expr for expr, _ in checked])
         return intern(cls, *space, checked or ((as_expr(0), True),))
 

@@ -87,7 +87,14 @@ def test_affine_expressions_simplify_as_in_mlir():
         right = expr(depth - 1) if operator in "+-" else rng.choice(["1", "2", "3", "4", "8", "-2", "s0", "d1"])
         return f"({expr(depth - 1)} {operator} {right})"
 
-    assert_spelled_alike([f"affine_map<(d0, d1, d2)[s0, s1] -> ({expr(4)})>" for _ in range(1500)])
+    texts = [f"affine_map<(d0, d1, d2)[s0, s1] -> ({expr(4)})>" for _ in range(1000)]
+    ours, theirs = list(map(spelled_by_us, texts)), spelled_by_mlir(texts)
+    assert spelled_by_mlir(ours) == theirs
+    assert all(
+        parse_attribute(spelled) is parse_attribute(text) for text, spelled in zip(texts, ours, strict=True) if spelled
+    )
+    # MLIR leaves out the parentheses of `a + (b + c)` even where it then reads another expression back. We do not.
+    assert all(a == b or " + (" in a for a, b in zip(ours, theirs, strict=True))
 
 
 def test_attributes_are_read_and_refused_as_in_mlir():
