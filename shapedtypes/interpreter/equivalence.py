@@ -220,7 +220,7 @@ def _same(old: Data, new: Array, type: Type | None) -> Array:
     scalar = scalar.element_type if isinstance(scalar, ComplexType) else scalar
     if not isinstance(scalar, FloatType):
         return np.asarray(old.values == new, bool)
-    wide = np.complex128 if old.values.dtype.kind == "c" else np.float64
+    wide: Any = np.complex128 if old.values.dtype.kind == "c" else np.float64
     with np.errstate(all="ignore"):
         wanted, found = old.values.astype(wide), new.astype(wide)
         real = abs(wanted[np.isfinite(wanted) & ~old.poison_mask])

@@ -26,7 +26,7 @@ def make_inputs(function: FuncOp, model: SizeModel, machine: Machine, style: Sty
     for argument in function.arguments:
         type = argument.type
         if isinstance(type, IndexType):
-            inputs.append(np.array(sizes.index(argument), np.int64))
+            inputs.append(np.array(sizes.value(argument), np.int64))
             continue
         element = element_type_of(type)
         shape = (*sizes.shape(argument), *(machine.sizes(element) if isinstance(element, ShapedType) else ()))

@@ -39,7 +39,7 @@ class Choice(NamedTuple):
     """One set of sizes."""
 
     shape: Callable[[Value], tuple[int, ...]]
-    index: Callable[[Value], int]
+    value: Callable[[Value], int]
 
 
 def _dims(value: Value) -> list[_Size]:

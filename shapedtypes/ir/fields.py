@@ -144,9 +144,12 @@ def results(constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, i
     return _typed("result", "many", constraint, type)
 
 
-def given_type(*, kw_only: bool = False) -> Any:
-    """The type of a result that the op cannot work out, so that its constructor takes it."""
-    return Field("given", kw_only=kw_only)
+def given_type(*, default: None = REQUIRED, kw_only: bool = False) -> Any:
+    """The type of a result that the op cannot work out, so that its constructor takes it.
+
+    With a default of None it may be left to `infer_types`.
+    """
+    return Field("given", default=default, kw_only=kw_only)
 
 
 def given_types(*, default: tuple[()] = REQUIRED, kw_only: bool = False) -> Any:

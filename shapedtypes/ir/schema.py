@@ -252,7 +252,8 @@ class Schema:
                 segments.append(len(group))
                 known[field.name] = [member._type for member in group]
             elif kind == "given":
-                known[self.given[field.name].name] = list[Any](group)
+                if group or field.arity == "many":
+                    known[self.given[field.name].name] = list[Any](group)
             else:
                 (regions if kind == "region" else successors).extend(list[Any](group))
         if any(region._op is not None for region in regions):

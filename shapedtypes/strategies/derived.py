@@ -64,7 +64,7 @@ def reassociations(source: Drawn[ShapedType | Sequence[AnyDim]]) -> st.SearchStr
 
     @st.composite
     def reassociation(draw: st.DrawFn) -> tuple[tuple[int, ...], ...]:
-        given = draw(as_strategy(source))
+        given: Any = draw(as_strategy(source))
         shape = given.shape if isinstance(given, ShapedType) else given
         if isinstance(given, MemRefType) and not given.is_strided:
             raise InvalidArgument(f"{given} has no strides, so it cannot be collapsed; pass affine_layouts=False")

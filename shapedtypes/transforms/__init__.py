@@ -24,9 +24,57 @@ _PASSES = {
     "vector_flatten_transfers": "vector",
     "vector_lower_contract": "vector",
 }
-_HOMES = _PASSES
+_VIEWS = ("collapse", "drop_unit_dims", "expand", "put", "put_window", "restore_unit_dims", "size_of", "take", "window")
+_HOMES = _PASSES | dict.fromkeys(_VIEWS, "views") | {"reshape_load": "vector", "reshape_store": "vector"}
 
-if not TYPE_CHECKING:
+__all__ = [
+    "canonicalize",
+    "collapse",
+    "cse",
+    "drop_unit_dims",
+    "expand",
+    "flatten_groups",
+    "inline",
+    "linalg_downscale_conv",
+    "linalg_fold_unit_extent_dims",
+    "linalg_rank_reduce_contractions",
+    "put",
+    "put_window",
+    "reduce_rank",
+    "remove_dead_ops",
+    "reshape_load",
+    "reshape_store",
+    "restore_unit_dims",
+    "size_of",
+    "take",
+    "unroll_loops",
+    "vector_drop_leading_unit_dims",
+    "vector_drop_transfer_unit_dims",
+    "vector_drop_unit_dims",
+    "vector_flatten_transfers",
+    "vector_lower_contract",
+    "window",
+]
+
+if TYPE_CHECKING:
+    from .canonical import canonicalize
+    from .cleanup import flatten_groups, remove_dead_ops
+    from .inlining import inline
+    from .linalg import linalg_downscale_conv, linalg_fold_unit_extent_dims, linalg_rank_reduce_contractions
+    from .reduction import reduce_rank
+    from .subexpressions import cse
+    from .unrolling import unroll_loops
+    from .vector import (
+        reshape_load,
+        reshape_store,
+        vector_drop_leading_unit_dims,
+        vector_drop_transfer_unit_dims,
+        vector_drop_unit_dims,
+        vector_flatten_transfers,
+        vector_lower_contract,
+    )
+    from .views import collapse, drop_unit_dims, expand, put, put_window, restore_unit_dims, size_of, take, window
+else:
 
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
