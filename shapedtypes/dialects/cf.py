@@ -11,7 +11,7 @@ from ..ir import PURE, TERMINATOR, Block, Folded, Operation, Value, attribute, o
 from ..syntax import Draft, Parser, Printer
 from ..syntax.codecs import I32_ARRAY, STRING, Instance
 from ..types.dense import DenseElementsAttr, base_shape
-from ..types.limits import INT64_MAX
+from ..types.limits import INT64_MAX, INT64_MIN
 from ..types.scalars import IntegerType, i1
 from ..types.shaped import VectorType
 from ._edges import parse_case, verify_edge
@@ -155,14 +155,25 @@ class SwitchOp(_Branch, name="cf.switch"):
             values = f"({p.typed_operands(edge.values)})" if edge.values else ""
             return f"\n{p.indent}  {label}: {p.successor(edge.target)}{values}"
 
-        size = 1 << self.flag.expect(IntegerType).type.width
-        lines = [line("default", self.edges[0])]
-        for case, edge in self.cases:  # MLIR writes a case as unsigned, but reads only those that fit 63 bits
-            bits = case % size
-            lines.append(line(bits if bits <= INT64_MAX or bits < size // 2 else bits - size, edge))
+        lines = map(line, ["default", *self._labels()], self.edges)
         end = f"\n{p.indent}]" if self.case_values else "]"
         attributes = p.attr_dict(self, ["case_operand_segments", "case_values"])
         return f" {p.typed_operands([self.flag])}, [{','.join(lines)}{end}{attributes}"
+
+    def _labels(self) -> list[int]:
+        """MLIR writes each case as unsigned but reads it as a signed 64-bit integer, so a large one gets a sign."""
+        size = 1 << self.flag.expect(IntegerType).type.width
+        unsigned = [case % size for case, _ in self.cases]
+        return [bits if bits <= INT64_MAX else bits - size for bits in unsigned]
+
+    def _fits_custom_form(self) -> bool:
+        count = len(self.case_targets)
+        usual = VectorType([count], self.flag.type) if count else None
+        is_usual = (self.case_values and self.case_values.type) is usual and len(self.case_operand_segments) == count
+        # MLIR cannot read `%r#1` among the default values.
+        groups = [op.results for value in self.default_values if (op := value.producer) and len(op.results) > 1]
+        has_numbers = any(value.name is None for group in groups for value in group[1:])
+        return is_usual and not has_numbers and min(self._labels(), default=0) >= INT64_MIN
 
     def verify(self) -> None:
         counts, numbers, cases = self.case_operand_segments, self.case_values, len(self.case_targets)

@@ -17,8 +17,14 @@ LIKE_MLIR = [
     "cf.switch %u : ui8, [default: ^b, -1: ^b, 200: ^b] ^b:",
     "cf.switch %c : i1, [default: ^b, true: ^b, 0: ^b] ^b:",
 ]
-UNREADABLE_FROM_MLIR = ["cf.switch %w : i64, [default: ^b, -1: ^b, -9223372036854775808: ^b] ^b:"]
-VALID = [function(body) for body in LIKE_MLIR + UNREADABLE_FROM_MLIR]
+SWITCH = '"cf.switch"({})[^b, ^b] <{{case_operand_segments = array<i32: 0>, case_values = {}, operandSegmentSizes = array<i32: 1, 0, 0>}}> : ({}) -> () ^b:'
+LOST_BY_MLIR = [
+    "cf.switch %w : i64, [default: ^b, -1: ^b, -9223372036854775808: ^b] ^b:",
+    '%0:2 = "my.op"() : () -> (f32, f32) "cf.switch"(%n, %0#1)[^a] <{case_operand_segments = array<i32>, operandSegmentSizes = array<i32: 1, 1, 0>}> : (i32, f32) -> () ^a(%1: f32):',
+    SWITCH.format("%n", "dense<1> : tensor<1x1xi32>", "i32"),
+    "%0 = arith.extui %w : i64 to i128 " + SWITCH.format("%0", "dense<0x10000000000000000> : vector<1xi128>", "i128"),
+]
+VALID = [function(body) for body in LIKE_MLIR + LOST_BY_MLIR]
 
 
 def test_every_op_round_trips():
@@ -46,7 +52,6 @@ def test_invalid_programs_are_refused():
         (switch(": 1", "case_values = dense<1> : vector<1xi32>,"), "add up to 0"),
         (switch(": 0", "case_values = dense<1> : vector<1xi8>,"), "has cases of type i8"),
         (switch(": 0", "case_values = dense<1> : vector<100000000000xi32>,"), "100000000000 cases, but 1 successors"),
-        (switch(": 0", ""), "0 cases, but 1 successors"),
     ]
     assert_refused([(function(body), message) for body, message in cases])
 

@@ -40,6 +40,7 @@ LOST_BY_MLIR = [
     "scf.if %c { scf.yield {a} } else { scf.yield {b} }",
     "scf.index_switch %i case 1 { ^bb0(%0: f32): scf.yield } default { ^bb0(%0: f32): scf.yield {a} }",
     "scf.forall (%0) in (3) { scf.forall.in_parallel { } {a} }",
+    'scf.parallel (%0) = (%i) to (%i) step (%i) { "scf.reduce"() {a} : () -> () }',
 ]
 VALID = [function(body) for body in LIKE_MLIR + LOST_BY_MLIR]
 

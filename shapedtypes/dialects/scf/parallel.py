@@ -82,6 +82,9 @@ class ReduceOp(Operation, name="scf.reduce", traits=(RECURSIVE_EFFECTS, TERMINAT
         values = f"({p.typed_operands(self.values)})" if self.values else ""
         return f"{values} {', '.join(map(p.region, self.regions))}{p.attr_dict(self)}"
 
+    def _fits_custom_form(self) -> bool:
+        return bool(self.regions) or not self.attributes  # the braces would be read as a region
+
     def verify(self) -> None:
         if len(self.values) != len(self.regions):
             raise self.error(f"has {len(self.values)} values, but {len(self.regions)} regions to reduce them")

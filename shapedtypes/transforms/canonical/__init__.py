@@ -7,9 +7,10 @@ from pkgutil import iter_modules
 from typing import Any
 
 from ...ir import Operation
-from ...ir.dominance import dominator_tree
 from ...rewrite import Pattern, apply_patterns
-from ...rewrite.commit import erase_blocks
+from .cf import simplify_blocks
+
+_MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
 
 
 def canonical_patterns(module: Operation) -> list[Pattern[Any]]:
@@ -17,18 +18,9 @@ def canonical_patterns(module: Operation) -> list[Pattern[Any]]:
 
 
 def canonicalize(module: Operation) -> None:
-    """Fold constants, simplify ops, and remove dead ops and unreachable blocks."""
+    """Fold constants, simplify ops, remove dead ops and unreachable blocks, and join chains of blocks."""
     patterns = canonical_patterns(module)
-    _erase_unreachable_blocks(module)
-    while apply_patterns(module, patterns) and _erase_unreachable_blocks(module):
-        pass
-
-
-def _erase_unreachable_blocks(module: Operation) -> bool:
-    erased = False
-    for op in module.walk():
-        for region in op.regions:
-            if len(region.blocks) > 1 and len(reached := dominator_tree(region)) < len(region.blocks):
-                erase_blocks([block for block in region.blocks if block not in reached])
-                erased = True
-    return erased
+    simplify_blocks(module)
+    for _ in range(_MOST_ROUNDS):
+        if not (apply_patterns(module, patterns) and simplify_blocks(module)):
+            break

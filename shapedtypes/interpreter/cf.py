@@ -1,0 +1,37 @@
+"""What the ops of the cf dialect mean."""
+
+from __future__ import annotations
+
+from ..dialects import cf
+from .errors import UndefinedBehaviorError
+from .machine import Jump, Machine, meaning
+
+
+def _follow(m: Machine, edge: cf.Edge) -> Jump:
+    return Jump(edge.target, m.each(edge.values))
+
+
+@meaning
+def assertion(op: cf.AssertOp, m: Machine) -> None:
+    """Inside a structured op, the condition is an array with an element for each iteration."""
+    condition = m.data(op.condition)
+    if not (condition.values | condition.poison_mask).all():
+        raise UndefinedBehaviorError(f"failed: {op.message}")
+    if condition.has_poison:
+        raise UndefinedBehaviorError(f"tests a value that is poison or was never written: {op.message}")
+
+
+@meaning
+def branch(op: cf.BranchOp, m: Machine) -> Jump:
+    return Jump(op.target, m.each(op.values))
+
+
+@meaning
+def conditional_branch(op: cf.CondBranchOp, m: Machine) -> Jump:
+    return _follow(m, op.edges[0 if m.integer(op.condition) else 1])
+
+
+@meaning
+def switch(op: cf.SwitchOp, m: Machine) -> Jump:
+    m.spend(len(op.case_targets))
+    return _follow(m, op.edge_for(m.integer(op.flag)))
