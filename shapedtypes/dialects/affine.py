@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -19,7 +20,7 @@ from .ub import POISON
 
 __all__ = ["ApplyOp", "MaxOp", "MinOp", "apply"]
 
-_MAX_COMPOSED = 256  # parts of a map; without a bound, each op of a chain could double its size
+_MAX_COMPOSED = 128  # parts of a map; without a bound, each op of a chain could double its size
 
 
 class _MapOp(Operation, traits=(PURE,)):
@@ -169,6 +170,7 @@ def _terms(expr: AffineExpr) -> tuple[dict[AffineExpr, int], int]:
     return {part: factor for part, factor in terms.items() if factor}, offset
 
 
+@lru_cache(maxsize=1024)
 def _simplified(expr: AffineExpr) -> AffineExpr:
     """With like terms collected, wherever that makes it shorter."""
     if not isinstance(expr, AffineBinary):

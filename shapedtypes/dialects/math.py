@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..ir import Value, attribute, operand, result
+from ..ir import Folded, Value, attribute, operand, result
 from ..ir.constraints import FLOAT_LIKE, INTEGER_LIKE
 from .arith.families import (
     FASTMATH,
@@ -12,6 +12,7 @@ from .arith.families import (
     FloatUnaryOp,
     IntegerBinaryOp,
     bools_like,
+    width_of,
 )
 
 __all__ = [
@@ -243,6 +244,9 @@ class CtPopOp(_IntegerUnaryOp, name="math.ctpop"):
 
 class IPowIOp(IntegerBinaryOp, name="math.ipowi"):
     """`lhs ** rhs`, both signed, rounded toward zero. A negative power of zero is undefined behaviour."""
+
+    def fold(self) -> Folded | None:
+        return super().fold() if width_of(self.result.type) <= 256 else None  # the time grows as the width cubed
 
 
 class FPowIOp(ElementwiseOp, name="math.fpowi"):

@@ -47,7 +47,8 @@ def nearest(n: Numbers, a: Number, format: FloatFormat) -> Number:
 
 def _exponent_of(n: Numbers, a: Number) -> Number:
     """As MLIR lowers a plain cast to `f8E8M0FNU`, it keeps the exponent and drops the sign and the fraction."""
-    return n.where(abs(a) < math.inf, _rounded(n, abs(n.wide(a)), _SCALE, "toward_zero"), math.nan)
+    magnitude = abs(n.wide(a))
+    return n.where(magnitude < 2.0**128, _rounded(n, magnitude, _SCALE, "toward_zero"), math.nan)
 
 
 def _truncate(n: Numbers, a: Number) -> Number:

@@ -44,7 +44,7 @@ def _dividing(answer: Callable[[Number, Number, Number, Number], Number], *, sig
     def meaning(n: Numbers, a: Number, b: Number) -> Number:
         n.forbid(b == 0, "divides by zero")
         if signed:
-            n.forbid((a == -(1 << n.source.width - 1)) & (b == -1), f"divides the least {n.source} by -1")
+            n.forbid((a == -(1 << n.source.width >> 1)) & (b == -1), f"divides the least {n.source} by -1")
         rest = a % b
         if getattr(n.op, "exact", False):
             n.poison = rest != 0

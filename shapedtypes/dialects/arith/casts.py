@@ -10,7 +10,7 @@ from ...syntax.codecs import IntegerEnum
 from ...types.floats import FORMATS
 from ...types.interning import Type
 from ...types.scalars import FloatType, i32, index
-from ...types.shaped import MemRefType, element_type_of, with_element_type
+from ...types.shaped import MemRefType, UnrankedTensorType, element_type_of, with_element_type
 from .families import (
     FASTMATH,
     FASTMATH_SYNTAX,
@@ -54,6 +54,8 @@ class _Conversion(ElementwiseOp):
         for what, found, wanted in ("operand 'source'", source, self._from), ("result", target, self._to):
             if not wanted.accepts(found):
                 raise self.error(f"{what} must be {wanted.description}, not {found}")
+        if isinstance(source, UnrankedTensorType):
+            raise self.error(f"needs a source that has a rank, not {source}")
         if isinstance(source, MemRefType):
             fits = may_match(source, target)
         else:

@@ -40,10 +40,7 @@ def may_match(left: Type, right: Type) -> bool:
     """Whether both are scalars, or both are containers of one kind whose shapes may be equal at run time."""
     if isinstance(left, ShapedType) and isinstance(right, ShapedType):
         return type(left) is type(right) and shapes_compatible(left.shape, right.shape)
-    tensors = RankedTensorType | UnrankedTensorType
-    return isinstance(left, tensors) == isinstance(right, tensors) and not any(
-        isinstance(side, ShapedType) and not isinstance(side, tensors) for side in (left, right)
-    )
+    return type(left) is type(right) or (element_type_of(left) is left and element_type_of(right) is right)
 
 
 def width_of(type: Type) -> int:

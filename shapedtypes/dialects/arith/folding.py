@@ -55,33 +55,36 @@ def all_of(number: int, like: Value) -> Attribute | None:
     return filled(element.wrap(number), like.type) if has_constants(like.type) else None
 
 
-def fold_constants(op: Operation, constants: Sequence[Attribute | None]) -> list[Attribute] | None:
+def fold_constants(op: Operation, constants: Sequence[Any]) -> list[Attribute] | None:
     """The op's results for these operands. None if any element of them would be poison or undefined."""
-    on_bits = op.name in ON_BITS
-    columns = []
-    for constant in constants:
-        if (column := _elements(constant, on_bits)) is None:
-            return None
-        columns.append(column)
-    types = [value._type for value in op._results]
-    if not has_constants(types[0]):
-        return None
-    n = Numbers(op, element_type_of(op._operands[0]._type), element_type_of(types[0]))
-    meaning, rows = MEANINGS[op.name], []
-    count = next((len(column) for column in columns if len(column) != 1), 1)
+    source, target = op._operands[0]._type, op._results[0]._type
     try:
-        for operands in zip(*[repeat(c[0], count) if len(c) == 1 else c for c in columns], strict=True):
-            found = meaning(n, *operands)
-            if n.poison:
-                return None
-            rows.append(found if len(types) > 1 else (found,))
+        if source is target and type(constants[0]) is IntegerAttr and source is not i1 and len(op._results) == 1:
+            n = Numbers(op, source, target)  # most folds are of this kind, which needs no unpacking
+            found = MEANINGS[op.name](n, *[constant.value for constant in constants])
+            return None if n.poison else [IntegerAttr(target.wrap(found), target)]
+        return _fold_elements(op, constants) if has_constants(target) else None
     except Undefined:
         return None
+
+
+def _fold_elements(op: Operation, constants: Sequence[Attribute]) -> list[Attribute] | None:
+    on_bits, types = op.name in ON_BITS, op.result_types
+    columns = [column for constant in constants if (column := _elements(constant, on_bits)) is not None]
+    if len(columns) < len(constants):
+        return None
+    n = Numbers(op, element_type_of(op._operands[0]._type), element_type_of(types[0]))
+    count, rows = next((len(column) for column in columns if len(column) != 1), 1), []
+    for operands in zip(*[repeat(c[0], count) if len(c) == 1 else c for c in columns], strict=True):
+        found = MEANINGS[op.name](n, *operands)
+        if n.poison:
+            return None
+        rows.append(found if len(types) > 1 else (found,))
     results = [_attribute([row[at] for row in rows], type, on_bits) for at, type in enumerate(types)]
     return None if None in results else [result for result in results if result]
 
 
-def _elements(constant: Attribute | None, on_bits: bool) -> Sequence[Any] | None:
+def _elements(constant: Attribute, on_bits: bool) -> Sequence[Any] | None:
     """As meanings take them: all of them, or one that stands for all."""
     if isinstance(constant, IntegerAttr):
         return (-constant.value if constant.type is i1 else constant.value,)
