@@ -1,45 +1,188 @@
-"""What `collapse_shape` and `expand_shape` share, on tensors and on buffers."""
+"""What `collapse_shape` and `expand_shape` share, on tensors and on buffers: their fields, and how two compose."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import TypeAlias
 
-from ..ir import PURE, Operation, Value, attribute, mixed_indices, operand
+from ..ir import PURE, Folded, Operation, Value, attribute, mixed_indices, operand
 from ..syntax.codecs import I64, ListOf
-from ..types.dims import DYNAMIC, spell_shape
+from ..types.dims import DYNAMIC, Dim, spell_shape
 from ..types.shapes import Reassociation
-from ._sizes import DimOf, Index, KnowsSizes, ranked
+from ._sizes import DimOf, Index, KnowsSizes, has_size, ranked
+
+_Groups: TypeAlias = tuple[tuple[int, ...], ...]
+_Extent: TypeAlias = tuple[int, int | Fraction]
+"""The product of some leading dims: how many unknown sizes are in it, and the factor that goes with them."""
 
 
 class Reshape(KnowsSizes, traits=(PURE,)):
     source: Value = operand()
     reassociation: Reassociation = attribute(ListOf(ListOf(I64)))
 
+    @property
+    def fine_shape(self) -> tuple[Dim, ...]:
+        """The shape whose dims the groups name."""
+        raise NotImplementedError
+
+    @property
+    def is_sound(self) -> bool:
+        """Whether its types agree on the number of elements. MLIR lets any tensor collapse to rank 0."""
+        return bool(self.reassociation) or all(size == 1 for size in self.fine_shape)
+
+    def _instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[Index] | None) -> Reshape | None:
+        """An op of this dialect that gives this shape from another source: an expansion to `sizes`, or a collapse."""
+        raise NotImplementedError
+
+    def shortcut(self) -> Value | Reshape | None:
+        """The same elements in the same shape, in fewer reshapes. A buffer's type may differ in its layout."""
+        source, made = self.source, ranked(self.results[0])
+        if ranked(source).rank == made.rank:
+            return source
+        earlier = source.producer
+        if not isinstance(earlier, Reshape) or not (self.is_sound and earlier.is_sound):
+            return None
+        start = ranked(earlier.source)
+        if isinstance(earlier, Collapse) and isinstance(self, Expand) and not _splits_as_merged(earlier, self):
+            return None
+        steps = [(isinstance(op, Expand), op.fine_shape, op.reassociation) for op in (earlier, self)]
+        if (groups := _composed(*steps)) is None:
+            return None
+        if start.rank == made.rank:
+            return earlier.source
+        if start.rank > made.rank:
+            return self._instead_from(earlier.source, groups, None)
+        sizes: Sequence[Index] | None = self.sizes if isinstance(self, Expand) else None
+        if isinstance(self, Collapse) and isinstance(earlier, Expand):
+            sizes = self.merged_sizes(earlier.sizes)
+        return None if sizes is None else self._instead_from(earlier.source, groups, sizes)
+
+    def fold(self) -> Folded | None:
+        shorter = self.shortcut()
+        found = shorter.results[0] if isinstance(shorter, Reshape) else shorter
+        return shorter if found is not None and found.type is self.results[0].type else None
+
 
 class Collapse(Reshape):
     syntax = "$source $reassociation attr-dict `:` type($source) `into` type($result)"
 
+    @property
+    def fine_shape(self) -> tuple[Dim, ...]:
+        return ranked(self.source).shape
+
     def result_size(self, result: Value, dim: int) -> DimOf | None:
-        shape = ranked(self.source).shape
+        shape = self.fine_shape
         first, *others = [merged for merged in self.reassociation[dim] if shape[merged] != 1]
         return None if others else DimOf(self.source, first)
+
+    def merged_sizes(self, sizes: Sequence[Index]) -> list[Index] | None:
+        """The sizes of the result from those of the source; None if that takes arithmetic."""
+        merged: list[Index] = []
+        for size, group in zip(ranked(self.results[0]).shape, self.reassociation, strict=True):
+            factors = [sizes[dim] for dim in group if sizes[dim] != 1] if size is DYNAMIC else [size]
+            if len(factors) != 1:
+                return None
+            merged += factors
+        return merged
 
 
 class Expand(Reshape):
     output_shape: Sequence[int | Value] = mixed_indices("static_output_shape")
     syntax = "$source $reassociation `output_shape` $output_shape attr-dict `:` type($source) `into` type($result)"
 
+    @property
+    def fine_shape(self) -> tuple[Dim, ...]:
+        return ranked(self.results[0]).shape
+
+    @property
+    def sizes(self) -> tuple[int | Value, ...]:
+        """Every size of the result: from its type where that has it, and else from `output_shape`."""
+        pairs = zip(self.fine_shape, self.output_shape, strict=True)
+        return tuple([given if stated is DYNAMIC else stated for stated, given in pairs])
+
     def result_size(self, result: Value, dim: int) -> Index:
         return self.output_shape[dim]
 
-    def _check_output_shape(self) -> None:
-        sizes, made = self.output_shape, ranked(self.results[0])
-        if len(sizes) != made.rank:
-            raise self.error(f"has {len(sizes)} sizes in its output_shape, but {made} has rank {made.rank}")
-        for dim, (size, stated) in enumerate(zip(sizes, made.shape, strict=True)):
-            if stated is not DYNAMIC and size != stated:
-                shown = size if isinstance(size, int) else "a value"
-                raise self.error(f"has {shown} in its output_shape for dim {dim} of {made}")
+    def verify(self) -> None:
+        if (count := len(self.output_shape)) != len(self.fine_shape):
+            made = self.results[0].type
+            raise self.error(f"has {count} sizes in its output_shape, but {made} has rank {len(self.fine_shape)}")
+
+
+def _splits_as_merged(collapse: Collapse, expand: Expand) -> bool:
+    """Whether each dim that has several unknown sizes in it is split into the very ones that were merged."""
+    before, after, sizes = collapse.fine_shape, expand.fine_shape, expand.output_shape
+    for merged, split in zip(collapse.reassociation, expand.reassociation, strict=True):
+        old, new = [dim for dim in merged if before[dim] is DYNAMIC], [dim for dim in split if after[dim] is DYNAMIC]
+        if len(old) != len(new):
+            return False
+        if len(old) > 1 and not (
+            _known_factor(before, merged) == _known_factor(after, split)
+            and all(has_size(collapse.source, a, sizes[b]) for a, b in zip(old, new, strict=True))
+        ):
+            return False
+    return True
+
+
+def _known_factor(shape: Sequence[Dim], group: Sequence[int]) -> int:
+    return math.prod([size for dim in group if (size := shape[dim]) is not DYNAMIC])
+
+
+_Step: TypeAlias = tuple[bool, tuple[Dim, ...], _Groups]
+"""A reshape: whether it expands, its fine shape and its groups."""
+
+
+@lru_cache(maxsize=1024)
+def _composed(first: _Step, second: _Step) -> _Groups | None:
+    """The groups of one reshape that does what these two do in turn, if there is one.
+
+    One shape collapses to another if each product of the other's leading dims is such a product of its own.
+    """
+    (first_expands, first_fine, first_groups), (second_expands, second_fine, second_groups) = first, second
+    if 0 in first_fine or 0 in second_fine:
+        return None
+    if first_expands and second_expands:
+        end = _extents(second_fine)
+        start = _merged(_merged(end, second_groups), first_groups)
+    elif second_expands:
+        start, end = _extents(first_fine, first_groups), _extents(second_fine, second_groups)
+    else:
+        fine = _extents(first_fine)
+        start = _merged(fine, first_groups) if first_expands else fine
+        end = _merged(fine if first_expands else _merged(fine, first_groups), second_groups)
+    return _grouping(start, end) if len(start) >= len(end) else _grouping(end, start)
+
+
+def _extents(shape: Sequence[Dim], groups: _Groups = ()) -> list[_Extent]:
+    """For each dim, its product with those before it. The unknown of a group's only `?` is the whole group's size."""
+    shares: dict[int, Fraction] = {}
+    for group in groups:
+        if len(unknown := [dim for dim in group if shape[dim] is DYNAMIC]) == 1:
+            shares[unknown[0]] = Fraction(1, _known_factor(shape, group))
+    extents: list[_Extent] = [(0, 1)]
+    for dim, size in enumerate(shape):
+        count, factor = extents[-1]
+        extents.append((count + 1, factor * shares.get(dim, 1)) if size is DYNAMIC else (count, factor * size))
+    return extents[1:]
+
+
+def _merged(extents: list[_Extent], groups: _Groups) -> list[_Extent]:
+    return [extents[group[-1]] for group in groups]
+
+
+def _grouping(fine: list[_Extent], coarse: list[_Extent]) -> _Groups | None:
+    groups: list[tuple[int, ...]] = []
+    start = 0
+    for position, extent in enumerate(coarse, start=1):
+        if extent not in fine[start:]:
+            return None
+        end = len(fine) if position == len(coarse) else fine.index(extent, start) + 1
+        groups.append(tuple(range(start, end)))
+        start = end
+    return tuple(groups)
 
 
 def check_shape_operand(op: Operation, shape: Value, rank: int) -> None:

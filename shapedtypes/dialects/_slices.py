@@ -90,6 +90,10 @@ class Slice(Strided):
         dropped = self.dropped_dims
         return tuple([dim for dim in range(ranked(self.whole).rank) if dim not in dropped])
 
+    def is_at(self, other: Slice) -> bool:
+        """Whether the two are known to have the same offsets, sizes and strides."""
+        return self.window.resolved() == other.window.resolved()
+
     def verify(self) -> None:
         whole, part = ranked(self.whole), ranked(self.part)
         window = self._checked_window(whole, whole.rank)

@@ -26,7 +26,7 @@ from ..syntax.codecs import ANY_ATTRIBUTE, FLAG
 from ..types.extensions import DialectType, OpaqueType
 from ..types.interning import Attribute, Type
 from ..types.scalars import index
-from ..types.shaped import AnyShaped, RankedTensorType, ShapedType
+from ..types.shaped import AnyShaped, ShapedType
 from ._casts import check_same_shape
 from ._sizes import DimOf, Index, KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, ranked
 
@@ -82,12 +82,12 @@ class ToBufferOp(_Crossing, name="bufferization.to_buffer", traits=(PURE,)):
 class AllocTensorOp(KnowsSizes, name="bufferization.alloc_tensor", traits=(ALLOCATES,)):
     """A tensor that is to have a buffer of its own, with the elements of `copy` if that is given."""
 
-    result_type: RankedTensorType = given_type()
+    result_type: Type = given_type()
     dynamic_sizes: Sequence[Value] = operands(index, default=())
     copy: Value | None = optional_operand(type="result", default=None, kw_only=True)
     size_hint: Value | None = optional_operand(index, default=None, kw_only=True)
     memory_space: Attribute | None = attribute(ANY_ATTRIBUTE, default=None, kw_only=True)
-    result: Value[RankedTensorType] = result(RankedTensorType)
+    result: Value = result(ANY_TENSOR)
     syntax = (
         "`(` $dynamic_sizes `)` (`copy` `(` $copy^ `)`)? (`size_hint` `` `=` `` $size_hint^)? attr-dict "
         "`:` type($result)"
@@ -95,7 +95,7 @@ class AllocTensorOp(KnowsSizes, name="bufferization.alloc_tensor", traits=(ALLOC
 
     def verify(self) -> None:
         if self.copy is None:
-            check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
+            check_dynamic_sizes(self, ranked(self.result), self.dynamic_sizes)
         elif self.dynamic_sizes:
             raise self.error(f"takes its sizes from the tensor that it copies, but is given {len(self.dynamic_sizes)}")
 

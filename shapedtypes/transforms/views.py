@@ -198,8 +198,8 @@ def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) ->
     if made.rank == ranked(value).rank:
         return value
     if isinstance(made, MemRefType):
-        return b.add(memref.CollapseShapeOp(value, groups)).result
-    return b.add(tensor.CollapseShapeOp(value, groups)).result
+        return b.add(memref.CollapseShapeOp(value, groups, made)).result
+    return b.add(tensor.CollapseShapeOp(value, groups, made)).result
 
 
 def _expanded(b: Builder, value: Value, groups: Reassociation, sizes: Sequence[Index], made: Ranked) -> Value[Any]:

@@ -80,10 +80,7 @@ class PrefetchOp(_Access, name="memref.prefetch"):
     is_write: bool = attribute(BOOL, key="isWrite")
     locality_hint: int = attribute(I32, key="localityHint")
     is_data_cache: bool = attribute(BOOL, key="isDataCache")
-    syntax = (
-        "$memref `[` $indices `]` `,` custom<hints>($is_write, $locality_hint, $is_data_cache) attr-dict "
-        "`:` type($memref)"
-    )
+    syntax = "$memref `[` $indices `]` `,` custom<hints>($is_write, $locality_hint, $is_data_cache) `:` type($memref)"
 
     @classmethod
     def parse_hints(cls, p: Parser, draft: Draft) -> None:
@@ -102,6 +99,9 @@ class PrefetchOp(_Access, name="memref.prefetch"):
     def print_hints(self, p: Printer) -> str:
         access, cache = "write" if self.is_write else "read", "data" if self.is_data_cache else "instr"
         return f"{access}, locality<{self.locality_hint}>, {cache}"
+
+    def _fits_custom_form(self) -> bool:
+        return not self.attributes  # MLIR writes them there, but cannot read them back
 
     def verify(self) -> None:
         super().verify()

@@ -31,27 +31,22 @@ class CastOp(Cast, name="memref.cast"):
     result: Value = result(ANY_MEMREF, name="cast")
 
     def fault(self, source: Type, target: Type) -> str | None:
-        return cast_fault(source, target)
-
-
-def cast_fault(source: Type, target: Type) -> str | None:
-    """Why no `memref.cast` goes between two types whose shapes fit, if none does."""
-    if element_type_of(source) is not element_type_of(target):
-        return "their element types differ"
-    if memory_space_of(source) is not memory_space_of(target):
-        return "their memory spaces differ"
-    if not isinstance(source, MemRefType) or not isinstance(target, MemRefType):
-        return None if isinstance(source, MemRefType) or isinstance(target, MemRefType) else "neither has a rank"
-    if source.layout is target.layout:
+        if element_type_of(source) is not element_type_of(target):
+            return "their element types differ"
+        if memory_space_of(source) is not memory_space_of(target):
+            return "their memory spaces differ"
+        if not isinstance(source, MemRefType) or not isinstance(target, MemRefType):
+            return None if isinstance(source, MemRefType) or isinstance(target, MemRefType) else "neither has a rank"
+        if source.layout is target.layout:
+            return None
+        if not (source.is_strided and target.is_strided):
+            return "their layouts differ, and are not both strided"
+        if source.offset != target.offset and DYNAMIC not in (source.offset, target.offset):
+            return f"their offsets are {source.offset} and {target.offset}"
+        for dim, (before, after) in enumerate(zip(source.strides, target.strides, strict=True)):
+            if before != after and DYNAMIC not in (before, after):
+                return f"their strides in dim {dim} are {before} and {after}"
         return None
-    if not (source.is_strided and target.is_strided):
-        return "their layouts differ, and are not both strided"
-    if source.offset != target.offset and DYNAMIC not in (source.offset, target.offset):
-        return f"their offsets are {source.offset} and {target.offset}"
-    for dim, (before, after) in enumerate(zip(source.strides, target.strides, strict=True)):
-        if before != after and DYNAMIC not in (before, after) and 1 not in (source.shape[dim], target.shape[dim]):
-            return f"their strides in dim {dim} are {before} and {after}"
-    return None
 
 
 class MemorySpaceCastOp(Conversion, name="memref.memory_space_cast"):

@@ -6,20 +6,33 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ...ir import PURE, READS, Operation, Value, attribute, given_type, operand, operands, result, shaped_of
+from ...ir import PURE, READS, Folded, Operation, Value, attribute, given_type, operand, operands, result, shaped_of
 from ...ir.constraints import ANY_MEMREF, SIGNLESS_OR_INDEX, STRIDED_MEMREF
 from ...syntax import Draft, Parser, Printer
 from ...syntax.affine import parse_affine_map
 from ...syntax.codecs import AFFINE_MAP
 from ...types.dims import DYNAMIC, Dim
+from ...types.errors import ShapeError
 from ...types.interning import Type
 from ...types.layouts import StridedLayout
 from ...types.maps import AffineMap
 from ...types.scalars import i8, index
 from ...types.shaped import MemRefType
+from ...types.shapes import Reassociation
 from ...types.views import collapse_type, expand_type, memref_rank_reduction_mask, subview_type, transpose_type
-from .._reshapes import Collapse, Expand, check_shape_operand
-from .._sizes import DimOf, Index, KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, static, with_rank
+from .._casts import Cast
+from .._reshapes import Collapse, Expand, Reshape, check_shape_operand
+from .._sizes import (
+    DimOf,
+    Index,
+    KnowsSizes,
+    check_dynamic_sizes,
+    check_same_element,
+    mixed_sizes,
+    ranked,
+    static,
+    with_rank,
+)
 from .._slices import Slice, Strided
 from ._rules import check_identity_layouts, check_same_space
 
@@ -90,6 +103,9 @@ class SubViewOp(Slice, KnowsSizes, _Source, name="memref.subview", traits=(PURE,
     def result_size(self, result: Value, dim: int) -> Index:
         return self.sizes[self.kept_dims[dim]]
 
+    def fold(self) -> Folded | None:
+        return self.source if self.source.type is self.result_type and self.window.covers(self.source) else None
+
 
 class _AnySource(Operation):
     source: Value = operand(ANY_MEMREF)
@@ -120,21 +136,50 @@ class ReinterpretCastOp(Strided, KnowsSizes, _AnySource, name="memref.reinterpre
     def result_size(self, result: Value, dim: int) -> Index:
         return self.sizes[dim]
 
+    def fold(self) -> Folded | None:
+        earlier = self.source.producer
+        if isinstance(earlier, Cast | Reshape | SubViewOp | ReinterpretCastOp):
+            return self.replace(source=earlier.source)
+        made = self.result_type
+        is_same = self.source.type is made and DYNAMIC not in (made.offset, *made.shape, *made.strides)
+        return self.source if is_same else None
 
-class CollapseShapeOp(Collapse, name="memref.collapse_shape"):
+
+class _BufferReshape(Reshape):
+    source: Value = operand(STRIDED_MEMREF)
+
+    def _instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[Index] | None) -> Reshape | None:
+        start = source.expect(MemRefType).type
+        try:
+            made = (
+                collapse_type(start, groups)
+                if sizes is None
+                else expand_type(start, groups, ranked(self.results[0]).shape)
+            )
+        except ShapeError:  # the first reshape hid gaps behind a `?`
+            return None
+        if sizes is None:
+            return CollapseShapeOp(source, groups, made, attributes=self.attributes)
+        return ExpandShapeOp(source, groups, sizes, made, attributes=self.attributes)
+
+
+class CollapseShapeOp(_BufferReshape, Collapse, name="memref.collapse_shape"):
     """The buffer with each group of dims merged into one. A group must have no gaps."""
 
-    source: Value = operand(STRIDED_MEMREF)
+    result_type: MemRefType | None = given_type(default=None)
     result: Value[MemRefType] = result(STRIDED_MEMREF, name="collapse_shape")
 
     def infer_types(self) -> Sequence[Type]:
         return [collapse_type(self.source.expect(MemRefType).type, self.reassociation)]
 
+    def verify(self) -> None:
+        if (wanted := self.infer_types()[0]) is not self.result.type:
+            raise self.error(f"has result type {self.result.type}, but {self.source.type} collapses to {wanted}")
 
-class ExpandShapeOp(Expand, name="memref.expand_shape"):
+
+class ExpandShapeOp(_BufferReshape, Expand, name="memref.expand_shape"):
     """The buffer with each dim split into its group: `ExpandShapeOp(source, groups, output_shape, result_type)`."""
 
-    source: Value = operand(STRIDED_MEMREF)
     result_type: MemRefType = given_type()
     result: Value[MemRefType] = result(STRIDED_MEMREF, name="expand_shape")
 
@@ -142,7 +187,10 @@ class ExpandShapeOp(Expand, name="memref.expand_shape"):
         source, made = self.source.expect(MemRefType).type, self.result_type
         if (wanted := expand_type(source, self.reassociation, made.shape)) is not made:
             raise self.error(f"has result type {made}, but {source} expands to {wanted}")
-        self._check_output_shape()
+        super().verify()
+        for dim, (given, stated) in enumerate(zip(static(self.output_shape), made.shape, strict=True)):
+            if stated is not DYNAMIC and given != stated:
+                raise self.error(f"has {given} in its output_shape for dim {dim} of {made}")
 
 
 class TransposeOp(KnowsSizes, name="memref.transpose", traits=(PURE,)):
@@ -175,6 +223,14 @@ class TransposeOp(KnowsSizes, name="memref.transpose", traits=(PURE,)):
 
     def result_size(self, result: Value, dim: int) -> DimOf:
         return DimOf(self.source, self.order[dim])
+
+    def fold(self) -> Folded | None:
+        if self.permutation.is_identity and self.source.type is self.result_type:
+            return self.source
+        if not isinstance(earlier := self.source.producer, TransposeOp):
+            return None
+        order = [earlier.order[dim] for dim in self.order]
+        return self.replace(source=earlier.source, permutation=AffineMap.projection(len(order), order))
 
 
 def _with_strides(buffer: MemRefType) -> MemRefType:

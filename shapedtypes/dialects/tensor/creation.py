@@ -10,6 +10,8 @@ from ...ir import (
     RECURSIVE_EFFECTS,
     TERMINATOR,
     Constraint,
+    Effect,
+    Folded,
     Operation,
     Region,
     Value,
@@ -24,6 +26,7 @@ from ...ir import (
 from ...ir.schema import spell_types
 from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import FLAG, I64
+from ...types.dense import DenseElementsAttr
 from ...types.dims import DYNAMIC, Dim, add, spell_shape
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType, element_type_of
@@ -34,11 +37,13 @@ from .._sizes import (
     KnowsSizes,
     check_dynamic_sizes,
     check_same_element,
+    dynamic,
     mixed_sizes,
     ranked,
     resolved,
     static,
 )
+from ._constants import dense_of
 
 _STATIC = Constraint("a tensor of static shape", lambda t: isinstance(t, RankedTensorType) and t.has_static_shape)
 
@@ -80,6 +85,30 @@ class SplatOp(_Sized, name="tensor.splat", traits=(PURE,)):
     def verify(self) -> None:
         check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
 
+    def fold(self) -> Folded | None:
+        return dense_of([self.input], self.result_type)
+
+
+def is_uniform(value: Value) -> bool:
+    """Whether a tensor is made with nothing to tell its elements apart."""
+    constant = value.constant
+    return isinstance(value.producer, EmptyOp | SplatOp) or (
+        isinstance(constant, DenseElementsAttr) and constant.is_splat
+    )
+
+
+def resized(op: Operation, uniform: Value, sizes: Sequence[Index] | None) -> Folded | None:
+    """The result of an op that only picks and moves the elements of a uniform tensor, made directly in these sizes."""
+    made, maker, constant = op.results[0].type, uniform.producer, uniform.constant
+    if not isinstance(made, RankedTensorType) or sizes is None or static(sizes) != made.shape:
+        return None
+    if isinstance(maker, EmptyOp | SplatOp):
+        attributes = {**maker.attributes, **op.attributes}
+        return maker.replace(result_type=made, dynamic_sizes=dynamic(sizes), attributes=attributes, location=None)
+    if isinstance(constant, DenseElementsAttr) and made.has_static_shape:
+        return DenseElementsAttr.from_bytes(constant.data, made)
+    return None
+
 
 class FromElementsOp(Operation, name="tensor.from_elements", traits=(PURE,)):
     """A tensor of these scalars, in row-major order."""
@@ -104,6 +133,9 @@ class FromElementsOp(Operation, name="tensor.from_elements", traits=(PURE,)):
         for position, element in enumerate(elements):
             if element.type is not made.element_type:
                 raise self.error(f"is given {element.type} as element {position} of {made}")
+
+    def fold(self) -> Folded | None:
+        return dense_of(self.elements, self.result_type)
 
 
 class YieldOp(Operation, name="tensor.yield", traits=(PURE, TERMINATOR)):
@@ -167,6 +199,15 @@ class PadOp(KnowsSizes, name="tensor.pad", traits=(RECURSIVE_EFFECTS,)):
     def result_size(self, result: Value, dim: int) -> DimOf | None:
         return DimOf(self.source, dim) if resolved([self.low[dim], self.high[dim]]) == (0, 0) else None
 
+    @property
+    def is_needless(self) -> bool:
+        """Whether it adds no element, does nothing else, and is not marked `nofold`."""
+        adds_nothing = all(amount == 0 for amount in resolved([*self.low, *self.high]))
+        return adds_nothing and not self.nofold and self.effect() is not Effect.WRITE
+
+    def fold(self) -> Folded | None:
+        return self.source if self.source.type is self.result_type and self.is_needless else None
+
 
 def padded_shape(shape: Sequence[Dim], low: Sequence[Index], high: Sequence[Index]) -> tuple[Dim, ...]:
     return tuple([reduce(add, parts) for parts in zip(shape, static(low), static(high), strict=True)])
@@ -203,3 +244,9 @@ class ConcatOp(KnowsSizes, name="tensor.concat", traits=(PURE,)):
 
     def result_size(self, result: Value, dim: int) -> DimOf | None:
         return None if dim == self.dim else DimOf(self.inputs[0], dim)
+
+    def fold(self) -> Folded | None:
+        if self.operand_types == (self.result_type,):
+            return self.inputs[0]
+        filled = [value for value in self.inputs if ranked(value).shape[self.dim] != 0]
+        return self.replace(inputs=filled) if 0 < len(filled) < len(self.inputs) else None

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...ir import PURE, Operation, Value, attribute, given_type, operand, operands, result, shaped_of
+from ...ir import PURE, Folded, Operation, Value, attribute, given_type, operand, operands, result, shaped_of
 from ...ir.constraints import SIGNLESS_OR_INDEX
 from ...syntax.codecs import FLAG, I64_ARRAY
+from ...types.dense import DenseElementsAttr
 from ...types.interning import Type
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType, element_type_of
-from .._sizes import DimOf, KnowsSizes, check_indices, ranked
+from .._casts import skip_casts
+from .._sizes import DimOf, Index, KnowsSizes, check_indices, ranked, resolved
+from ._constants import element_of
+from .creation import FromElementsOp, SplatOp
 
 _COORDINATES = shaped_of(RankedTensorType, SIGNLESS_OR_INDEX)
 
@@ -23,6 +27,35 @@ class ExtractOp(Operation, name="tensor.extract", traits=(PURE,)):
 
     def verify(self) -> None:
         check_indices(self, self.source, self.indices)
+
+    def fold(self) -> Folded | None:
+        maker, constant, indices = self.source.producer, self.source.constant, resolved(self.indices)
+        if isinstance(maker, SplatOp):
+            return maker.input
+        if isinstance(maker, InsertOp):
+            written = resolved(maker.indices)
+            if written == indices:
+                return maker.scalar
+            pairs = zip(written, indices, strict=True)
+            is_apart = any(isinstance(a, int) and isinstance(b, int) and a != b for a, b in pairs)
+            return self.replace(source=maker.dest) if is_apart else None
+        position = _row_major_position(self.source, indices)
+        if isinstance(constant, DenseElementsAttr):
+            position = 0 if constant.is_splat else position
+            return None if position is None else element_of(constant, position)
+        if isinstance(maker, FromElementsOp) and position is not None:
+            return maker.elements[position]
+        return skip_casts(self, "source")
+
+
+def _row_major_position(value: Value, indices: Sequence[Index]) -> int | None:
+    """Which element these are the indices of, if that is known and within bounds."""
+    position = 0
+    for at, size in zip(indices, ranked(value).shape, strict=True):
+        if not (isinstance(at, int) and isinstance(size, int) and 0 <= at < size):
+            return None
+        position = position * size + at
+    return position
 
 
 class InsertOp(KnowsSizes, name="tensor.insert", traits=(PURE,)):
@@ -37,6 +70,13 @@ class InsertOp(KnowsSizes, name="tensor.insert", traits=(PURE,)):
 
     def result_size(self, result: Value, dim: int) -> DimOf:
         return DimOf(self.dest, dim)
+
+    def fold(self) -> Folded | None:
+        read, earlier, indices = self.scalar.producer, self.dest.producer, resolved(self.indices)
+        if isinstance(read, ExtractOp) and read.source is self.dest and resolved(read.indices) == indices:
+            return self.dest
+        is_overwritten = isinstance(earlier, InsertOp) and resolved(earlier.indices) == indices
+        return self.replace(dest=earlier.operands[1]) if earlier and is_overwritten else None
 
 
 def _check_gathered(op: Operation, whole: Value, indices: Value, dims: Sequence[int], gathered: Type) -> None:

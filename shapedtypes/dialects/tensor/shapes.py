@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 
-from ...ir import PURE, Operation, Value, any_of, given_type, operand, result, shaped_of
+from ...ir import PURE, Folded, Operation, Value, any_of, given_type, operand, result, shaped_of
 from ...ir.constraints import ANY_TENSOR, SIGNLESS_OR_INDEX
-from ...types.dims import spell_shape
+from ...types.dense import DenseElementsAttr
+from ...types.dims import DYNAMIC, spell_shape
 from ...types.interning import Type
 from ...types.scalars import FloatType, IndexType, IntegerType, index
 from ...types.shaped import RankedTensorType, element_type_of
-from ...types.shapes import collapse_shape
-from ...types.views import collapse_type
-from .._casts import Cast, Conversion
+from ...types.shapes import Reassociation, collapse_shape
+from ...types.views import collapse_type, encoding_follows_rank
+from .._casts import Cast, Conversion, knows_as_much
 from .._reshapes import Collapse, Expand, Reshape, check_shape_operand
-from .._sizes import DimQuery, RankQuery, check_same_element, ranked, with_rank
+from .._sizes import DimQuery, Index, RankQuery, check_same_element, ranked, with_rank
+from .creation import EmptyOp, FromElementsOp, SplatOp, is_uniform, resized
 
 _NUMBERS = shaped_of(ANY_TENSOR, any_of(IntegerType, FloatType))
 
@@ -37,6 +40,17 @@ class CastOp(Cast, name="tensor.cast"):
     def fault(self, source: Type, target: Type) -> str | None:
         return None if element_type_of(source) is element_type_of(target) else "their element types differ"
 
+    def fold(self) -> Folded | None:
+        maker, made = self.source.producer, self.result_type
+        if (
+            isinstance(maker, EmptyOp | SplatOp)
+            and made is not maker.result_type
+            and knows_as_much(made, maker.result_type)
+        ):
+            pairs = zip(ranked(self.result).shape, maker.sizes, strict=True)
+            return resized(self, self.source, [given if size is DYNAMIC else size for size, given in pairs])
+        return super().fold()
+
 
 class BitcastOp(Conversion, name="tensor.bitcast"):
     """The same bits, as elements of another type."""
@@ -49,37 +63,82 @@ class BitcastOp(Conversion, name="tensor.bitcast"):
         return None if before == after else f"their elements have {before} and {after} bits"
 
 
-def _check_groups(op: Reshape, expanded: Value, collapsed: Value) -> None:
-    """Either type may have any encoding."""
-    check_same_element(op, expanded.type, collapsed.type)
-    if (merged := collapse_shape(ranked(expanded).shape, op.reassociation)) != ranked(collapsed).shape:
-        raise op.error(f"has groups that merge {expanded.type} to {spell_shape(merged)}, not to {collapsed.type}")
-
-
-class CollapseShapeOp(Collapse, name="tensor.collapse_shape"):
-    """The tensor with each group of dims merged into one."""
-
+class _TensorReshape(Reshape):
     source: Value = operand(RankedTensorType)
+
+    def _check_groups(self, expanded: Value, collapsed: Value) -> None:
+        """Either type may have any encoding."""
+        check_same_element(self, expanded.type, collapsed.type)
+        merged = collapse_shape(self.fine_shape, self.reassociation) if self.reassociation else ()
+        if merged != ranked(collapsed).shape:
+            raise self.error(f"has groups that merge {expanded.type} to {spell_shape(merged)}, not to {collapsed.type}")
+
+    def _instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[Index] | None) -> Reshape | None:
+        start, middle, made = (v.expect(RankedTensorType).type for v in (source, self.source, self.results[0]))
+        if not all(map(encoding_follows_rank, (start, middle, made))):
+            return None
+        if sizes is None:
+            return CollapseShapeOp(source, groups, made, attributes=self.attributes)
+        return ExpandShapeOp(source, groups, sizes, made, attributes=self.attributes)
+
+    def _fold_source(self, sizes: Sequence[Index] | None) -> Folded | None:
+        """Make the result as the source was made, or else shorten a chain of reshapes."""
+        return (_remade(self, self.source, sizes) if self.is_sound else None) or Reshape.fold(self)
+
+
+def _remade(op: Operation, source: Value, sizes: Sequence[Index] | None) -> Folded | None:
+    """The source's elements in another shape, made directly. Weights that have other users are not copied."""
+    maker, constant, made = source.producer, source.constant, op.results[0].type
+    if is_uniform(source):
+        return resized(op, source, sizes)
+    if source.use_count == 1 and isinstance(made, RankedTensorType) and made.has_static_shape:
+        if isinstance(constant, DenseElementsAttr):
+            return DenseElementsAttr.from_bytes(constant.data, made)
+        if isinstance(maker, FromElementsOp):
+            return FromElementsOp(maker.elements, made, attributes={**maker.attributes, **op.attributes})
+    return None
+
+
+class CollapseShapeOp(_TensorReshape, Collapse, name="tensor.collapse_shape"):
+    """The tensor with each group of dims merged into one: `CollapseShapeOp(source, groups)`."""
+
+    result_type: RankedTensorType | None = given_type(default=None)
     result: Value[RankedTensorType] = result(RankedTensorType, name="collapsed")
 
     def infer_types(self) -> Sequence[Type]:
-        # The encoding of the result is free, so a type that is there already stands if `verify` finds it right.
-        return self.result_types or [collapse_type(self.source.expect(RankedTensorType).type, self.reassociation)]
+        return [collapse_type(self.source.expect(RankedTensorType).type, self.reassociation)]
 
     def verify(self) -> None:
-        _check_groups(self, self.source, self.result)
+        self._check_groups(self.source, self.result)
+
+    def fold(self) -> Folded | None:
+        maker = self.source.producer
+        if isinstance(maker, EmptyOp | SplatOp):
+            return self._fold_source(self.merged_sizes(maker.sizes))
+        return self._fold_source(_static_sizes(self.result.type))
 
 
-class ExpandShapeOp(Expand, name="tensor.expand_shape"):
+class ExpandShapeOp(_TensorReshape, Expand, name="tensor.expand_shape"):
     """The tensor with each dim split into its group: `ExpandShapeOp(source, groups, output_shape, result_type)`."""
 
-    source: Value = operand(RankedTensorType)
     result_type: RankedTensorType = given_type()
     result: Value[RankedTensorType] = result(RankedTensorType, name="expanded")
 
     def verify(self) -> None:
-        self._check_output_shape()
-        _check_groups(self, self.result, self.source)
+        super().verify()
+        self._check_groups(self.result, self.source)
+
+    def fold(self) -> Folded | None:
+        return self._fold_source(self.sizes)
+
+
+def _static_sizes(made: Type) -> Sequence[int] | None:
+    return made.static_shape if isinstance(made, RankedTensorType) and made.has_static_shape else None
+
+
+def _counts_differ(source: Type, made: Type) -> bool:
+    before, after = _static_sizes(source), _static_sizes(made)
+    return before is not None and after is not None and math.prod(before) != math.prod(after)
 
 
 class ReshapeOp(Operation, name="tensor.reshape", traits=(PURE,)):
@@ -96,6 +155,14 @@ class ReshapeOp(Operation, name="tensor.reshape", traits=(PURE,)):
         check_same_element(self, source, made)
         if isinstance(made, RankedTensorType):
             check_shape_operand(self, self.shape, made.rank)
-            is_static = isinstance(source, RankedTensorType) and source.has_static_shape and made.has_static_shape
-            if is_static and (count := ranked(self.source).element_count) != made.element_count:
-                raise self.error(f"is given the {count} elements of {source}, but {made} has {made.element_count}")
+        if _counts_differ(source, made):
+            raise self.error(f"needs the same number of elements in {source} and {made}")
+
+    def fold(self) -> Folded | None:
+        source, made = self.source, self.result_type
+        if source.type is made and isinstance(made, RankedTensorType) and (made.rank < 2 or made.has_static_shape):
+            return source
+        earlier = source.producer
+        if isinstance(earlier, ReshapeOp) and not _counts_differ(earlier.source.type, made):
+            return self.replace(source=earlier.source)
+        return _remade(self, source, _static_sizes(made))

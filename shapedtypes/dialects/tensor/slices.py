@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from ...ir import PURE, Operation, UnregisteredOp, Value, given_type, operand, result
+from ...ir import PURE, Folded, Operation, UnregisteredOp, Value, given_type, operand, result
 from ...types.shaped import RankedTensorType
 from .._sizes import DimOf, Index, KnowsSizes
 from .._slices import Slice
+from .creation import is_uniform, resized
 
 
 class _Source(Operation):
@@ -34,6 +35,14 @@ class ExtractSliceOp(Slice, KnowsSizes, _Source, name="tensor.extract_slice", tr
     def result_size(self, result: Value, dim: int) -> Index:
         return self.sizes[self.kept_dims[dim]]
 
+    def fold(self) -> Folded | None:
+        source, made, earlier = self.source, self.result_type, self.source.producer
+        if source.type is made and self.window.covers(source):
+            return source
+        if isinstance(earlier, InsertSliceOp) and earlier.source.type is made and self.is_at(earlier):
+            return earlier.source
+        return resized(self, source, [self.sizes[dim] for dim in self.kept_dims]) if is_uniform(source) else None
+
 
 class Insertion(Slice, _SourceAndDest):
     syntax = "$source `into` $dest `` $offsets $sizes $strides attr-dict `:` type($source) `into` type($dest)"
@@ -54,6 +63,15 @@ class InsertSliceOp(Insertion, KnowsSizes, name="tensor.insert_slice", traits=(P
 
     def result_size(self, result: Value, dim: int) -> DimOf:
         return DimOf(self.dest, dim)
+
+    def fold(self) -> Folded | None:
+        source, dest = self.source, self.dest
+        if source.type is dest.type and self.window.covers(dest):
+            return source
+        taken, earlier = source.producer, dest.producer
+        if 0 in self.sizes or (isinstance(taken, ExtractSliceOp) and taken.source is dest and self.is_at(taken)):
+            return dest
+        return self.replace(dest=earlier.dest) if isinstance(earlier, InsertSliceOp) and self.is_at(earlier) else None
 
 
 class ParallelInsertSliceOp(Insertion, name="tensor.parallel_insert_slice"):

@@ -1,0 +1,151 @@
+"""The canonical patterns of the tensor dialect."""
+
+from __future__ import annotations
+
+from ...dialects import tensor
+from ...dialects._casts import uncast
+from ...dialects._reshapes import Reshape
+from ...dialects._sizes import Index, ranked, resolved, static
+from ...dialects.tensor.creation import padded_shape
+from ...ir import Value
+from ...rewrite import NoMatch, Replacement, Rewriter, pattern
+from ...types.dims import DYNAMIC
+from ...types.shapes import refine_shapes, shapes_compatible
+from .._simplifying import SHARED_PATTERNS, cast_to
+from ..views import drop_unit_dims, restore_unit_dims
+
+
+@pattern
+def refine_insertion(op: tensor.InsertSliceOp | tensor.ParallelInsertSliceOp, b: Rewriter) -> Replacement:
+    """Write constants into an insertion, and look through casts. Its source keeps the dims that it had.
+
+        %d = tensor.cast %x : tensor<1x3xi32> to tensor<1x?xi32>
+        %y = tensor.insert_slice %d into %t[%c1, 0, 0] [1, %n, 1] [1, 1, 1] : tensor<1x?xi32> into tensor<2x4x2xi32>
+    becomes
+        %y = tensor.insert_slice %x into %t[1, 0, 0] [1, 3, 1] [1, 1, 1] : tensor<1x3xi32> into tensor<2x4x2xi32>
+    """
+    source, dest, selected = uncast(op.source), uncast(op.dest), op.window.resolved()
+    if (source, dest, selected) == (op.source, op.dest, op.window):
+        return NoMatch("its types show all that is known")
+    kept, part = op.kept_dims, ranked(source)
+    sizes: list[Index] = list(selected.sizes)
+    if not shapes_compatible(part.shape, static([sizes[dim] for dim in kept])):
+        return NoMatch(f"its sizes are not those of {part}")
+    is_parallel = isinstance(op, tensor.ParallelInsertSliceOp)
+    for dim, size in zip(kept, part.shape, strict=True):
+        if size is not DYNAMIC:
+            sizes[dim] = size
+        elif is_parallel:  # no cast can stand beside it
+            sizes[dim] = op.sizes[dim]
+    selected = selected._replace(sizes=tuple(sizes))
+    if (source, dest, selected) == (op.source, op.dest, op.window) or selected.overrun(ranked(dest).shape):
+        return NoMatch("its constants cannot be written into it")
+    source = cast_to(b, source, part.builder().set_shape(static([sizes[dim] for dim in kept])).build())
+    refined = b.add(op.replace(source=source, dest=dest, **selected._asdict()))
+    return [cast_to(b, value, op.dest.type) for value in refined.results]
+
+
+@pattern
+def skip_staging_tensor(op: tensor.InsertSliceOp | tensor.ParallelInsertSliceOp, b: Rewriter) -> Replacement:
+    """Insert a part directly, if it was first put in a tensor that it fills.
+
+        %row = tensor.insert_slice %x into %e[0, 0] [1, 4] [1, 1] : tensor<4xf32> into tensor<1x4xf32>
+        %y = tensor.insert_slice %row into %t[2, 0] [1, 4] [1, 1] : tensor<1x4xf32> into tensor<3x4xf32>
+    becomes
+        %y = tensor.insert_slice %x into %t[2, 0] [1, 4] [1, 1] : tensor<4xf32> into tensor<3x4xf32>
+    """
+    staged = op.source.producer
+    if not isinstance(staged, tensor.InsertSliceOp) or not _only_changes_rank(staged):
+        return NoMatch("its source is not filled by one insertion")
+    b.merges(staged)
+    return op.replace(source=staged.source, location=None)
+
+
+def _only_changes_rank(op: object) -> bool:
+    """Whether it is a slice that covers its whole, so that the two types differ only in unit dims."""
+    if not isinstance(op, tensor.ExtractSliceOp | tensor.InsertSliceOp):
+        return False
+    window = op.window
+    return static(window.sizes) == ranked(op.whole).shape and window.covers(op.whole)
+
+
+def _as_reshape(b: Rewriter, op: tensor.ExtractSliceOp | tensor.InsertSliceOp) -> Value:
+    change = drop_unit_dims if isinstance(op, tensor.ExtractSliceOp) else restore_unit_dims
+    reshaped = change(b, op.source, op.dropped_dims)
+    if reshaped.type is not op.result.type or op.attributes:
+        raise NoMatch("a reshape would lose its encoding or its attributes")
+    return reshaped
+
+
+@pattern
+def slice_to_reshape(op: tensor.ExtractSliceOp | tensor.InsertSliceOp, b: Rewriter) -> Replacement:
+    """A slice that only adds or drops unit dims becomes a reshape, where it then composes with the op before it.
+
+        %wide = tensor.expand_shape %x [[0, 1]] output_shape [1, 4] : tensor<4xf32> into tensor<1x4xf32>
+        %y = tensor.extract_slice %wide[0, 0] [1, 4] [1, 1] : tensor<1x4xf32> to tensor<4xf32>
+    becomes
+        %y = tensor.collapse_shape %wide [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
+    """
+    earlier = op.source.producer
+    if not (isinstance(earlier, Reshape) or _only_changes_rank(earlier)) or not _only_changes_rank(op):
+        return NoMatch("it does more than change the rank, or the op before it does")
+    return _as_reshape(b, op)
+
+
+@pattern
+def reshape_through_slice(op: tensor.CollapseShapeOp | tensor.ExpandShapeOp, b: Rewriter) -> Replacement:
+    """The same for such a slice that comes before a reshape.
+
+        %wide = tensor.insert_slice %x into %t[0, 0] [1, 4] [1, 1] : tensor<4xf32> into tensor<1x4xf32>
+        %y = tensor.collapse_shape %wide [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
+    has as its source
+        %wide = tensor.expand_shape %x [[0, 1]] output_shape [1, 4] : tensor<4xf32> into tensor<1x4xf32>
+    """
+    earlier = op.source.producer
+    if not isinstance(earlier, tensor.ExtractSliceOp | tensor.InsertSliceOp) or not _only_changes_rank(earlier):
+        return NoMatch("its source is not a slice that only changes the rank")
+    return op.replace(source=_as_reshape(b, earlier))
+
+
+@pattern
+def refine_pad(op: tensor.PadOp, b: Rewriter) -> Replacement:
+    """Write constant amounts into a pad and look through a cast of its source; a pad by nothing is only a cast.
+
+        %y = tensor.pad %x low[%c1] high[0] {...} : tensor<3xf32> to tensor<?xf32>
+    becomes
+        %p = tensor.pad %x low[1] high[0] {...} : tensor<3xf32> to tensor<4xf32>
+        %y = tensor.cast %p : tensor<4xf32> to tensor<?xf32>
+    """
+    made = op.result_type
+    if op.is_needless:
+        return cast_to(b, op.source, made)
+    source, low, high = uncast(op.source), resolved(op.low, 0), resolved(op.high, 0)
+    if (source, low, high) == (op.source, op.low, op.high):
+        return NoMatch("its type shows all that is known")
+    shape = padded_shape(ranked(source).shape, low, high)
+    if not shapes_compatible(shape, made.shape) or any(size is not DYNAMIC and size < 0 for size in shape):
+        return NoMatch(f"its amounts do not give the sizes of {made}")
+    refined = made.builder().set_shape(refine_shapes(shape, made.shape)).build()
+    return cast_to(b, b.add(op.replace(source=source, low=low, high=high, result_type=refined)).result, made)
+
+
+@pattern
+def cast_lone_input(op: tensor.ConcatOp, b: Rewriter) -> Replacement:
+    """A concatenation of one tensor is that tensor.
+
+        %y = tensor.concat dim(0) %x : (tensor<4xf32>) -> tensor<?xf32>
+    becomes
+        %y = tensor.cast %x : tensor<4xf32> to tensor<?xf32>
+    """
+    return cast_to(b, op.inputs[0], op.result_type) if len(op.inputs) == 1 else NoMatch("it has several inputs")
+
+
+PATTERNS = (
+    *SHARED_PATTERNS,
+    refine_insertion,
+    skip_staging_tensor,
+    slice_to_reshape,
+    reshape_through_slice,
+    refine_pad,
+    cast_lone_input,
+)
