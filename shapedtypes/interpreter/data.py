@@ -162,11 +162,7 @@ class Buffer:
         if 0 in shape:
             return np.zeros(shape, flat.dtype)
         steps = (*[stride * flat.strides[0] for stride in self.strides], *flat.strides[1:])
-        if flat.dtype.hasobject:
-            return np.lib.stride_tricks.as_strided(flat[self.offset :], shape, steps)
-        # NumPy's own strided views cannot describe the dtypes of ml_dtypes, so this goes by way of plain bytes.
-        raw = flat[self.offset :].view(f"V{flat.itemsize}")
-        return np.lib.stride_tricks.as_strided(raw, shape, steps).view(flat.dtype)
+        return strided_view(flat[self.offset :], shape, steps)
 
     def read(self, where: Any = ...) -> Data:
         """A copy of its elements, or of those at a NumPy index."""
@@ -178,6 +174,13 @@ class Buffer:
         values, poison = self.arrays(writing=True)
         values[where] = data.values if data.values.ndim else data.values[()]
         poison[where] = False if data.poison is None else data.poison
+
+
+def strided_view(array: Array, shape: Sequence[int], byte_steps: Sequence[int]) -> Array:
+    """NumPy's `as_strided`. That cannot describe the dtypes of ml_dtypes, so this goes by way of plain bytes."""
+    if array.dtype.hasobject:
+        return np.lib.stride_tricks.as_strided(array, shape, byte_steps)
+    return np.lib.stride_tricks.as_strided(array.view(f"V{array.itemsize}"), shape, byte_steps).view(array.dtype)
 
 
 def extent(offset: int, sizes: Sequence[int], strides: Sequence[int]) -> tuple[int, int]:

@@ -302,6 +302,17 @@ class Operation(_Stored):
             copy._location, copy._origin = self._location, self._origin
         return copy
 
+    def retyped(self, operands: Sequence[Value], result_types: Sequence[Type]) -> Self:
+        """A new op of any kind with other operands, as many as it had, and other result types."""
+        if len(operands) != len(self._operands) or len(result_types) != len(self._results):
+            raise self.error(
+                f"has {len(self._operands)} operands and {len(self._results)} results, and so must its copy"
+            )
+        copy = cloning.clone(self)
+        copy._operands = list(operands)
+        copy._make_results(result_types)
+        return copy
+
     def __str__(self) -> str:
         text: str = import_module("shapedtypes.syntax").print_ir(self)
         return text.removesuffix("\n")

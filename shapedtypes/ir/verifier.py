@@ -71,6 +71,8 @@ class _Verifier:
                 raise op.error(f"uses {what} where its definition does not dominate the use")
             inner = inner.parent
             if inner is not None and ISOLATED in inner.traits:
+                if any(region.defines(value) for region in inner._regions):
+                    raise op.error(f"uses {what}, which is defined in a region that the use is not inside")
                 raise op.error(f"uses {what}, which is not defined inside the '{inner.name}' around it")
         if inner is None or inner._is_root or any(region.defines(value) for region in self.root._regions):
             raise op.error(f"uses {what}, which is defined in a region that the use is not inside")

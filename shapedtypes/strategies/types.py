@@ -93,7 +93,7 @@ def shapes(
     min_size: int = ...,
     max_size: int | None = ...,
     dynamic: Literal[False],
-    scalable: bool,
+    scalable: Literal[True],
 ) -> st.SearchStrategy[tuple[VectorDim, ...]]: ...
 @overload
 def shapes(
@@ -176,7 +176,8 @@ def vector_types(
     if 0 in (min_size, max_size):
         raise InvalidArgument("a vector has no dim of size 0, so min_size and max_size must be at least 1")
     bounds: dict[str, Any] = {"min_rank": min_rank, "max_rank": max_rank, "min_size": min_size, "max_size": max_size}
-    parts = st.tuples(shapes(**bounds, dynamic=False, scalable=scalable), _elements(element_type, VectorType))
+    sizes: st.SearchStrategy[Any] = shapes(**bounds, dynamic=False, scalable=scalable)
+    parts = st.tuples(sizes, _elements(element_type, VectorType))
     return parts.map(lambda drawn: VectorType(*drawn))
 
 
@@ -232,10 +233,10 @@ def memref_types(
     def memref_type(draw: st.DrawFn) -> MemRefType[F]:
         shape, element, space, kind = draw(sizes), draw(elements), draw(spaces), draw(kinds)
         layout: Layout | None = None
-        if kind != "identity":
-            layout = draw(
-                _strided_layouts(shape, dynamic) if kind == "strided" else _affine_layouts(len(shape), dynamic)
-            )
+        if kind == "strided":
+            layout = draw(_strided_layouts(shape, dynamic))
+        elif kind == "affine":
+            layout = draw(_affine_layouts(len(shape), dynamic))
         return MemRefType(shape, element, layout, space)
 
     return memref_type()

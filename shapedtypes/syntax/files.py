@@ -53,12 +53,14 @@ def parse_source(source: Source, *, verify: bool, value_names: bool) -> ModuleOp
         block = parser.top_level()
     except RecursionError:
         raise parser.error("this is nested too deeply for Python's recursion limit") from None
-    module_class: Any = lookup_op("builtin.module")
-    module: ModuleOp = block._first  # type: ignore[assignment]
-    if block._first is block._last and isinstance(module, module_class):
+    only = block._first if block._first is block._last else None
+    found: Any = (
+        only if only and only.name == "builtin.module" else object.__new__(lookup_op("builtin.module") or object)
+    )
+    module: ModuleOp = found
+    if module is only:
         unlink(module)
     else:
-        module = object.__new__(module_class)
         module._setup([], None, {}, [Region(block)], ())
         module._location = FileLocation(source.name, 0, 0)
     module._become_root()

@@ -16,7 +16,7 @@ NUMBER = r"0x[0-9a-fA-F]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?"
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _SUFFIX = r"(?:\d++|[a-zA-Z$._-][\w$.-]*+)"
 _next_token = re.compile(
-    rf"{SPACE}(%{_SUFFIX}(?:#\d++)?|[a-zA-Z_][\w$.]*+|->|{NUMBER}|[#!^]{_SUFFIX}|@[a-zA-Z_][\w$.]*+|\{{-#|#-\}}|.|\Z)",
+    rf"{SPACE}(%{_SUFFIX}(?:#\d++)?|[a-zA-Z_][\w$.]*+|->|{NUMBER}|#-\}}|[#!^]{_SUFFIX}|@[a-zA-Z_][\w$.]*+|\{{-#|.|\Z)",
     re.ASCII | re.DOTALL,
 ).match
 _string = re.compile(STRING).match

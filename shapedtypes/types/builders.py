@@ -14,7 +14,7 @@ from .attributes import AttributeLike
 from .dims import Dynamic, Scalable, as_sizes, checked_position, checked_shape, spell_shape
 from .errors import InvalidTypeError, ShapeError
 from .extensions import Encoding
-from .generics import E, F
+from .generics import F
 from .interning import Type
 from .layouts import Layout, layout_rank, view_layout
 from .maps import AffineMap
@@ -23,6 +23,8 @@ from .shapes import checked_order
 if TYPE_CHECKING:
     from .shaped import MemRefType, RankedTensorType, VectorType
 
+# It has no default, or pyright would take the alias `VectorType.Builder` for a builder of that default.
+E = TypeVar("E", bound=Type, covariant=True)
 _Size = TypeVar("_Size")
 _Origins: TypeAlias = list[int | None]
 """For each dim, the position that it had in an earlier shape, or None if it was inserted since."""
