@@ -1,0 +1,72 @@
+"""The way of an operand down to a lower rank, and of a result back up.
+
+Every pattern leaves its results behind an `expand_shape`. The next op takes its operand from in front of that, so a
+chain of ops stays at the lower rank and the reshapes between them die.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeVar
+
+from ...dialects import memref, tensor
+from ...dialects._sizes import ranked
+from ...ir import Builder, Value
+from ...rewrite import NoMatch
+from ...types.dims import Dim
+from ...types.interning import Type
+from ...types.shaped import RankedTensorType
+from ..views import _without_units, drop_unit_dims, restore_unit_dims
+
+_T = TypeVar("_T")
+
+
+@lru_cache(maxsize=1024)
+def unit_dims(shape: tuple[Dim, ...]) -> tuple[int, ...]:
+    return tuple([dim for dim, size in enumerate(shape) if size == 1])
+
+
+def without(entries: Sequence[_T], dims: Sequence[int]) -> list[_T]:
+    """What is left of a list that has an entry for each dim."""
+    return [entry for dim, entry in enumerate(entries) if dim not in dims]
+
+
+def renumbered(dim: int, dropped: Sequence[int]) -> int:
+    return dim - sum(gone < dim for gone in dropped)
+
+
+def added_dims(value: Value) -> tuple[int, ...]:
+    """The unit dims that a reshape has just put into a value, if that is all that it did."""
+    reshape = value.producer
+    if not isinstance(reshape, tensor.ExpandShapeOp | memref.ExpandShapeOp):
+        return ()
+    shape, groups = ranked(value).shape, reshape.reassociation
+    if any(sum(shape[dim] != 1 for dim in group) > 1 for group in groups):
+        return ()
+    kept = [next((dim for dim in group if shape[dim] != 1), group[0]) for group in groups]
+    return tuple([dim for dim in unit_dims(shape) if dim not in kept])
+
+
+def narrow(b: Builder, value: Value, dims: Sequence[int]) -> Value:
+    """A tensor or buffer without these unit dims."""
+    return drop_unit_dims(b, value, dims)
+
+
+def narrowed_type(wide: RankedTensorType, dims: Sequence[int]) -> RankedTensorType:
+    """The type of a result without these unit dims."""
+    return _without_units(wide, tuple(dims))[1] if dims else wide
+
+
+def restore(b: Builder, value: Value, dims: Sequence[int], wide: Type) -> Value:
+    """The inverse of `narrow`, for a tensor that was of the type `wide`."""
+    restored = restore_unit_dims(b, value, dims)
+    if restored.type is not wide:
+        raise NoMatch(f"the encoding of {wide} does not come back with its unit dims")
+    return restored
+
+
+def widen(b: Builder, new: Value, old: Value, dims: Sequence[int]) -> Value:
+    """What takes over from `old`: `new`, which gets its name, with these unit dims put back."""
+    new.name = old.name
+    return restore(b, new, dims, old.type).named("expanded") if dims else new

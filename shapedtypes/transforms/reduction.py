@@ -1,0 +1,35 @@
+"""`--reduce-rank`: every pattern that lowers a rank without adding loops, together with the clean-up."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..ir import Operation
+from ..rewrite import Pattern, apply_patterns
+from . import linalg, vector
+from .canonical import canonical_patterns
+from .canonical.cf import simplify_blocks
+from .subexpressions import cse
+
+_MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
+
+
+def reduce_rank_patterns() -> tuple[Pattern[Any], ...]:
+    """The patterns of `reduce_rank`, less the canonical ones. `explain` says why they leave an op alone."""
+    return *linalg.REDUCE_RANK_PATTERNS, *vector.REDUCE_RANK_PATTERNS
+
+
+def reduce_rank(module: Operation) -> None:
+    """Lower the rank of every linalg, tensor and vector op as far as it goes, and clean up. Named ops stay named.
+
+    The lower rank passes from producer to consumer, so a chain of ops is reshaped only where it meets a function's
+    arguments or results, or an op that needs its unit dims, as a named convolution does its batch.
+    """
+    patterns = [*canonical_patterns(module), *reduce_rank_patterns()]
+    simplify_blocks(module)
+    apply_patterns(module, patterns)
+    for _ in range(_MOST_ROUNDS):
+        simplify_blocks(module)
+        cse(module)  # each user of a value has made its own reshape of it
+        if not apply_patterns(module, patterns):
+            break
