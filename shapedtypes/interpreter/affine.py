@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
 from ..dialects import affine
 from ..types.affine import AffineBinary
+from ..types.maps import AffineMap
 from .data import Data, any_poison
 from .errors import UndefinedBehaviorError
 from .machine import Machine, meaning
+
+
+@lru_cache(maxsize=256)
+def _divisions(map: AffineMap) -> list[AffineBinary]:
+    """Those that might be undefined, inner ones first."""
+    return [
+        part
+        for expr in map.results
+        for part in reversed(list(expr.walk()))
+        if isinstance(part, AffineBinary) and part.operator not in ("+", "*") and getattr(part.rhs, "value", 0) <= 0
+    ]
 
 
 @meaning
@@ -20,14 +32,13 @@ def evaluate_map(op: affine.ApplyOp | affine.MinOp | affine.MaxOp, m: Machine) -
     poison = any_poison(operands, shape)
     values = [data.values if data.poison is None else np.where(data.poison, 1, data.values) for data in operands]
     point = values[: map.num_dims], values[map.num_dims :]
-    for expr in reversed([expr for result in map.results for expr in result.walk()]):  # inner divisions come first
-        if isinstance(expr, AffineBinary) and expr.operator not in ("+", "*"):
+    try:
+        for expr in _divisions(map):
             divisor = np.asarray(expr.rhs.evaluate(*point))
             if np.any(wrong := affine.is_undefined(expr.operator, divisor)):
                 raise UndefinedBehaviorError(f"computes {expr} with the divisor {divisor[wrong][0]}")
-    try:
         results = [np.asarray(found, np.int64) for found in map.evaluate(*point)]
     except OverflowError:
         raise UndefinedBehaviorError(f"has constants in {map} that overflow 64 bits") from None
     found = reduce(np.minimum if isinstance(op, affine.MinOp) else np.maximum, results)
-    return Data(np.broadcast_to(found, shape), poison)
+    return Data(np.asarray(found) if found.shape == shape else np.broadcast_to(found, shape), poison)

@@ -16,15 +16,15 @@ from ..dialects._arithmetic import MAY_BE_UNDEFINED, MEANINGS, ON_BITS, Numbers,
 from ..dialects._arithmetic.numbers import Number, integer_to_float
 from ..dialects.arith.families import ElementwiseOp
 from ..ir import Operation
-from ..ir.constraints import ANY_TENSOR
 from ..types.dims import spell_shape
 from ..types.floats import FORMATS
 from ..types.scalars import FloatType, IntegerType, f16, f32, f64, i1
-from ..types.shaped import MemRefType, RankedTensorType, element_type_of
+from ..types.shaped import MemRefType, RankedTensorType, UnrankedTensorType, element_type_of
 from .data import Array, Data, any_poison, constant_data, storage_dtype
 from .errors import UndefinedBehaviorError, UnsupportedError
 from .machine import Machine, Runtime, meaning
 
+_TENSORS = RankedTensorType, UnrankedTensorType
 _NUMPY_NAMES = {"pow": "power"} | {f"a{f}": f"arc{f}" for f in ("cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh")}
 
 
@@ -40,8 +40,10 @@ class _Arrays(Numbers):
         return np.where(condition, then, otherwise)
 
     def each(self, function: Callable[..., int | float], kind: type[int | float], *operands: Number) -> Number:
-        found = np.frompyfunc(function, len(operands), 1)(*operands)
-        return found if kind is int else found.astype(np.float64)
+        if kind is int:
+            return np.frompyfunc(function, len(operands), 1)(*operands)
+        arrays = np.broadcast_arrays(*operands)
+        return np.fromiter(map(function, *[array.flat for array in arrays]), np.float64).reshape(arrays[0].shape)
 
     def unsigned(self, integer: Number) -> Number:
         return super().unsigned(integer if integer.dtype.hasobject else integer.view(f"u{integer.itemsize}"))
@@ -56,7 +58,7 @@ class _Arrays(Numbers):
             doubles = integer.astype(np.float64)
             if integer.itemsize < 8 or self.target is f64 or (abs(doubles) < 2.0**53).all():
                 return doubles
-        return self.each(lambda number: integer_to_float(number, self.target is not f64), float, integer)
+        return self.each(lambda number: integer_to_float(int(number), self.target is not f64), float, integer)
 
     def to_integer(self, whole: Number) -> Number:
         if self.target.width > 64:
@@ -131,7 +133,7 @@ def _common_shape(operands: Sequence[Data], *, may_broadcast: bool) -> tuple[int
 
 def _result_shape(op: Operation, m: Machine, operands: Sequence[Data]) -> tuple[int, ...]:
     found = op._results[0]._type
-    is_tensor = ANY_TENSOR.accepts(found)
+    is_tensor = isinstance(found, _TENSORS)
     shape = _common_shape(operands, may_broadcast=not is_tensor)
     if is_tensor and not (isinstance(found, RankedTensorType) and found.has_static_shape):
         m.reserve(shape, found)
@@ -148,8 +150,10 @@ def compute(op: ElementwiseOp, operands: Sequence[Data], shape: tuple[int, ...])
         values = operand.values
         if operand.poison is not None and name in MAY_BE_UNDEFINED:  # the number under poison must raise nothing
             values = np.where(operand.poison, np.ones((), values.dtype), values)
-        values = _load(values if values.ndim else values.reshape(1), source, on_bits)
-        loaded.append(values if shape else values.item())
+        if shape:
+            loaded.append(_load(values if values.ndim else values.reshape(1), source, on_bits))
+        else:
+            loaded.append((_load(values.reshape(1), source, on_bits) if on_bits or source is i1 else values).item())
     n = (_Arrays if shape else Numbers)(op, sources[0], targets[0])
     try:
         found = MEANINGS[name](n, *loaded)
@@ -184,7 +188,7 @@ def select(op: arith.SelectOp, m: Machine) -> Runtime:
     condition, then, otherwise = operands = m.each(op._operands)
     if not isinstance(then, Data) or not isinstance(otherwise, Data):
         return then if m.integer(op.condition) else otherwise
-    if not condition.values.ndim and (then.shape == otherwise.shape or ANY_TENSOR.accepts(op.result.type)):
+    if not condition.values.ndim and (then.shape == otherwise.shape or isinstance(op.result.type, _TENSORS)):
         chosen = then if condition.values else otherwise
         return Data.poisoned(chosen.shape, op.result.type) if condition.has_poison else chosen
     shape = _result_shape(op, m, operands)

@@ -7,7 +7,6 @@ sum, product, quotient or square root changes nothing. Fast-math flags permit ot
 from __future__ import annotations
 
 import math
-from fractions import Fraction
 
 from ...types.floats import FORMATS, FloatFormat
 from .integers import RELATIONS
@@ -113,11 +112,12 @@ def _exact_fma(a: float, b: float, c: float) -> float:
         return a * b + c
     if not math.isfinite(c):
         return c
-    exact = Fraction(a) * Fraction(b) + Fraction(c)
+    (p, q), (r, s), (t, u) = a.as_integer_ratio(), b.as_integer_ratio(), c.as_integer_ratio()
+    numerator = p * r * u + t * q * s
     try:
-        return float(exact)
+        return numerator / (q * s * u)  # Python rounds a quotient of integers correctly
     except OverflowError:
-        return math.inf if exact > 0 else -math.inf
+        return math.inf if numerator > 0 else -math.inf
 
 
 def _fma(n: Numbers, a: Number, b: Number, c: Number) -> Number:
@@ -127,7 +127,8 @@ def _fma(n: Numbers, a: Number, b: Number, c: Number) -> Number:
     product = n.wide(a) * n.wide(b)
     total = product + c
     error = (product - (total - (share := total - product))) + (c - share)
-    is_even = n.call("fmod", n.call("frexp", total)[0] * 2.0**53, 2.0) == 0
+    half_digits = n.call("frexp", total)[0] * 2.0**52
+    is_even = half_digits == n.call("floor", half_digits)
     return n.where(is_even & (abs(error) > 0), n.call("nextafter", total, error * math.inf), total)
 
 
