@@ -17,7 +17,6 @@ from .types.attributes import (
     UnitAttr,
     to_attribute,
 )
-from .types.builders import MemRefTypeBuilder, RankedTensorTypeBuilder, VectorTypeBuilder
 from .types.dense import DenseArrayAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr
 from .types.dims import DYNAMIC, Dim, Dynamic, Scalable, VectorDim
 from .types.errors import InvalidTypeError, PositionError, ShapedTypesError, ShapeError
@@ -109,13 +108,11 @@ __all__ = [
     "InvalidTypeError",
     "Layout",
     "MemRefType",
-    "MemRefTypeBuilder",
     "NoneType",
     "OpaqueAttr",
     "OpaqueType",
     "PositionError",
     "RankedTensorType",
-    "RankedTensorTypeBuilder",
     "Reassociation",
     "Scalable",
     "ShapeError",
@@ -133,7 +130,6 @@ __all__ = [
     "UnrankedTensorType",
     "VectorDim",
     "VectorType",
-    "VectorTypeBuilder",
     "bf16",
     "broadcast_shapes",
     "collapse_shape",

@@ -8,13 +8,14 @@ type could have; only a position that names no dim is refused at once.
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, TypeAlias, TypeVar, final, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, TypeAlias, TypeVar, overload
 
+from . import shaped  # It is still loading, as it needs these classes. Its names are looked up when they are called.
 from .attributes import AttributeLike
 from .dims import Dynamic, Scalable, as_sizes, checked_position, checked_shape, spell_shape
 from .errors import InvalidTypeError, ShapeError
 from .extensions import Encoding
-from .generics import F
+from .generics import E, F
 from .interning import Type
 from .layouts import Layout, layout_rank, view_layout
 from .maps import AffineMap
@@ -23,8 +24,6 @@ from .shapes import checked_order
 if TYPE_CHECKING:
     from .shaped import MemRefType, RankedTensorType, VectorType
 
-# It has no default, or pyright would take the alias `VectorType.Builder` for a builder of that default.
-E = TypeVar("E", bound=Type, covariant=True)
 _Size = TypeVar("_Size")
 _Origins: TypeAlias = list[int | None]
 """For each dim, the position that it had in an earlier shape, or None if it was inserted since."""
@@ -103,7 +102,7 @@ class _Builder(Generic[_Size]):
     def copy(self) -> Self:
         """A builder in the same state, which shares nothing that either can change."""
         twin = object.__new__(type(self))
-        for name in (*_Builder.__slots__, *self.__slots__):
+        for name in [name for cls in type(self).__mro__ for name in getattr(cls, "__slots__", ())]:
             value = getattr(self, name)
             setattr(twin, name, value.copy() if type(value) is list else value)
         return twin
@@ -119,7 +118,7 @@ class _Builder(Generic[_Size]):
         return self.drop_dim(position)
 
     def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {''.join(f'{size}x' for size in self._shape)}{self._element_type}>"
+        return f"<{type(self).__qualname__} of {''.join(f'{size}x' for size in self._shape)}{self._element_type}>"
 
     def _own_shape(self) -> list[Any]:
         if type(self._shape) is not list:
@@ -149,9 +148,8 @@ def _is_one(size: object) -> bool:
     return isinstance(size, SupportsIndex) and not isinstance(size, bool) and size == 1
 
 
-@final
 class VectorTypeBuilder(_Builder[SupportsIndex | Scalable], Generic[E]):
-    """Derives a `VectorType`. Each dim keeps its scalability as others come and go."""
+    """The methods of `VectorType.Builder`."""
 
     __slots__ = ()
 
@@ -165,9 +163,9 @@ class VectorTypeBuilder(_Builder[SupportsIndex | Scalable], Generic[E]):
         else:
             self._start(source, element_type, "vector")
 
-    def set_element_type(self, element_type: F) -> VectorTypeBuilder[F]:
+    def set_element_type(self, element_type: F) -> VectorType.Builder[F]:
         """Replace the element type. Type checkers see the change only in the result of this call."""
-        retyped: VectorTypeBuilder[F] = self._retyped(element_type)
+        retyped: VectorType.Builder[F] = self._retyped(element_type)
         return retyped
 
     setElementType = set_element_type
@@ -182,9 +180,8 @@ class VectorTypeBuilder(_Builder[SupportsIndex | Scalable], Generic[E]):
         return vector if vector.shape else vector.element_type
 
 
-@final
 class RankedTensorTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
-    """Derives a `RankedTensorType`. An `Encoding` is asked how it follows the dims; any other is kept as it is."""
+    """The methods of `RankedTensorType.Builder`."""
 
     __slots__ = ("_encoding", "_start_rank", "_refusal")
     _encoding: AttributeLike | None
@@ -210,9 +207,9 @@ class RankedTensorTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
         if encoding is not None:
             self.set_encoding(encoding)
 
-    def set_element_type(self, element_type: F) -> RankedTensorTypeBuilder[F]:
+    def set_element_type(self, element_type: F) -> RankedTensorType.Builder[F]:
         """Replace the element type. Type checkers see the change only in the result of this call."""
-        retyped: RankedTensorTypeBuilder[F] = self._retyped(element_type)
+        retyped: RankedTensorType.Builder[F] = self._retyped(element_type)
         return retyped
 
     def set_encoding(self, encoding: AttributeLike | None) -> Self:
@@ -253,9 +250,8 @@ class RankedTensorTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
             self._encoding, self._refusal = None, refusal
 
 
-@final
 class MemRefTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
-    """Derives a `MemRefType`. Dropping or permuting dims gives the type of that view of the same buffer."""
+    """The methods of `MemRefType.Builder`."""
 
     __slots__ = ("_layout", "_memory_space", "_start_shape", "_refusal")
     _layout: Layout | None
@@ -290,9 +286,9 @@ class MemRefTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
             self.set_memory_space(memory_space)
         self.set_layout(layout)
 
-    def set_element_type(self, element_type: F) -> MemRefTypeBuilder[F]:
+    def set_element_type(self, element_type: F) -> MemRefType.Builder[F]:
         """Replace the element type. Type checkers see the change only in the result of this call."""
-        retyped: MemRefTypeBuilder[F] = self._retyped(element_type)
+        retyped: MemRefType.Builder[F] = self._retyped(element_type)
         return retyped
 
     def set_layout(self, layout: Layout | None) -> Self:
@@ -363,7 +359,3 @@ def _snapshot(value: AttributeLike | None) -> AttributeLike | None:
 
         return deepcopy(value)
     return value
-
-
-# The types name their builders, so each module needs the other. This side looks its names up when it is called.
-from . import shaped  # noqa: E402

@@ -28,7 +28,7 @@ class Interned:
         # `init=False` is for type checkers: it says that the class writes its own `__new__`.
         super().__init_subclass__()
         declared = [name for name, kind in cls.__annotations__.items() if "ClassVar" not in str(kind)]
-        own = [name for name in declared if name[0] != "_" and name != "Builder" and name not in cls._fields]
+        own = [name for name in declared if name[0] != "_" and name not in cls._fields]
         cls._fields = (*cls._fields, *own)
         if "__match_args__" not in vars(cls):
             type.__setattr__(cls, "__match_args__", cls._fields)

@@ -22,7 +22,7 @@ from .dims import (
 )
 from .errors import InvalidTypeError, ShapeError
 from .extensions import DialectAttr, DialectType, Encoding, OpaqueAttr, OpaqueType
-from .generics import E
+from .generics import B, E
 from .interning import TABLE, Attribute, Show, Type, intern
 from .layouts import Layout, StridedLayout
 from .maps import AffineMap
@@ -79,7 +79,11 @@ class RankedTensorType(ShapedType[E], init=False):
     shape: tuple[Dim, ...]
     encoding: Attribute | None
 
-    Builder: TypeAlias = RankedTensorTypeBuilder  # type: ignore[misc]
+    @final
+    class Builder(RankedTensorTypeBuilder[B]):
+        """Derives a `RankedTensorType`. An `Encoding` is asked how it follows the dims; any other is kept as it is."""
+
+        __slots__ = ()
 
     def __new__(
         cls, shape: Iterable[SupportsIndex | Dynamic], element_type: E, encoding: AttributeLike | None = None
@@ -104,8 +108,8 @@ class RankedTensorType(ShapedType[E], init=False):
 
         return RankedTensorType(array.shape, from_dtype(array.dtype))
 
-    def builder(self) -> RankedTensorTypeBuilder[E]:
-        return RankedTensorTypeBuilder(self)
+    def builder(self) -> RankedTensorType.Builder[E]:
+        return self.Builder(self)
 
     def _spell(self, show: Show) -> str:
         return f"tensor<{self._spell_body(show)}{f', {show(self.encoding)}' if self.encoding else ''}>"
@@ -121,7 +125,11 @@ class VectorType(ShapedType[E], init=False):
     __slots__ = ()
     shape: tuple[VectorDim, ...]
 
-    Builder: TypeAlias = VectorTypeBuilder  # type: ignore[misc]
+    @final
+    class Builder(VectorTypeBuilder[B]):
+        """Derives a `VectorType`. Each dim keeps its scalability as others come and go."""
+
+        __slots__ = ()
 
     def __new__(cls, shape: Iterable[SupportsIndex | Scalable], element_type: E) -> VectorType[E]:
         sizes = tuple(shape) if type(shape) is list else shape if type(shape) is tuple else as_sizes(shape)
@@ -139,8 +147,8 @@ class VectorType(ShapedType[E], init=False):
     def is_scalable(self) -> bool:
         return not self.has_static_shape
 
-    def builder(self) -> VectorTypeBuilder[E]:
-        return VectorTypeBuilder(self)
+    def builder(self) -> VectorType.Builder[E]:
+        return self.Builder(self)
 
     def _spell(self, show: Show) -> str:
         return f"vector<{self._spell_body(show)}>"
@@ -158,7 +166,11 @@ class MemRefType(ShapedType[E], init=False):
     layout: Layout | None
     memory_space: Attribute | None
 
-    Builder: TypeAlias = MemRefTypeBuilder  # type: ignore[misc]
+    @final
+    class Builder(MemRefTypeBuilder[B]):
+        """Derives a `MemRefType`. Dropping or permuting dims gives the type of that view of the same buffer."""
+
+        __slots__ = ()
 
     def __new__(
         cls,
@@ -187,8 +199,8 @@ class MemRefType(ShapedType[E], init=False):
         is_plain = array.size == 0 or strides == layouts.contiguous_strides(array.shape)
         return MemRefType(array.shape, from_dtype(array.dtype), None if is_plain else StridedLayout(strides))
 
-    def builder(self) -> MemRefTypeBuilder[E]:
-        return MemRefTypeBuilder(self)
+    def builder(self) -> MemRefType.Builder[E]:
+        return self.Builder(self)
 
     @property
     def is_strided(self) -> bool:
