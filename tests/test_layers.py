@@ -1,0 +1,44 @@
+import ast
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).resolve().parents[1] / "shapedtypes"
+LEVELS = {
+    "types": 0,
+    "ir": 1,
+    "syntax": 2,
+    "dialects": 3,
+    "rewrite": 4,
+    "transforms": 5,
+    "interpreter": 5,
+    "strategies": 6,
+    "testing": 6,
+    "cli": 6,
+}
+
+
+def imported_layers(path):
+    package = ".".join(path.relative_to(PACKAGE.parent).parts[:-1])
+    pending = [ast.parse(path.read_text(encoding="utf-8"))]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.ImportFrom):
+            source = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{source}.{alias.name}".split(".")[:2] for alias in node.names)
+        elif isinstance(node, ast.Import):
+            yield from ([*alias.name.split("."), ""][:2] for alias in node.names)
+        elif not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+            pending += ast.iter_child_nodes(node)
+
+
+@pytest.mark.parametrize("layer", LEVELS)
+def test_a_layer_imports_only_those_above_it(layer):
+    paths = [*(PACKAGE / layer).rglob("*.py"), *PACKAGE.glob(f"{layer}.py")]
+    assert paths
+    for path in paths:
+        for top, other in imported_layers(path):
+            assert top not in ("xdsl", "mlir"), path
+            if top == "shapedtypes" and other != layer:
+                assert LEVELS.get(other, 0) < LEVELS[layer], f"{path} imports {other}"
