@@ -1,0 +1,103 @@
+"""Rules for the ops that treat each lane on its own, and for transposes and masks."""
+
+from __future__ import annotations
+
+from ...dialects import vector
+from ...dialects.arith.families import ElementwiseOp
+from ...dialects.vector.common import shape_of
+from ...ir import Operation, Value
+from ...rewrite import NoMatch, Replacement
+from ...types.dims import VectorDim
+from ...types.shaped import MemRefType, VectorType
+from .narrowing import (
+    Dims,
+    Narrower,
+    leading_unit_dims,
+    narrow,
+    narrow_type,
+    nothing_to_drop,
+    renumbered,
+    reshape,
+    undecided_dims,
+)
+
+
+def _lanes(op: Operation) -> tuple[VectorDim, ...]:
+    """The shape that all vectors of an op have."""
+    shapes = {found.shape for found in (*op.operand_types, *op.result_types) if isinstance(found, VectorType)}
+    if len(shapes) != 1:
+        raise NoMatch("its vectors differ in shape" if shapes else "it does not work on vectors")
+    return shapes.pop()
+
+
+def _on_fewer_dims(op: Operation, b: Narrower, dims: Dims) -> list[Value]:
+    narrowed = {value: narrow(b, value, dims) for value in dict.fromkeys(op.operands) if shape_of(value)}
+    types = [narrow_type(found, dims) if isinstance(found, VectorType) else found for found in op.result_types]
+    return b.finish(op.retyped([narrowed.get(value, value) for value in op.operands], types), dims)
+
+
+def narrow_elementwise(op: ElementwiseOp | vector.FMAOp, b: Narrower) -> Replacement:
+    """
+    %r = arith.addf %x, %y : vector<1x8xf32>
+    ->
+    %s = arith.addf %x8, %y8 : vector<8xf32>
+    %r = vector.shape_cast %s : vector<8xf32> to vector<1x8xf32>
+    """
+    return _on_fewer_dims(op, b, b.dims_to_drop(_lanes(op)))
+
+
+def narrow_indexed_access(op: vector.GatherOp | vector.ScatterOp, b: Narrower) -> Replacement:
+    """Each lane has an offset of its own, so any unit dim can go.
+
+    vector.scatter %m[%i] [%at], %mask, %v : memref<16xf32>, vector<1x4xi32>, vector<1x4xi1>, vector<1x4xf32>
+    ->
+    vector.scatter %m[%i] [%at4], %mask4, %v4 : memref<16xf32>, vector<4xi32>, vector<4xi1>, vector<4xf32>
+    """
+    return _on_fewer_dims(op, b, b.dims_to_drop(_lanes(op)))
+
+
+def narrow_access(
+    op: vector.LoadOp
+    | vector.StoreOp
+    | vector.MaskedLoadOp
+    | vector.MaskedStoreOp
+    | vector.ExpandLoadOp
+    | vector.CompressStoreOp,
+    b: Narrower,
+) -> Replacement:
+    """The vector lies along the last dims of the buffer, so only leading dims can go, whatever the pass picks.
+
+    vector.store %v, %m[%i, %j] : memref<8x16xf32>, vector<1x4xf32>
+    ->
+    vector.store %v4, %m[%i, %j] : memref<8x16xf32>, vector<4xf32>
+    """
+    if isinstance(op.base.expect(MemRefType).type.element_type, VectorType):
+        return NoMatch("its vector is one element of the buffer, whose type cannot change")
+    shape = _lanes(op)
+    return _on_fewer_dims(op, b, dims) if (dims := leading_unit_dims(shape)) else nothing_to_drop(shape)
+
+
+def narrow_transpose(op: vector.TransposeOp, b: Narrower) -> Replacement:
+    """
+    %r = vector.transpose %v, [2, 1, 0] : vector<4x1x8xf32> to vector<8x1x4xf32>
+    ->
+    %t = vector.transpose %v4x8, [1, 0] : vector<4x8xf32> to vector<8x4xf32>
+    %r = vector.shape_cast %t : vector<8x4xf32> to vector<8x1x4xf32>
+    """
+    dims = b.dims_to_drop(shape_of(op.source))
+    if not op.is_regular:
+        return NoMatch("its source and its result disagree on which dims are scalable")
+    return b.finish(op.replace(source=narrow(b, op.source, dims), permutation=renumbered(op.permutation, dims)))
+
+
+def narrow_mask(op: vector.ConstantMaskOp | vector.CreateMaskOp, b: Narrower) -> Replacement:
+    """
+    %r = vector.create_mask %c1, %n : vector<1x8xi1>
+    ->
+    %m = vector.create_mask %n : vector<8xi1>
+    %r = vector.shape_cast %m : vector<8xi1> to vector<1x8xi1>
+    """
+    undecided = undecided_dims(op) if isinstance(op, vector.CreateMaskOp) else ()
+    if not (dims := [dim for dim in b.dims_to_drop(op.result_type.shape) if dim not in undecided]):
+        return NoMatch("the bound of its unit dim may be 0, which turns every lane off; give it a constant bound")
+    return reshape(b, narrow(b, op.result, dims), op.result_type)

@@ -1,0 +1,62 @@
+"""Rules for the vectors that loops carry. The casts at both ends of a body cancel with those of the ops in it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from ...dialects import scf
+from ...dialects.vector.common import shape_of, type_of
+from ...ir import Block, Builder, Region, Value
+from ...rewrite import NoMatch, Replacement
+from .._bodies import splice
+from .._carried import recarry
+from .narrowing import Dims, Narrower, Picker, narrow, narrow_type, reshape, short_of_all
+
+_NOTHING_CARRIED = "it carries no vector with a unit dim that can go"
+
+
+def _dims(pick: Picker, value: Value) -> Dims:
+    return short_of_all(pick(shape_of(value)), shape_of(value))
+
+
+def narrow_for(op: scf.ForOp, b: Narrower) -> Replacement:
+    """
+    %r = scf.for ... iter_args(%x = %v) -> vector<4x1x8xf32> { ... }
+    ->
+    %f = scf.for ... iter_args(%x = %v4x8) -> vector<4x8xf32> { ... }
+    %r = vector.shape_cast %f : vector<4x8xf32> to vector<4x1x8xf32>
+    """
+    changes = {
+        n: (partial(narrow, dims=dims), partial(reshape, type=init.type))
+        for n, init in enumerate(op.inits)
+        if (dims := _dims(b.pick, init))
+    }
+    return recarry(b, op, changes) if changes else NoMatch(_NOTHING_CARRIED)
+
+
+def narrow_while(op: scf.WhileOp, b: Narrower) -> Replacement:
+    """
+    %r = scf.while (%x = %v) : (vector<1x8xf32>) -> vector<8x1xf32> { ... } do { ... }
+    ->
+    %w = scf.while (%x = %v8) : (vector<8xf32>) -> vector<8xf32> { ... } do { ... }
+    %r = vector.shape_cast %w : vector<8xf32> to vector<8x1xf32>
+    """
+    if not any(_dims(b.pick, value) for value in (*op.inits, *op.results)):
+        return NoMatch(_NOTHING_CARRIED)
+
+    # The two ends of each edge have one type, and so lose the same dims.
+    def narrowed(where: Builder, values: Sequence[Value]) -> list[Value]:
+        return [narrow(where, value, _dims(b.pick, value)) for value in values]
+
+    def restored(where: Builder, values: Sequence[Value], like: Sequence[Value]) -> list[Value]:
+        return [reshape(where, value.named(old.name), old.type) for value, old in zip(values, like, strict=True)]
+
+    def rebuilt(old: Block) -> Region:
+        new = Block([narrow_type(type_of(v), dims) if (dims := _dims(b.pick, v)) else v.type for v in old.arguments])
+        passed = splice(new, old, restored(new, new.arguments, old.arguments))
+        new.add(old.terminator.retyped(narrowed(new, passed), ()))
+        return Region(new)
+
+    loop = op.replace(inits=narrowed(b, op.inits), before=rebuilt(op.before.block), after=rebuilt(op.after.block))
+    return restored(b, b.add(loop).results, op.results)

@@ -1,0 +1,66 @@
+"""The passes that drop the unit dims of vector ops. Each is a choice of dims and a list of rules."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ...ir import Operation
+from ...rewrite import Pattern, apply_patterns
+from .flattening import flattening
+from .lanes import narrow_access, narrow_elementwise, narrow_indexed_access, narrow_mask, narrow_transpose
+from .loops import narrow_for, narrow_while
+from .narrowing import leading_unit_dims, patterns_of, unit_dims
+from .parts import narrow_extract, narrow_extract_slice, narrow_insert, narrow_insert_slice
+from .reductions import narrow_contraction, narrow_multi_reduction
+from .transfers import narrow_transfer_base, narrow_transfer_vector
+
+_LEADING = (
+    narrow_transfer_vector,
+    narrow_access,
+    narrow_indexed_access,
+    narrow_contraction,
+    narrow_multi_reduction,
+    narrow_elementwise,
+    narrow_extract,
+    narrow_insert,
+    narrow_extract_slice,
+    narrow_insert_slice,
+    narrow_mask,
+)
+_ANYWHERE = narrow_elementwise, narrow_transpose, narrow_for, narrow_while
+_TRANSFERS = narrow_transfer_vector, narrow_transfer_base
+
+
+def _flatten_patterns(target_bitwidth: int | None = None) -> tuple[Pattern[Any], ...]:
+    return patterns_of(unit_dims, flattening(target_bitwidth), *_ANYWHERE)
+
+
+DROP_LEADING_UNIT_DIMS_PATTERNS = patterns_of(leading_unit_dims, *_LEADING)
+DROP_UNIT_DIMS_PATTERNS = patterns_of(unit_dims, *_ANYWHERE)
+DROP_TRANSFER_UNIT_DIMS_PATTERNS = patterns_of(unit_dims, *_TRANSFERS)
+FLATTEN_TRANSFERS_PATTERNS = _flatten_patterns()
+REDUCE_RANK_PATTERNS = patterns_of(unit_dims, *_LEADING, *_ANYWHERE, *_TRANSFERS, flattening(None))
+"""The rules of all four passes, each for unit dims anywhere."""
+
+
+def vector_drop_leading_unit_dims(module: Operation) -> None:
+    """Drop the leading unit dims of the vectors that ops work on."""
+    apply_patterns(module, DROP_LEADING_UNIT_DIMS_PATTERNS)
+
+
+def vector_drop_unit_dims(module: Operation) -> None:
+    """Drop unit dims anywhere in elementwise ops, transposes and loop-carried vectors."""
+    apply_patterns(module, DROP_UNIT_DIMS_PATTERNS)
+
+
+def vector_drop_transfer_unit_dims(module: Operation) -> None:
+    """Drop the unit dims of each transfer's vector, and of its buffer or tensor."""
+    apply_patterns(module, DROP_TRANSFER_UNIT_DIMS_PATTERNS)
+
+
+def vector_flatten_transfers(module: Operation, *, target_bitwidth: int | None = None) -> None:
+    """Make contiguous transfers 1-D, and do the work of vector-drop-unit-dims.
+
+    With `target_bitwidth`, a transfer whose last dim has at least that many bits is left alone.
+    """
+    apply_patterns(module, _flatten_patterns(target_bitwidth))
