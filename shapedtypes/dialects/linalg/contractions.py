@@ -12,7 +12,7 @@ from ...types.interning import Type
 from ...types.maps import AffineMap
 from .bodies import MULTIPLY_ADD, QUANTIZED
 from .named import CAST, NamedOp, parse_maps, print_maps
-from .structured import MAPS, TENSOR_OR_BUFFER, iterators
+from .structured import MAPS, TENSOR_OR_BUFFER, iterator_types
 
 _PRODUCTS = {  # for each way to multiply, the way to add
     "arith.mulf": "arith.addf",
@@ -162,7 +162,7 @@ class _MatmulLike(_MappedOp):
     @property
     def iterator_types(self) -> Sequence[str]:
         usual = _maps(self._equation)[-1]
-        return iterators(usual.num_dims, usual.positions)
+        return iterator_types(usual.num_dims, usual.positions)
 
     def _verify_maps(self, *positions: tuple[int | None, ...]) -> None:
         letters = dict[int | None, str](enumerate(self._equation.partition(":")[0]))

@@ -66,7 +66,7 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
     def iterator_types(self) -> Sequence[str]:
         """`"parallel"` or `"reduction"` for each loop."""
         written = self.indexing_maps[-1]
-        return iterators(written.num_dims, written.positions)
+        return iterator_types(written.num_dims, written.positions)
 
     @property
     def body(self) -> Region:
@@ -128,7 +128,7 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
             raise last.error(f"gives {spell_types(given)}, but the inits of '{self.name}' hold {spell_types(wanted)}")
 
 
-def iterators(count: int, parallel: Iterable[int | None]) -> tuple[str, ...]:
+def iterator_types(count: int, parallel: Iterable[int | None]) -> tuple[str, ...]:
     chosen = set(parallel)
     return tuple(["parallel" if loop in chosen else "reduction" for loop in range(count)])
 

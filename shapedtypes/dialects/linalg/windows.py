@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
 from ...ir import Value, attribute, operand
+from ...ir.registry import OPS
 from ...syntax.codecs import TextCodec
 from ...types.affine import AffineDim, AffineExpr
 from ...types.dense import DenseElementsAttr
@@ -95,6 +96,12 @@ class ConvolutionOp(NamedOp):
         if 0 in self.strides or 0 in self.dilations:
             raise self.error(f"cannot step by 0: its strides are {self.strides} and its dilations {self.dilations}")
         super().verify()
+
+
+def named_convolutions() -> list[type[ConvolutionOp]]:
+    """Each convolution and pooling op of the dialect, by name."""
+    found = [cls for name, cls in sorted(OPS.items()) if name.startswith("linalg.")]
+    return [cls for cls in found if issubclass(cls, ConvolutionOp)]
 
 
 class Plain(ConvolutionOp):
