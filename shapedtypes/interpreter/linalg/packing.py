@@ -1,0 +1,69 @@
+"""What `linalg.pack` and `linalg.unpack` mean."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...dialects import linalg
+from ...types.dims import spell_shape
+from ..data import Array, Data
+from ..errors import UndefinedBehaviorError
+from ..machine import Machine, meaning
+
+
+class _Tiling:
+    """A shape that is padded to whole tiles, split into tiles and positions in them, and then put in packed order."""
+
+    def __init__(
+        self, op: linalg.PackOp | linalg.UnPackOp, m: Machine, plain: Sequence[int], packed: Sequence[int]
+    ) -> None:
+        tiles = dict(zip(op.inner_dims_pos, m.integers(op.inner_tiles), strict=True))
+        if (smallest := min(tiles.values(), default=1)) < 1:
+            raise UndefinedBehaviorError(f"has a tile of size {smallest}")
+        self.padded: list[int] = []
+        self.split: list[int] = []
+        places = []
+        for dim, size in enumerate(plain):
+            count = -(-size // tiles.get(dim, 1))
+            places.append(len(self.split))
+            self.padded.append(count * tiles.get(dim, 1))
+            self.split += [count, tiles[dim]] if dim in tiles else [count]
+        self.order = [places[dim] for dim in op.outer_dims_perm or range(len(plain))]
+        self.order += [places[dim] + 1 for dim in tiles]
+        self.unpadded: tuple[Any, ...] = (*map(slice, plain), ...)
+        if (wanted := [self.split[axis] for axis in self.order]) != list(packed[: len(wanted)]):
+            shapes = f"{spell_shape(plain)} as {spell_shape(wanted)}, not as {spell_shape(packed)}"
+            raise UndefinedBehaviorError(f"packs shape {shapes}")
+        self.element = list(packed[len(wanted) :])
+        m.reserve(packed, op.result.type)
+
+
+@meaning
+def pack(op: linalg.PackOp, m: Machine) -> Data:
+    source, rank = m.data(op.source), op.result.type.rank - len(op.inner_dims_pos)
+    tiling = _Tiling(op, m, source.shape[:rank], m.data(op.dest).shape)
+    if (padded := (*tiling.padded, *tiling.element)) != source.shape:
+        if op.padding_value is None:
+            raise UndefinedBehaviorError(f"has no padding value, but shape {spell_shape(source.shape)} needs one")
+        padding = m.data(op.padding_value).moved(lambda value: np.broadcast_to(value, padded))
+        source = padding.updated(tiling.unpadded, source)
+
+    def cut(array: Array) -> Array:
+        return np.moveaxis(array.reshape(tiling.split + tiling.element), tiling.order, range(len(tiling.order)))
+
+    return source.moved(cut)
+
+
+@meaning
+def unpack(op: linalg.UnPackOp, m: Machine) -> Data:
+    source = m.data(op.source)
+    tiling = _Tiling(op, m, m.data(op.dest).shape[: op.result.type.rank], source.shape)
+
+    def join(array: Array) -> Array:
+        split = np.moveaxis(array, range(len(tiling.order)), tiling.order)
+        return split.reshape(tiling.padded + tiling.element)[tiling.unpadded]
+
+    return source.moved(join)

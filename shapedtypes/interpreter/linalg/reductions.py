@@ -1,0 +1,131 @@
+"""Reducing many points of a structured op at once, where the order of the terms is free."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Sequence
+from operator import methodcaller
+from typing import NamedTuple
+
+import numpy as np
+
+from ...dialects import arith
+from ...dialects.arith.families import ElementwiseOp
+from ...ir import Block, Operation, Value
+from ...types.scalars import f32, f64, i8, i16, i32, i64, index
+from ..arith import compute
+from ..data import Array, Data, any_poison
+from ..machine import Machine
+
+_ROUNDING = arith.AddFOp, arith.MulFOp
+_EXACT = (
+    *(arith.AddIOp, arith.MulIOp, arith.AndIOp, arith.OrIOp, arith.XOrIOp),
+    *(arith.MaxSIOp, arith.MaxUIOp, arith.MinSIOp, arith.MinUIOp),
+    *(arith.MaximumFOp, arith.MinimumFOp, arith.MaxNumFOp, arith.MinNumFOp),
+)
+_NATIVE = f32, f64, i8, i16, i32, i64, index
+
+
+class Reduction(NamedTuple):
+    """`total = combine(total, term)`, where nothing else reads the total. In a contraction, `product` is the term."""
+
+    combine: ElementwiseOp
+    term: Value
+    product: Operation | None
+
+    def finish(self, m: Machine, term: Data) -> Data:
+        """The new total, given all the terms of a block as one."""
+        operands = [term if value is self.term else m[value] for value in self.combine.operands]
+        return compute(self.combine, operands, np.broadcast_shapes(*[operand.shape for operand in operands]))[0]
+
+
+def find_reductions(block: Block) -> list[Reduction] | None:
+    """A reduction for each init, if the body is nothing more than those.
+
+    Sums of floats narrower than `f32` are not among them: they round so coarsely that the order shows.
+    """
+    used = [value for op in block for value in op.operands]
+    yielded, found = block.terminator.operands, []
+    for total, value in zip(block.arguments[len(block.arguments) - len(yielded) :], yielded, strict=True):
+        combine = value.producer
+        if not isinstance(combine, (*_EXACT, *_ROUNDING)) or total not in combine.operands or _makes_promises(combine):
+            return None
+        if used.count(total) + used.count(value) > 2 or (isinstance(combine, _ROUNDING) and value.type not in _NATIVE):
+            return None
+        term = combine.operands[combine.operands[0] is total]
+        product = term.producer
+        is_contraction = (
+            isinstance(combine, arith.AddFOp | arith.AddIOp)
+            and isinstance(product, arith.MulFOp | arith.MulIOp)
+            and (product.block, used.count(term)) == (block, 1)
+            and term.type in _NATIVE
+            and not _makes_promises(product)
+        )
+        found.append(Reduction(combine, term, product if is_contraction else None))
+    return found
+
+
+def _makes_promises(op: Operation) -> bool:
+    """Whether its flags make poison of some results, so that each partial result counts."""
+    flags = getattr(op, "overflow", None) or getattr(op, "fastmath", "none")
+    return any(flag in flags for flag in ("nsw", "nuw", "nnan", "ninf", "fast"))
+
+
+def reduced_term(m: Machine, reduction: Reduction, shape: Sequence[int], axes: Collection[int]) -> Data:
+    """All the terms of a block of points of this shape, combined along `axes`, which are left with size 1."""
+
+    def along_axes(value: Value) -> Data:
+        found: Data = m[value]
+        sizes = [shape[axis] if axis in axes else size for axis, size in enumerate(found.shape or [1] * len(shape))]
+        return found.moved(lambda array: np.broadcast_to(array, sizes))
+
+    if reduction.product is not None:
+        factors = [along_axes(value) for value in reduction.product.operands]
+        for factor in factors:
+            m.reserve(factor.shape, reduction.term.type)
+        values = _contract(factors[0].values, factors[1].values, axes)
+        masks = [factor.poison for factor in factors if factor.poison is not None]
+        lines = [Data(values, np.asarray(mask.any(tuple(axes), keepdims=True))) for mask in masks]
+        return Data(values, any_poison(lines, values.shape))
+    terms = along_axes(reduction.term)
+    m.reserve(terms.shape, reduction.term.type)
+    for axis in axes:
+        swap = methodcaller("swapaxes", 0, axis)
+        terms = _fold(reduction.combine, terms.moved(swap)).moved(swap)
+    return terms
+
+
+def _fold(combine: ElementwiseOp, terms: Data) -> Data:
+    """Combine along axis 0, half against half."""
+    if (count := terms.shape[0]) == 1:
+        return terms
+    half = count // 2
+    low, high = terms.moved(lambda array: array[:half]), terms.moved(lambda array: array[half : 2 * half])
+    total = _fold(combine, compute(combine, [low, high], low.shape)[0])
+    return compute(combine, [total, terms.moved(lambda array: array[-1:])], total.shape)[0] if count % 2 else total
+
+
+def _contract(a: Array, b: Array, summed: Collection[int]) -> Array:
+    """`(a * b).sum(summed, keepdims=True)`, as one batch of matrix products."""
+    kept = [axis for axis in range(a.ndim) if axis not in summed]
+    batch = [axis for axis in kept if a.shape[axis] == b.shape[axis]]
+    rows, columns = ([axis for axis in kept if axis not in batch and side.shape[axis] > 1] for side in (a, b))
+
+    def matrices(array: Array, groups: Sequence[Collection[int]], absent: Sequence[int]) -> Array:
+        ordered = array.transpose([axis for group in (*groups, absent) for axis in group])
+        return ordered.reshape([math.prod([array.shape[axis] for axis in group]) for group in groups])
+
+    product = _matmul(matrices(a, (batch, rows, summed), columns), matrices(b, (batch, summed, columns), rows))
+    order = [*batch, *rows, *columns, *summed]
+    sizes = [1 if axis in summed else max(a.shape[axis], b.shape[axis]) for axis in order]
+    return product.reshape(sizes).transpose(np.argsort(order))
+
+
+def _matmul(a: Array, b: Array) -> Array:
+    product: Array
+    if a.dtype.kind == "i" and math.prod([max(int(x.max()), -int(x.min())) for x in (a, b)]) * a.shape[-1] < 2**53:
+        # NumPy is quick only on floats, and these sums are exact in them.
+        product = (a.astype(np.float64) @ b.astype(np.float64)).astype(np.int64).astype(a.dtype)
+    else:
+        product = a @ b
+    return product

@@ -1,0 +1,147 @@
+"""Running a structured op: its body on whole blocks of points at once, or point by point if nothing else is exact."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import product
+
+import numpy as np
+
+from ...dialects import affine, cf, linalg, tensor
+from ...ir import ELEMENTWISE, Block, Effect, Operation, Value
+from ...types.scalars import ComplexType, FloatType, IndexType, IntegerType, index
+from ..data import Data
+from ..errors import UndefinedBehaviorError
+from ..machine import ELEMENTS_PER_STEP, Machine, meaning
+from .operands import Operand, order_matters, run_time_sizes
+from .reductions import find_reductions, reduced_term
+
+_BLOCK_ELEMENTS = 2**22
+"""A reduction is cut into blocks, so that no array inside the body has more elements than this, or than its init."""
+_TAKE_ARRAYS = (
+    *(linalg.IndexOp, linalg.YieldOp, cf.AssertOp, tensor.ExtractOp),
+    *(affine.ApplyOp, affine.MinOp, affine.MaxOp),
+)
+_Loops = dict[Value, frozenset[int]]
+
+
+@meaning
+def structured(op: linalg.StructuredOp, m: Machine) -> list[Data]:
+    block, inputs = op.body.block, len(op.inputs)
+    pairs = enumerate(zip(op.operands, op.indexing_maps, strict=True))
+    operands = [Operand(m, value, indexing, is_init=number >= inputs) for number, (value, indexing) in pairs]
+    outcome = [Data(init.values, init.poison) for init in operands[inputs:] if not init.is_buffer]
+    sizes = run_time_sizes(m, operands)
+    if 0 not in sizes:
+        moved_by = _dependences(block, operands)
+        if moved_by is None or not all(init.is_linear for init in operands[inputs:]) or order_matters(operands, inputs):
+            _run_points(op, m, operands, sizes)
+        else:
+            _run_blocks(block, m, operands, sizes, moved_by)
+        for value in (*block.arguments, *[value for inner in block for value in inner.results]):
+            m[value] = None  # or the body's arrays would count against the budget for the rest of the function
+    return [data if data.has_poison else Data(data.values) for data in outcome]
+
+
+@meaning
+def loop_index(op: linalg.IndexOp, m: Machine) -> Data:
+    """The op around it sets this before each run of the body."""
+    return m.data(op.result)
+
+
+def _run_points(op: linalg.StructuredOp, m: Machine, operands: Sequence[Operand], sizes: Sequence[int]) -> None:
+    body, inputs = op.body, len(op.inputs)
+    indices = [inner for inner in body.block if isinstance(inner, linalg.IndexOp)]
+    m.spend(math.prod(sizes))
+    for point in product(*map(range, sizes)):
+        for inner in indices:
+            m[inner.result] = Data.of(point[inner.dim], index)
+        places = [(*operand.map.evaluate(point), ...) for operand in operands]
+        elements = [operand.read(place).moved(np.copy) for operand, place in zip(operands, places, strict=True)]
+        for init, place, data in zip(operands[inputs:], places[inputs:], m.run_region(body, elements), strict=True):
+            init.write(place, data)
+
+
+def _dependences(block: Block, operands: Sequence[Operand]) -> _Loops | None:
+    """The loops that each value of a body changes with; None if the body cannot run on arrays in place of scalars."""
+    moved_by = {argument: operand.loops for argument, operand in zip(block.arguments, operands, strict=True)}
+    for op in block:
+        loops = frozenset[int]().union(*[moved_by.get(value, ()) for value in op.operands])
+        takes_arrays = ELEMENTWISE in op.traits and op.name.startswith(("arith.", "math."))
+        if not takes_arrays and not isinstance(op, _TAKE_ARRAYS):
+            if op.regions or op.effect() is not Effect.NONE or any(value in moved_by for value in op.operands):
+                return None
+        elif isinstance(op, linalg.IndexOp):
+            moved_by[op.result] = frozenset([op.dim])
+        elif any(value in moved_by for value in op.operands):
+            moved_by.update(dict.fromkeys(op.results, loops))
+    scalars = IntegerType, IndexType, FloatType, ComplexType
+    return moved_by if all(isinstance(value.type, scalars) for value in moved_by) else None
+
+
+def _run_blocks(block: Block, m: Machine, operands: Sequence[Operand], sizes: Sequence[int], moved_by: _Loops) -> None:
+    """Each value of the body is an array with an axis for each loop, of size 1 where it does not change."""
+    *ops, last = block
+    inits = operands[len(operands) - len(last.operands) :]
+    # Points that differ in a loop that indexes every init on its own write to different elements.
+    ordered = [loop for loop in range(len(sizes)) if not all(loop in init.map.positions for init in inits)]
+    is_plain = ordered and not any(loop in init.loops for loop in ordered for init in inits)
+    reductions = (is_plain and find_reductions(block)) or []
+    ops = [op for op in ops if not any(op in (each.combine, each.product) for each in reductions)]
+    made = [*block.arguments, *[value for op in ops for value in op.results]]
+    steps = [1 if loop in ordered and not reductions else size for loop, size in enumerate(sizes)]
+    if reductions:
+        largest = {moved_by.get(value, frozenset()).union(ordered) for value in made}
+        _shrink(steps, ordered, largest, min(_BLOCK_ELEMENTS, m.max_bytes // 64))
+    read = {value for op in block for value in op.operands}
+    for operand in operands:
+        operand.spread(m, sizes)
+    starts = [range(0, size, step) for size, step in zip(sizes, steps, strict=True)]
+    m.spend(math.prod(map(len, starts)) + math.prod(sizes) // ELEMENTS_PER_STEP)
+    for corner in product(*starts):
+        parts = [slice(start, min(start + step, size)) for start, step, size in zip(corner, steps, sizes, strict=True)]
+        shape = [part.stop - part.start for part in parts]
+        for argument, operand in zip(block.arguments, operands, strict=True):
+            if argument in read:
+                m[argument] = operand.read(operand.part(parts))
+        for op in ops:
+            for value in op.results:
+                if value in moved_by:
+                    m.reserve([shape[loop] for loop in moved_by[value]], value.type)
+            _run_on_arrays(op, m, parts)
+        terms = [reduced_term(m, reduction, shape, ordered) for reduction in reductions]
+        totals = [reduction.finish(m, term) for reduction, term in zip(reductions, terms, strict=True)]
+        # What is yielded may be a view of an init that is written first.
+        yielded = totals or [m[value].moved(np.copy) if len(inits) > 1 else m[value] for value in last.operands]
+        for init, data in zip(inits, yielded, strict=True):
+            init.write(init.part(parts), data)
+
+
+def _shrink(steps: list[int], loops: Sequence[int], arrays: Iterable[frozenset[int]], limit: int) -> None:
+    """Halve the blocks along these loops, outermost first, until no array has more than `limit` elements."""
+    for axes in arrays:
+        for loop in loops:
+            while steps[loop] > 1 and math.prod([steps[axis] for axis in axes]) > limit:
+                steps[loop] = -(-steps[loop] // 2)
+
+
+def _run_on_arrays(op: Operation, m: Machine, parts: Sequence[slice]) -> None:
+    if isinstance(op, linalg.IndexOp):
+        lanes = [-1 if loop == op.dim else 1 for loop in range(len(parts))]
+        m[op.result] = Data.of(np.arange(parts[op.dim].start, parts[op.dim].stop).reshape(lanes), index)
+    elif isinstance(op, tensor.ExtractOp):
+        m[op.result] = _gather(op, m)
+    else:
+        m.run_op(op)
+
+
+def _gather(op: tensor.ExtractOp, m: Machine) -> Data:
+    source, indices = m.data(op.source), [m.data(value) for value in op.indices]
+    for dim, (at, size) in enumerate(zip(indices, source.shape, strict=False)):
+        if at.has_poison:
+            raise UndefinedBehaviorError(f"has an index in dim {dim} that is poison or was never written").placed_at(op)
+        if (outside := at.values[(at.values < 0) | (at.values >= size)]).size:
+            fault = f"is out of bounds at index {outside[0]} of dim {dim}, whose size is {size}"
+            raise UndefinedBehaviorError(fault).placed_at(op)
+    return source.moved(lambda array: array[tuple([at.values for at in indices])])
