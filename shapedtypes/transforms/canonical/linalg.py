@@ -1,0 +1,143 @@
+"""The canonical patterns of the linalg dialect."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from ...dialects import arith, linalg, tensor
+from ...dialects._casts import uncast
+from ...ir import Value, VerificationError
+from ...rewrite import NoMatch, Replacement, Rewriter, pattern
+from ...types.dense import DenseElementsAttr
+from ...types.maps import AffineMap
+from .._simplifying import cast_to
+
+_Named = TypeVar("_Named", bound=linalg.NamedOp)
+
+
+def _made_by(value: Value, kind: type[_Named]) -> _Named:
+    producer = value.producer
+    if not isinstance(producer, kind) or producer.stated_body:
+        raise NoMatch(f"its input is not the result of a plain '{kind.name}'")
+    return producer
+
+
+def _check_plain(op: linalg.NamedOp) -> None:
+    if op.stated_body:
+        raise NoMatch("it states a body of its own")
+
+
+@pattern
+def merge_transposes(op: linalg.TransposeOp, b: Rewriter) -> Replacement:
+    """Transpose once. If the two undo each other, what is left folds away.
+
+        %t = linalg.transpose ins(%x) outs(%a) permutation = [1, 0, 2]
+        %y = linalg.transpose ins(%t) outs(%b) permutation = [0, 2, 1]
+    becomes
+        %y = linalg.transpose ins(%x) outs(%b) permutation = [1, 2, 0]
+    """
+    _check_plain(op)
+    first = _made_by(op.input, linalg.TransposeOp)
+    b.merges(first)
+    order = [first.permutation[dim] for dim in op.permutation]
+    return op.replace(input=first.input, permutation=order, location=None)
+
+
+@pattern
+def merge_broadcasts(op: linalg.BroadcastOp | linalg.TransposeOp, b: Rewriter) -> Replacement:
+    """Broadcast straight to the last shape, unless that would put the dims of the input in another order.
+
+        %t = linalg.broadcast ins(%x : tensor<4xf32>) outs(%a : tensor<4x2xf32>) dimensions = [1]
+        %y = linalg.transpose ins(%t) outs(%b : tensor<2x4xf32>) permutation = [1, 0]
+    becomes
+        %y = linalg.broadcast ins(%x) outs(%b) dimensions = [0]
+    """
+    _check_plain(op)
+    first = _made_by(op.input, linalg.BroadcastOp)
+    read = first.indexing_maps[0].compose(op.indexing_maps[0])
+    kept = [dim for dim in range(read.num_dims) if dim in read.positions]
+    if read is not AffineMap.projection(read.num_dims, kept):
+        return NoMatch("it changes the order of the dims that were there before the broadcast")
+    b.merges(first)
+    added = [dim for dim in range(read.num_dims) if dim not in kept]
+    return linalg.BroadcastOp(first.input, op.init, added, attributes=op.attributes)
+
+
+@pattern
+def shuffle_uniform(op: linalg.BroadcastOp | linalg.TransposeOp, b: Rewriter) -> Replacement:
+    """There is nothing to move where all elements are the same: in a fill, or in a splat constant.
+
+        %t = linalg.fill ins(%zero : f32) outs(%a : tensor<2x4xf32>)
+        %y = linalg.transpose ins(%t) outs(%b : tensor<4x2xf32>) permutation = [1, 0]
+    becomes
+        %y = linalg.fill ins(%zero : f32) outs(%b : tensor<4x2xf32>)
+    """
+    _check_plain(op)
+    constant = op.input.constant
+    if isinstance(constant, DenseElementsAttr) and constant.is_splat and op.results and op.result.type.has_static_shape:
+        return arith.ConstantOp(DenseElementsAttr.from_bytes(constant.data, op.result.type), attributes=op.attributes)
+    fill = _made_by(op.input, linalg.FillOp)
+    b.merges(fill)
+    return linalg.FillOp(fill.value, op.init, attributes=op.attributes)
+
+
+@pattern
+def extract_from_fill(op: tensor.ExtractOp, b: Rewriter) -> Replacement:
+    """Any element of a filled tensor is the value that it was filled with.
+
+        %t = linalg.fill ins(%x : f32) outs(%a : tensor<4xf32>)
+        %y = tensor.extract %t[%i]
+    makes %y the same as %x.
+    """
+    return _made_by(op.source, linalg.FillOp).value
+
+
+@pattern
+def remove_identity(op: linalg.GenericOp | linalg.MapOp | linalg.CopyOp, b: Rewriter) -> Replacement:
+    """Remove an op that only hands on whole operands. On buffers, that is one that copies each onto itself.
+
+        %y = linalg.generic {indexing_maps = [#same, #same], ...} ins(%x : tensor<4xf32>) outs(%a : tensor<4xf32>) {
+        ^bb0(%in: f32, %out: f32):
+          linalg.yield %in : f32
+    makes %y the same as %x.
+    """
+    block = op.body.block
+    if block.first is not block.terminator:
+        return NoMatch("its body computes something")
+    maps, sources = op.indexing_maps, []
+    for number, yielded in enumerate(block.terminator.operands, len(op.inputs)):
+        if yielded not in block.arguments or maps[yielded.index] is not maps[number] or not maps[number].is_permutation:
+            return NoMatch("it does not hand on each element in its place")
+        source, init = op.operands[yielded.index], op.operands[number]
+        if source.type is not init.type or not (op.results or source is init):
+            return NoMatch("it copies to another buffer or another type")
+        sources.append(source)
+    return sources if op.results else ()
+
+
+@pattern
+def skip_operand_casts(op: linalg.StructuredOp, b: Rewriter) -> Replacement:
+    """Work on what the operands were before casts that only forgot their sizes or layout.
+
+        %d = tensor.cast %x : tensor<4x8xf32> to tensor<?x?xf32>
+        %y = linalg.matvec ins(%d, %v : tensor<?x?xf32>, tensor<8xf32>) ...
+    becomes
+        %y = linalg.matvec ins(%x, %v : tensor<4x8xf32>, tensor<8xf32>) ...
+    """
+    if all(uncast(value) is value for value in op.operands):
+        return NoMatch("no operand comes from such a cast")
+    if isinstance(op, linalg.GenericOp) and op.library_call is not None:
+        return NoMatch("the library function that it names takes these types")
+    changes = {}
+    for field in op._schema.operands:
+        given = getattr(op, field.name)
+        changes[field.name] = uncast(given) if isinstance(given, Value) else [uncast(value) for value in given]
+    refined = op.replace(**changes)
+    try:
+        refined.verify()
+    except VerificationError as error:
+        return NoMatch(f"with the sizes that the casts hide, {error.message}")
+    return [cast_to(b, new, old.type) for new, old in zip(b.add(refined).results, op.results, strict=True)]
+
+
+PATTERNS = (merge_transposes, merge_broadcasts, shuffle_uniform, extract_from_fill, remove_identity, skip_operand_casts)
