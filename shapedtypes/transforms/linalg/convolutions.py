@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 from ...dialects import affine, arith, linalg
 from ...dialects.linalg.bodies import outline
 from ...dialects.linalg.loops import misfit, shape_of
-from ...dialects.linalg.windows import window_maps
+from ...dialects.linalg.structured import iterator_types
+from ...dialects.linalg.windows import named_convolutions, window_maps
 from ...ir import Block, Builder, IRMapping, Region, Value, clone
 from ...rewrite import NoMatch
 from ...types.affine import AffineExpr
@@ -92,13 +93,11 @@ def _form(maps: _Maps, iterators: Sequence[str]) -> tuple[Hashable, list[int], l
 @cache
 def _named_ops() -> dict[Hashable, list[type[linalg.ConvolutionOp]]]:
     table: dict[Hashable, list[type[linalg.ConvolutionOp]]] = {}
-    for cls in map(vars(linalg).get, linalg.__all__):
-        if isinstance(cls, type) and issubclass(cls, linalg.ConvolutionOp) and hasattr(cls, "name"):
-            ones = (1,) * len(cls._layout.spatial)
-            maps = window_maps(cls._layout, ones, ones, len(cls._schema.operands) - 3)
-            iterators = ["parallel" if loop in maps[-1].positions else "reduction" for loop in range(maps[0].num_dims)]
-            form = _form(maps, iterators)
-            table.setdefault(form and form[0], []).append(cls)
+    for cls in named_convolutions():
+        ones = (1,) * len(cls._layout.spatial)
+        maps = window_maps(cls._layout, ones, ones, len(cls._schema.operands) - 3)
+        form = _form(maps, iterator_types(maps[-1].num_dims, maps[-1].positions))
+        table.setdefault(form and form[0], []).append(cls)
     return table
 
 
