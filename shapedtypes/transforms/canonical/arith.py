@@ -5,6 +5,8 @@ Overflow flags are not carried over to an op that computes something else on the
 
 from __future__ import annotations
 
+from operator import and_, mul, or_, xor
+
 from ...dialects import arith
 from ...dialects.arith.folding import all_of, has_constants, is_all, splat
 from ...dialects.arith.integers import negated
@@ -49,18 +51,21 @@ def merge_offsets(op: arith.AddIOp | arith.SubIOp, b: Rewriter) -> Replacement:
     return arith.SubIOp(offset, source, attributes=op.attributes)
 
 
+_ASSOCIATIVE = {"arith.muli": mul, "arith.andi": and_, "arith.ori": or_, "arith.xori": xor}
+
+
 @pattern
-def merge_factors(op: arith.MulIOp, b: Rewriter) -> Replacement:
+def merge_constants(op: arith.MulIOp | arith.AndIOp | arith.OrIOp | arith.XOrIOp, b: Rewriter) -> Replacement:
     """
     %a = arith.muli %x, %c5
     %b = arith.muli %a, %c2    ->    %b = arith.muli %x, %c10
     """
     inner = op.lhs.producer
-    if not isinstance(inner, arith.MulIOp) or None in (factors := (splat(inner.rhs), splat(op.rhs))):
-        return NoMatch("it is not a product with a constant, times a constant")
+    if not isinstance(inner, type(op)) or None in (known := (splat(inner.rhs), splat(op.rhs))):
+        return NoMatch("it is not the same op twice, each time with a constant")
     if inner.lhs in (op.result, inner.result):
-        return NoMatch("the product uses itself")
-    return arith.MulIOp(inner.lhs, _constant(b, factors[0] * factors[1], op.lhs), attributes=op.attributes)
+        return NoMatch("it uses its own result")
+    return type(op)(inner.lhs, _constant(b, _ASSOCIATIVE[op.name](*known), op.lhs), attributes=op.attributes)
 
 
 @pattern
@@ -158,6 +163,6 @@ def select_to_extension(op: arith.SelectOp, b: Rewriter) -> Replacement:
 
 
 PATTERNS = (
-    *(merge_offsets, merge_factors, subtract_negation, cancel_minuend),
+    *(merge_offsets, merge_constants, subtract_negation, cancel_minuend),
     *(invert_comparison, extend_after_logic, drop_unused_half, select_to_extension),
 )
