@@ -2,8 +2,18 @@
 
 from .casts import BitCastOp, BroadcastOp, ShapeCastOp, TransposeOp
 from .common import MaskableOp
-from .lanes import DeinterleaveOp, FromElementsOp, InterleaveOp, PrintOp, ShuffleOp, StepOp, ToElementsOp, VectorScaleOp
-from .masks import ConstantMaskOp, CreateMaskOp, MaskOp, YieldOp, add_masked
+from .lanes import (
+    DeinterleaveOp,
+    FromElementsOp,
+    InterleaveOp,
+    PrintOp,
+    ScalableExtractOp,
+    ScalableInsertOp,
+    ShuffleOp,
+    StepOp,
+    ToElementsOp,
+)
+from .masks import ConstantMaskOp, CreateMaskOp, MaskOp, VectorScaleOp, YieldOp, add_masked
 from .memory import (
     CompressStoreOp,
     ExpandLoadOp,
@@ -15,14 +25,7 @@ from .memory import (
     StoreOp,
     TypeCastOp,
 )
-from .positions import (
-    ExtractOp,
-    ExtractStridedSliceOp,
-    InsertOp,
-    InsertStridedSliceOp,
-    ScalableExtractOp,
-    ScalableInsertOp,
-)
+from .positions import ExtractOp, ExtractStridedSliceOp, InsertOp, InsertStridedSliceOp
 from .reductions import ContractionOp, FMAOp, MultiDimReductionOp, OuterProductOp, ReductionOp, ScanOp
 from .transfers import TransferOp, TransferReadOp, TransferWriteOp
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
-from ...ir import Constraint, Operation, Value, shaped_of
-from ...syntax.codecs import Enum
+from ...ir import Constraint, Folded, Operation, Value, shaped_of
 from ...types.dense import base_shape
 from ...types.dims import Scalable, VectorDim
 from ...types.errors import ShapeError
@@ -19,13 +18,6 @@ FIXED = Constraint("a vector with no scalable dim", lambda t: isinstance(t, Vect
 FLAT = Constraint("a 1-D vector", lambda t: isinstance(t, VectorType) and t.rank == 1)
 MASK = shaped_of(RANKED, i1)
 
-_KINDS: dict[str, tuple[type[Type], ...]] = {
-    **dict.fromkeys(("add", "mul"), (IntegerType, IndexType, FloatType)),
-    **dict.fromkeys(("minui", "minsi", "maxui", "maxsi", "and", "or", "xor"), (IntegerType, IndexType)),
-    **dict.fromkeys(("minnumf", "maxnumf", "minimumf", "maximumf"), (FloatType,)),
-}
-KIND = Enum("vector.kind", _KINDS)
-
 
 class MaskableOp(Operation):
     """An op that may stand inside a `vector.mask`."""
@@ -36,6 +28,14 @@ class MaskableOp(Operation):
     def mask_type(self) -> VectorType:
         """The type that a mask for it has."""
         raise NotImplementedError
+
+    def _fold_masked_off(self) -> Folded | None:
+        """What it comes to under a mask that is false in every lane."""
+        return None
+
+    def _tightened(self) -> Self | None:
+        """The same op with more that is known about it. Unlike a fold, that holds under any mask."""
+        return None
 
 
 def type_of(value: Value) -> VectorType:
@@ -73,15 +73,6 @@ def bit_width(type: Type) -> int:
 def same_base_shape(left: VectorType, right: VectorType) -> bool:
     """MLIR's usual comparison of two vectors, which does not look at which dims are scalable."""
     return left.shape == right.shape or base_shape(left) == base_shape(right)
-
-
-def combines(kind: str, element_type: Type) -> bool:
-    return isinstance(element_type, _KINDS[kind])
-
-
-def verify_kind(op: Operation, kind: str, element_type: Type) -> None:
-    if not combines(kind, element_type):
-        raise op.error(f"cannot combine values of type {element_type} with <{kind}>")
 
 
 def verify_same_elements(op: Operation, **values: Value) -> None:

@@ -1,4 +1,4 @@
-"""The ops that build a vector lane by lane, or take one apart; and `vscale` and `print`."""
+"""The ops that build a vector lane by lane, or take one apart; and `vector.print`."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from ...ir import (
     PURE,
+    Constraint,
+    Folded,
     Operation,
     Value,
     any_of,
@@ -19,19 +21,23 @@ from ...ir import (
     shaped_of,
 )
 from ...syntax import Draft, Parser, Printer
-from ...syntax.codecs import I64_ARRAY, STRING, Enum
+from ...syntax.codecs import I64, I64_ARRAY, STRING, Enum
 from ...types.dense import base_shape
 from ...types.errors import ShapeError
 from ...types.interning import Type
 from ...types.scalars import FloatType, IndexType, IntegerType, index
 from ...types.shaped import VectorType
 from ...types.shapes import element_count
+from ..ub import POISON
+from .casts import BroadcastOp, reshaped
 from .common import FIXED, FLAT, RANKED, base_size, resized, type_of, verify_same_elements
+from .constants import from_bytes, splat_bytes
 from .positions import POISON_INDEX
 
 MAX_UNPACKED = 2**16
 """The most results that a `vector.to_elements` may have."""
 
+_SCALABLE = Constraint("a scalable 1-D vector", lambda t: isinstance(t, VectorType) and t.rank == 1 and t.is_scalable)
 _PUNCTUATION = Enum("vector.punctuation", ("no_punctuation", "newline", "comma", "open", "close"))
 
 
@@ -47,6 +53,15 @@ class FromElementsOp(Operation, name="vector.from_elements", traits=(PURE,)):
         if len(self.operands) != (wanted := self.result_type.element_count):
             raise self.error(f"has {len(self.operands)} operands, but {self.result_type} has {wanted} elements")
 
+    def fold(self) -> Folded | None:
+        elements = self.operands
+        if len(set(elements)) == 1:
+            return BroadcastOp(elements[0], self.result_type, attributes=self.attributes)
+        if isinstance(unpacked := elements[0].producer, ToElementsOp) and unpacked.results == elements:
+            return reshaped(unpacked.source, self)
+        known = [data for data in map(splat_bytes, elements) if data is not None]
+        return from_bytes(b"".join(known), self.result_type) if len(known) == len(elements) else None
+
 
 class ToElementsOp(Operation, name="vector.to_elements", traits=(PURE,)):
     """The scalars of a vector, in row-major order."""
@@ -60,6 +75,14 @@ class ToElementsOp(Operation, name="vector.to_elements", traits=(PURE,)):
         if (count := element_count(base_shape(source))) > MAX_UNPACKED:
             raise self.error(f"would have {count} results, which is past the limit of {MAX_UNPACKED}")
         return [source.element_type] * count
+
+    def fold(self) -> Folded | None:
+        match self.source.producer:
+            case FromElementsOp(elements):
+                return elements
+            case BroadcastOp(scalar) if not isinstance(scalar.type, VectorType):
+                return [scalar] * len(self.results)
+        return None
 
 
 class ShuffleOp(Operation, name="vector.shuffle", traits=(PURE,)):
@@ -84,6 +107,15 @@ class ShuffleOp(Operation, name="vector.shuffle", traits=(PURE,)):
                 raise self.error(f"picks row {row}, but its operands have {rows} rows")
         picked = first.builder() if first.rank else first.builder().insert_dim(0)
         return [picked.set_dim(0, len(mask)).build()]
+
+    def fold(self) -> Folded | None:
+        mask, start = self.mask, 0
+        for source in self.operands:
+            end = start + element_count(type_of(source).shape[:1])
+            if len(mask) == end - start and mask == tuple(range(start, end)):
+                return reshaped(source, self)
+            start = end
+        return POISON if set(mask) == {POISON_INDEX} else None
 
 
 def _doubled(type: VectorType) -> VectorType:
@@ -117,19 +149,45 @@ class DeinterleaveOp(Operation, name="vector.deinterleave", traits=(PURE,)):
     syntax = "$source attr-dict `:` type($source) `->` type($even)"
 
 
+def _verify_aligned(op: Operation, position: int, part: VectorType) -> None:
+    if position % 2**64 % base_size(part.shape[0]):
+        raise op.error(f"has the position {position}, which is not a multiple of the length of {part}")
+
+
+class ScalableExtractOp(Operation, name="vector.scalable.extract", traits=(PURE,)):
+    """A run out of a scalable vector. If the run is scalable too, its position is multiplied by vscale."""
+
+    source: Value = operand(_SCALABLE)
+    position: int = attribute(I64, key="pos")
+    result_type: VectorType = given_type()
+    result: Value[VectorType] = result(FLAT)
+    syntax = "$source `[` $position `]` attr-dict `:` type($result) `from` type($source)"
+
+    def verify(self) -> None:
+        verify_same_elements(self, source=self.source, result=self.result)
+        _verify_aligned(self, self.position, self.result_type)
+
+
+class ScalableInsertOp(Operation, name="vector.scalable.insert", traits=(PURE,)):
+    """A scalable vector with a run replaced. If the run is scalable too, its position is multiplied by vscale."""
+
+    value: Value = operand(FLAT)
+    dest: Value = operand(_SCALABLE)
+    position: int = attribute(I64, key="pos")
+    result: Value[VectorType] = result(_SCALABLE, type="dest")
+    syntax = "$value `,` $dest `[` $position `]` attr-dict `:` type($value) `into` type($dest)"
+
+    def verify(self) -> None:
+        verify_same_elements(self, value=self.value, dest=self.dest)
+        _verify_aligned(self, self.position, type_of(self.value))
+
+
 class StepOp(Operation, name="vector.step", traits=(PURE,)):
     """0, 1, 2 and so on."""
 
     result_type: VectorType = given_type()
     result: Value[VectorType] = result(shaped_of(FLAT, index))
     syntax = "attr-dict `:` type($result)"
-
-
-class VectorScaleOp(Operation, name="vector.vscale", traits=(PURE,)):
-    """The number that each scalable size is multiplied by."""
-
-    result: Value[IndexType] = result(index, name="vscale")
-    syntax = "attr-dict"
 
 
 class PrintOp(Operation, name="vector.print"):

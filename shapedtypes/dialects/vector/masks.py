@@ -11,6 +11,7 @@ from ...ir import (
     TERMINATOR,
     Block,
     Builder,
+    Folded,
     Operation,
     Region,
     Value,
@@ -28,11 +29,14 @@ from ...ir import (
 from ...ir.schema import spell_types
 from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import I64_ARRAY
-from ...types.dims import Scalable
+from ...types.dense import DenseElementsAttr, base_shape
+from ...types.dims import Scalable, VectorDim
 from ...types.interning import Type
-from ...types.scalars import i1, index
+from ...types.scalars import IndexType, i1, index
 from ...types.shaped import VectorType
+from ..arith import MulIOp
 from .common import MASK, MaskableOp, base_size
+from .constants import uniform_truth
 
 _ANY_MASK = shaped_of(VectorType, i1)
 
@@ -40,6 +44,13 @@ _ANY_MASK = shaped_of(VectorType, i1)
 def _verify_bound_count(op: Operation, count: int, type: VectorType) -> None:
     if count != (wanted := type.rank or 1):
         raise op.error(f"has {count} bounds, but a {type} takes {wanted}")
+
+
+class VectorScaleOp(Operation, name="vector.vscale", traits=(PURE,)):
+    """The number that each scalable size is multiplied by."""
+
+    result: Value[IndexType] = result(index, name="vscale")
+    syntax = "attr-dict"
 
 
 class ConstantMaskOp(Operation, name="vector.constant_mask", traits=(PURE,)):
@@ -61,6 +72,28 @@ class ConstantMaskOp(Operation, name="vector.constant_mask", traits=(PURE,)):
         if any(bounds) and not all(bounds):
             raise self.error(f"has the bounds {list(bounds)}: where one is 0, all must be")
 
+    def fold(self) -> Folded | None:
+        bounds, type = self.bounds, self.result_type
+        return DenseElementsAttr(any(bounds), type) if not any(bounds) or bounds == (base_shape(type) or (1,)) else None
+
+
+def constant_mask(bounds: Sequence[int], type: VectorType) -> ConstantMaskOp:
+    """The op for any bounds, which may be negative or past their dims. That of a scalable dim is all or nothing."""
+    within = [min(bound, size) for bound, size in zip(bounds, base_shape(type) or (1,), strict=True)]
+    return ConstantMaskOp(within if min(within) > 0 else [0] * len(within), type)
+
+
+def known_bound(bound: int | Value, size: VectorDim) -> int | None:
+    """A mask's bound as `constant_mask` would state it for a dim of this size, if it is known."""
+    if isinstance(bound, int):
+        return bound
+    if (constant := bound.constant_int) is not None:
+        return constant if constant <= 0 or isinstance(size, int) else None
+    product = bound.producer
+    scale, factor = (product.lhs.producer, product.rhs.constant_int) if isinstance(product, MulIOp) else (product, 1)
+    covers = isinstance(scale, VectorScaleOp) and factor is not None and base_size(size) <= factor < 2**31
+    return base_size(size) if covers else None
+
 
 class CreateMaskOp(Operation, name="vector.create_mask", traits=(PURE,)):
     """A mask that is true below a bound in each dim. A 0-D one takes one bound, and is true if that is positive."""
@@ -72,6 +105,14 @@ class CreateMaskOp(Operation, name="vector.create_mask", traits=(PURE,)):
 
     def verify(self) -> None:
         _verify_bound_count(self, len(self.bounds), self.result_type)
+
+    def fold(self) -> Folded | None:
+        type = self.result_type
+        found = list(map(known_bound, self.bounds, type.shape or (1,)))
+        known = [bound for bound in found if bound is not None]
+        if min(known, default=1) <= 0:
+            return DenseElementsAttr(False, type)
+        return constant_mask(known, type).replace(attributes=self.attributes) if known == found else None
 
 
 class YieldOp(Operation, name="vector.yield", traits=(PURE, TERMINATOR)):
@@ -154,6 +195,20 @@ class MaskOp(Operation, name="vector.mask", traits=(RECURSIVE_EFFECTS, SEALED)):
                 raise self.error(f"has a passthru, which a '{inner.name}' does not take")
             if passthru.type is not self.result_types[0]:
                 raise self.error(f"has a passthru of type {passthru.type}, but a result of type {self.result_types[0]}")
+
+    def fold(self) -> Folded | None:
+        inner, truth, passthru = self.masked, uniform_truth(self.mask), self.passthru
+        if inner is None:
+            yielded = self.body.block.terminator
+            fits = yielded.operand_types == self.result_types
+            return yielded.operands if fits and (passthru is None or truth) else None
+        if truth:
+            return inner.replace(attributes={**self.attributes, **inner.attributes})
+        if truth is False and (folded := passthru or inner._fold_masked_off()) is not None:
+            return folded
+        if (tightened := inner._tightened()) is not None:
+            return self.replace(body=Region(Block(ops=[tightened, YieldOp(tightened.results)])))
+        return None
 
 
 def add_masked(b: Builder, op: MaskableOp, mask: Value | None) -> Operation:

@@ -10,6 +10,7 @@ from ...ir import (
     READS,
     Constraint,
     Effect,
+    Folded,
     Operation,
     Value,
     any_of,
@@ -27,6 +28,7 @@ from ...types.interning import Type
 from ...types.layouts import contiguous_strides
 from ...types.scalars import IndexType, IntegerType, i1, i64, index
 from ...types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of
+from .._casts import skip_casts
 from .common import (
     MASK,
     RANKED,
@@ -37,6 +39,7 @@ from .common import (
     verify_indices,
     verify_same_elements,
 )
+from .constants import uniform_truth
 from .transfers import RANKED_BASE
 
 _FIXED_MASK = shaped_of(
@@ -62,17 +65,27 @@ class _Access(Operation):
             raise self.error(f"has the alignment {alignment}, which is not a power of two")
 
 
+def _plain_fault(memory: MemRefType, vector: VectorType) -> str | None:
+    """Why `vector.load` and `vector.store` cannot move such a vector, if they cannot."""
+    if memory.rank < vector.rank:
+        return f"moves {vector}, whose rank is higher than that of 'base', {memory}"
+    is_one = all(size == 1 for size in vector.shape)
+    if not is_one and memory.layout is not None and not (memory.is_strided and memory.strides[-1:] == (1,)):
+        return f"moves {vector}, so the last dim of {memory} must have a stride of 1"
+    return None
+
+
 class _Plain(_Access):
     nontemporal: bool = attribute(BOOL, default=False, kw_only=True)
 
     def _verify_plain(self, base: Value, indices: Sequence[Value], value: Value) -> None:
         memory, vector = base.expect(MemRefType).type, type_of(value)
         self._verify_access(base, indices, **({} if memory.element_type is vector else {"vector": value}))
-        if memory.rank < vector.rank:
-            raise self.error(f"moves {vector}, whose rank is higher than that of 'base', {memory}")
-        is_one = all(size == 1 for size in vector.shape)
-        if not is_one and memory.layout is not None and not (memory.is_strided and memory.strides[-1:] == (1,)):
-            raise self.error(f"moves {vector}, so the last dim of {memory} must have a stride of 1")
+        if fault := _plain_fault(memory, vector):
+            raise self.error(fault)
+
+    def fold(self) -> Folded | None:
+        return skip_casts(self, "base")
 
 
 class LoadOp(_Plain, name="vector.load", traits=(READS,)):
@@ -113,6 +126,18 @@ class _Masked(_Access):
         self._verify_access(self.base, self.indices, vector=vector)
         if base_shape(self.mask.type)[dims] != base_shape(vector.type)[dims]:
             raise self.error(f"has a mask of type {self.mask.type} for a vector of type {vector.type}")
+
+    def fold(self) -> Folded | None:
+        truth, last = uniform_truth(self.mask), self.operands[-1]
+        if truth is False:
+            return [last] * len(self.results)
+        memory, vector = self.base.expect(MemRefType).type, type_of(last)
+        is_packed = vector.rank > 1 and isinstance(self, ExpandLoadOp | CompressStoreOp)
+        if not truth or is_packed or _plain_fault(memory, vector):
+            return skip_casts(self, "base")
+        if self.results:
+            return LoadOp(self.base, self.indices, vector, alignment=self.alignment, attributes=self.attributes)
+        return StoreOp(last, self.base, self.indices, alignment=self.alignment, attributes=self.attributes)
 
 
 class _MaskedLoad(_Masked, traits=(READS,)):
@@ -184,6 +209,9 @@ class GatherOp(_Indexed, MaskableOp, name="vector.gather"):
     def effect(self) -> Effect:
         return Effect.READ if isinstance(self.base.type, MemRefType) else Effect.NONE
 
+    def fold(self) -> Folded | None:
+        return self.pass_thru if uniform_truth(self.mask) is False else None
+
 
 class ScatterOp(_Indexed, name="vector.scatter"):
     """Write each lane where `mask` is true to `offsets` elements past `indices`. A tensor gives a new tensor."""
@@ -200,6 +228,9 @@ class ScatterOp(_Indexed, name="vector.scatter"):
 
     def infer_types(self) -> Sequence[Type]:
         return [self.base.type] if isinstance(self.base.type, RankedTensorType) else []
+
+    def fold(self) -> Folded | None:
+        return [self.base] * len(self.results) if uniform_truth(self.mask) is False else None
 
 
 def _scalar_shape(type: MemRefType) -> tuple[object, ...]:

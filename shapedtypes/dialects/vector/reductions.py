@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...ir import ELEMENTWISE, PURE, Operation, Value, attribute, operand, optional_operand, result, shaped_of
+from ...ir import ELEMENTWISE, PURE, Folded, Operation, Value, attribute, operand, optional_operand, result, shaped_of
 from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import AFFINE_MAP, BOOL, I64, I64_ARRAY, Enum, ListOf
 from ...types.attributes import ArrayAttr, StringAttr
@@ -16,7 +16,6 @@ from ...types.shaped import VectorType, element_type_of
 from ..arith import FASTMATH
 from .common import (
     FLAT,
-    KIND,
     RANKED,
     MaskableOp,
     as_mask,
@@ -24,9 +23,9 @@ from .common import (
     same_base_shape,
     shape_of,
     type_of,
-    verify_kind,
     verify_same_elements,
 )
+from .kinds import KIND, verify_kind
 
 _ITERATOR = Enum("vector.iterator_type", ("parallel", "reduction"))
 _OPERANDS = "lhs", "rhs", "acc"
@@ -61,6 +60,9 @@ class ContractionOp(MaskableOp, name="vector.contract", traits=(PURE,)):
     def mask_type(self) -> VectorType:
         return VectorType(self.iterator_sizes, i1)
 
+    def _fold_masked_off(self) -> Folded | None:
+        return self.acc
+
     @classmethod
     def parse(cls, p: Parser, draft: Draft) -> None:
         offset, head = p.offset, p.attribute()
@@ -74,8 +76,8 @@ class ContractionOp(MaskableOp, name="vector.contract", traits=(PURE,)):
             raise p.error(f"'{cls.name}' takes 3 operands, not {len(values)}", offset)
         draft.attributes.update(p.attr_dict())
         p.expect(":")
-        if len(types := p.types()) != 2:
-            raise p.error(f"expected the types of 'lhs' and 'rhs', but found {len(types)} types")
+        if len(types := p.types()) < 2:  # MLIR reads any number of further types, and ignores them
+            raise p.error("expected the types of both 'lhs' and 'rhs'")
         p.expect("into")
         draft.set(iterator_types=names, **dict(zip(_OPERANDS, values, strict=True)))
         draft.set_types(lhs=types[0], rhs=types[1], acc=p.type())
@@ -131,6 +133,9 @@ class OuterProductOp(MaskableOp, name="vector.outerproduct", traits=(PURE,)):
     def mask_type(self) -> VectorType:
         return as_mask(self.result.type)
 
+    def _fold_masked_off(self) -> Folded | None:
+        return self.acc
+
     @classmethod
     def parse(cls, p: Parser, draft: Draft) -> None:
         if len(values := p.operands()) not in (2, 3):
@@ -145,7 +150,7 @@ class OuterProductOp(MaskableOp, name="vector.outerproduct", traits=(PURE,)):
             draft.set_types(acc=_product_type(lhs, rhs))
 
     def print(self, p: Printer) -> str:
-        shown = {**self.attributes, **(self.properties if self.acc is not None or self.kind != "add" else {})}
+        shown = self._attributes | (self._properties if self.acc is not None or self.kind != "add" else {})
         return f" {p.operands(self.operands)}{p.dictionary(sorted(shown.items()))} : {p.types_of(self.operands[:2])}"
 
     def infer_types(self) -> Sequence[Type]:
@@ -193,6 +198,9 @@ class ReductionOp(MaskableOp, name="vector.reduction", traits=(PURE,)):
     def mask_type(self) -> VectorType:
         return as_mask(type_of(self.source))
 
+    def _fold_masked_off(self) -> Folded | None:
+        return self.acc
+
     def verify(self) -> None:
         if len(shape_of(self.source)) > 1:
             raise self.error(f"reduces a 0-D or 1-D vector, not {self.source.type}; use 'vector.multi_reduction'")
@@ -218,6 +226,9 @@ class MultiDimReductionOp(MaskableOp, name="vector.multi_reduction", traits=(PUR
     @property
     def mask_type(self) -> VectorType:
         return as_mask(type_of(self.source))
+
+    def _fold_masked_off(self) -> Folded | None:
+        return self.acc
 
     def verify(self) -> None:
         source, dims = type_of(self.source), self.reduced_dims

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Self
 
 from ...ir import (
     Effect,
+    Folded,
     Operation,
     Value,
     any_of,
@@ -22,12 +24,17 @@ from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import AFFINE_MAP, BOOL, ListOf
 from ...types.affine import AffineConstant
 from ...types.dense import base_shape
+from ...types.dims import VectorDim
 from ...types.errors import ShapeError
 from ...types.interning import Type
 from ...types.maps import AffineMap
 from ...types.scalars import ComplexType, i1, index
 from ...types.shaped import MemRefType, RankedTensorType, VectorType
+from .._casts import uncast
+from .._sizes import DimOf, KnowsSizes
+from .casts import BroadcastOp
 from .common import MASK, MaskableOp, bit_width, type_of, verify_indices
+from .constants import uniform_truth
 
 RANKED_BASE = any_of(MemRefType, RankedTensorType)
 _ZERO = AffineConstant(0)
@@ -39,8 +46,6 @@ def _mask_type(vector: VectorType, permutation: AffineMap) -> VectorType:
 
 
 def _default_map(base: MemRefType | RankedTensorType, vector: VectorType) -> AffineMap:
-    if not base.shape and base_shape(vector) == (1,):
-        return AffineMap(0, 0, [0])
     rank = vector.rank - (base.element_type.rank if isinstance(base.element_type, VectorType) else 0)
     if not 0 <= rank <= base.rank:
         raise ShapeError(f"needs a permutation_map, since the dims of {vector} are not the last ones of {base}")
@@ -132,6 +137,32 @@ class TransferOp(MaskableOp):
             raise self.error(f"moves rows of {row} bits, which is not a multiple of the {unit} of {element} in 'base'")
         return vector.rank - (element.rank if isinstance(element, VectorType) else 0)
 
+    @property
+    def _is_whole(self) -> bool:
+        """Whether every lane is moved, and is one element of the base."""
+        same_elements = self.base_type.element_type is self.vector_type.element_type
+        return same_elements and self.mask is None and all(self.in_bounds)
+
+    def _same_place(self, other: TransferOp) -> bool:
+        same_lanes = self.vector_type is other.vector_type and self.permutation_map is other.permutation_map
+        return same_lanes and self.indices == other.indices
+
+    def _tightened(self) -> Self | None:
+        if uniform_truth(self.mask):
+            return self.replace(mask=None)
+        if (base := uncast(self.base)) is not self.base and self.result_types != (self.base.type,):
+            return self.replace(base=base)
+        flags, base_type = self.in_bounds, self.base_type
+        if all(flags) or base_type.element_type is not self.vector_type.element_type:
+            return None
+        dims = zip(flags, self.permutation_map.positions, self.vector_type.shape, strict=True)
+        proved = tuple([flag or dim is None or self._fits(dim, count) for flag, dim, count in dims])
+        return None if proved == flags else self.replace(in_bounds=proved)
+
+    def _fits(self, dim: int, count: VectorDim) -> bool:
+        start, size = self.indices[dim].constant_int, self.base_type.shape[dim]
+        return isinstance(count, int) and isinstance(size, int) and start is not None and 0 <= start <= size - count
+
 
 def _row_bits(type: Type) -> int:
     if isinstance(type, VectorType):
@@ -180,8 +211,20 @@ class TransferReadOp(TransferOp, _Padded, name="vector.transfer_read"):
         if isinstance(self.padding.type, ComplexType):
             raise self.error(f"has a padding of type {self.padding.type}, which a vector cannot hold")
 
+    def _fold_masked_off(self) -> Folded | None:
+        is_element = self.padding.type is self.result.type.element_type
+        return BroadcastOp(self.padding, self.result.type) if is_element else None
 
-class TransferWriteOp(TransferOp, _Written, name="vector.transfer_write"):
+    def fold(self) -> Folded | None:
+        if uniform_truth(self.mask) is False:
+            return self._fold_masked_off()
+        write = self.base.producer
+        if isinstance(write, TransferWriteOp) and self._is_whole and write._is_whole and self._same_place(write):
+            return write.value
+        return self._tightened()
+
+
+class TransferWriteOp(TransferOp, _Written, KnowsSizes, name="vector.transfer_write"):
     """Write the lanes of a vector that are in bounds and not masked off. On a tensor, the result is the new tensor."""
 
     result: Value[RankedTensorType] | None = optional_result(RankedTensorType)
@@ -211,3 +254,20 @@ class TransferWriteOp(TransferOp, _Written, name="vector.transfer_write"):
         super().verify()
         if None in self.permutation_map.positions:
             raise self.error(f"has the map {self.permutation_map}, but only a read can repeat along a dim")
+
+    def result_size(self, result: Value, dim: int) -> DimOf:
+        return DimOf(self.base, dim)
+
+    def _fold_masked_off(self) -> Folded | None:
+        return [self.base] * len(self.results)
+
+    def fold(self) -> Folded | None:
+        if uniform_truth(self.mask) is False:
+            return self._fold_masked_off()
+        if self.results and self._is_whole:
+            base, read, earlier = self.base, self.value.producer, self.base.producer
+            if isinstance(read, TransferReadOp) and read.base is base and read._is_whole and self._same_place(read):
+                return base
+            if isinstance(earlier, TransferWriteOp) and self._same_place(earlier):
+                return self.replace(base=earlier.base)
+        return self._tightened()

@@ -1,0 +1,64 @@
+"""What masks mean, and what it means to run an op under one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ...dialects import vector
+from ...types.dense import base_shape
+from ..data import Data
+from ..errors import UnsupportedError
+from ..machine import Machine, Runtime, meaning
+from . import memory, reductions
+from .common import of_shape, selected
+
+_UNDER_A_MASK: dict[type[vector.MaskableOp], Callable[[Any, Machine, Data], Runtime]] = {
+    vector.ContractionOp: reductions.contract,
+    vector.GatherOp: memory.gather,
+    vector.MultiDimReductionOp: reductions.multi_reduction,
+    vector.OuterProductOp: reductions.outerproduct,
+    vector.ReductionOp: reductions.reduction,
+    vector.TransferReadOp: memory.transfer_read,
+    vector.TransferWriteOp: memory.transfer_write,
+}
+
+
+def _below(bounds: Sequence[int], shape: Sequence[int]) -> Data:
+    lanes = np.zeros(shape or (1,), bool)
+    lanes[tuple([slice(max(bound, 0)) for bound in bounds])] = True
+    return Data(lanes.reshape(shape))
+
+
+@meaning
+def constant_mask(op: vector.ConstantMaskOp, m: Machine) -> Data:
+    shape = m.sizes(op.result.type)
+    dims = zip(op.bounds, base_shape(op.result.type), shape, strict=False)
+    return _below([size if bound == base else bound for bound, base, size in dims] or op.bounds, shape)
+
+
+@meaning
+def create_mask(op: vector.CreateMaskOp, m: Machine) -> Data:
+    shape = m.sizes(op.result.type)
+    if any(bound.has_poison for bound in m.each(op.bounds)):
+        return Data.poisoned(shape, op.result.type)
+    return _below(m.integers(op.bounds), shape)
+
+
+@meaning
+def mask(op: vector.MaskOp, m: Machine) -> Runtime:
+    inner, lanes, end = op.masked, m.data(op.mask), op.body.block.terminator
+    if inner is None:
+        if end.operand_types != op.result_types or (op.passthru and (op.passthru.type,) != op.result_types[:1]):
+            raise UnsupportedError("has no meaning, since it yields other types than those of its results")
+        results = m.each(end.operands)
+    elif (run := _UNDER_A_MASK.get(type(inner))) is None:
+        raise UnsupportedError(f"has no meaning around a '{inner.name}'")
+    else:
+        results = [run(inner, m, lanes)][: len(op.results)]
+    if op.passthru is not None:
+        lanes = memory.mask_by_lane(inner, m, lanes) if isinstance(inner, vector.TransferReadOp) else lanes
+        results[0] = selected(of_shape(lanes, m.sizes(op.passthru.type)), results[0], m.data(op.passthru))
+    return results
