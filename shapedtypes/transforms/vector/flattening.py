@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from ...dialects import affine, arith, vector
-from ...dialects.vector.common import as_mask, bit_width
+from ...dialects.vector.common import bit_width
 from ...rewrite import NoMatch, Replacement
 from ...types.affine import AffineDim, AffineExpr
 from ...types.maps import AffineMap
 from ...types.shaped import MemRefType
 from ...types.shapes import static_sizes
 from ..views import collapse
-from .narrowing import Narrower, Rule, reshape, unit_dims, without
-from .transfers import check_elements, may_overhang, with_vector
+from .narrowing import Narrower, Rule, unit_dims, without
+from .transfers import check_elements, may_overhang, reshape_transfer
 
 
 def _first_dim_of_run(op: vector.TransferOp, base: MemRefType) -> int:
@@ -62,17 +62,14 @@ def flattening(target_bitwidth: int | None) -> Rule:
         for n, size in enumerate(static_sizes(base.shape[first + 1 :]), 1):
             linear = linear * size + AffineDim(n)
         start = affine.apply(b, linear, op.indices[first:])
-        flat = moved.builder().set_shape([moved.element_count]).build()
-        new = with_vector(
+        return reshape_transfer(
             op,
-            flat,
-            lambda value: reshape(b, value, flat),
+            b,
+            moved.builder().set_shape([moved.element_count]).build(),
             base=view,
             indices=[*op.indices[:first], arith.constant(b, start) if isinstance(start, int) else start],
             permutation_map=AffineMap.minor_identity(first + 1, 1),
             in_bounds=[True],
-            mask=op.mask and reshape(b, op.mask, as_mask(flat)),
         )
-        return b.finish(new)
 
     return flatten_transfer

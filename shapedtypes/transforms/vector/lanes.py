@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...dialects import vector
 from ...dialects.arith.families import ElementwiseOp
 from ...dialects.vector.common import shape_of
+from ...dialects.vector.masks import known_bound
 from ...ir import Operation, Value
 from ...rewrite import NoMatch, Replacement
 from ...types.dims import VectorDim
@@ -17,8 +18,7 @@ from .narrowing import (
     narrow_type,
     nothing_to_drop,
     renumbered,
-    reshape,
-    undecided_dims,
+    without,
 )
 
 
@@ -33,7 +33,7 @@ def _lanes(op: Operation) -> tuple[VectorDim, ...]:
 def _on_fewer_dims(op: Operation, b: Narrower, dims: Dims) -> list[Value]:
     narrowed = {value: narrow(b, value, dims) for value in dict.fromkeys(op.operands) if shape_of(value)}
     types = [narrow_type(found, dims) if isinstance(found, VectorType) else found for found in op.result_types]
-    return b.finish(op.retyped([narrowed.get(value, value) for value in op.operands], types), dims)
+    return b.finish(op.retyped([narrowed.get(value, value) for value in op.operands], types))
 
 
 def narrow_elementwise(op: ElementwiseOp | vector.FMAOp, b: Narrower) -> Replacement:
@@ -97,7 +97,6 @@ def narrow_mask(op: vector.ConstantMaskOp | vector.CreateMaskOp, b: Narrower) ->
     %m = vector.create_mask %n : vector<8xi1>
     %r = vector.shape_cast %m : vector<8xi1> to vector<1x8xi1>
     """
-    undecided = undecided_dims(op) if isinstance(op, vector.CreateMaskOp) else ()
-    if not (dims := [dim for dim in b.dims_to_drop(op.result_type.shape) if dim not in undecided]):
+    if not (dims := [dim for dim in b.dims_to_drop(op.result_type.shape) if (known_bound(op.bounds[dim], 1) or 0) > 0]):
         return NoMatch("the bound of its unit dim may be 0, which turns every lane off; give it a constant bound")
-    return reshape(b, narrow(b, op.result, dims), op.result_type)
+    return b.finish(op.replace(bounds=without(op.bounds, dims), result_type=narrow_type(op.result_type, dims)))

@@ -12,7 +12,6 @@ from typing import Any, TypeAlias, TypeVar
 
 from ...dialects import vector
 from ...dialects.vector.common import shape_of, type_of
-from ...dialects.vector.masks import known_bound
 from ...ir import Block, Builder, Operation, Region, Value
 from ...rewrite import NoMatch, Pattern, Replacement, Rewriter
 from ...rewrite.patterns import annotated_classes
@@ -72,6 +71,8 @@ def reshape(b: Builder, value: Value, type: Type) -> Value:
     """The same elements as another type. A scalar and a vector of one element stand for each other."""
     if value.type is type:
         return value
+    if isinstance(cast := value.producer, vector.ShapeCastOp) and cast.source.type is type:
+        return cast.source  # as a fold would, but a chain of ops then costs half the rewrites
     if not isinstance(type, VectorType):
         return b.add(vector.ExtractOp(value, [0] * len(shape_of(value)))).result
     kind = vector.ShapeCastOp if isinstance(value.type, VectorType) else vector.BroadcastOp
@@ -79,28 +80,8 @@ def reshape(b: Builder, value: Value, type: Type) -> Value:
 
 
 def narrow(b: Builder, value: Value, dims: Dims) -> Value:
-    """A vector without these unit dims. A mask or a broadcast is made again at the lower rank, and not cast."""
-    if not dims:
-        return value
-    wanted, source = narrow_type(type_of(value), dims), value.producer
-    if isinstance(source, vector.ShapeCastOp) and not source.attributes:
-        return reshape(b, source.source, wanted)
-    if isinstance(source, vector.BroadcastOp):
-        shape = shape_of(source.source)
-        lead = source.result_type.rank - len(shape)
-        if own := [dim - lead for dim in dims if dim >= lead]:
-            source = source.replace(source=reshape(b, source.source, narrow_type(type_of(source.source), own)))
-        return b.add(source.replace(result_type=wanted)).result
-    if isinstance(source, vector.ConstantMaskOp) and wanted.rank:
-        return b.add(source.replace(bounds=without(source.bounds, dims), result_type=wanted)).result
-    if isinstance(source, vector.CreateMaskOp) and wanted.rank and not set(dims) & set(undecided_dims(source)):
-        return b.add(source.replace(bounds=without(source.bounds, dims), result_type=wanted)).result
-    return reshape(b, value, wanted)
-
-
-def undecided_dims(mask: vector.CreateMaskOp) -> Dims:
-    """The dims whose bound is not known to be positive. On a unit dim, such a bound can still turn every lane off."""
-    return [dim for dim, bound in enumerate(mask.bounds) if (known_bound(bound, 1) or 0) < 1]
+    """A vector without these unit dims. With no dims, it is the value itself, which may then be a scalar."""
+    return reshape(b, value, narrow_type(type_of(value), dims)) if dims else value
 
 
 class Narrower:
@@ -122,15 +103,15 @@ class Narrower:
             raise nothing_to_drop(shape)
         return dims
 
-    def finish(self, new: Operation, mask_dims: Dims = ()) -> list[Value]:
+    def finish(self, new: Operation) -> list[Value]:
         """Add the op that takes over, and return its results with each vector or scalar in its old type.
 
-        If the old op was masked, so is the new one: by the same mask, less `mask_dims`.
+        If the old op was masked, so is the new one: by the same lanes, which must still be in the same order.
         """
         if (guard := self.guard) is not None:
             assert isinstance(new, vector.MaskableOp)
             new = guard.replace(
-                mask=reshape(self, narrow(self, guard.mask, mask_dims), new.mask_type),
+                mask=reshape(self, guard.mask, new.mask_type),
                 passthru=guard.passthru and reshape(self, guard.passthru, new.result_types[0]),
                 body=Region(Block(ops=[new, vector.YieldOp(new.results)])),
                 result_types=new.result_types,

@@ -48,7 +48,7 @@ def narrow_contraction(op: vector.ContractionOp, b: Narrower) -> Replacement:
         indexing_maps=[old.drop_results(own).drop_dims(gone) for old, own in zip(op.indexing_maps, dims, strict=True)],
         iterator_types=without(op.iterator_types, gone),
     )
-    return b.finish(new, sorted(gone))
+    return b.finish(new)
 
 
 def narrow_multi_reduction(op: vector.MultiDimReductionOp, b: Narrower) -> Replacement:
@@ -66,6 +66,4 @@ def narrow_multi_reduction(op: vector.MultiDimReductionOp, b: Narrower) -> Repla
     if set(reduced) <= set(dims) and not (dims := [dim for dim in dims if dim != reduced[-1]]):
         return NoMatch("a reduction needs one dim to reduce along, even of size 1; write it as an elementwise op")
     acc = _accumulator(b, op.acc, renumbered(dims, reduced))
-    return b.finish(
-        op.replace(source=narrow(b, op.source, dims), acc=acc, reduction_dims=renumbered(reduced, dims)), dims
-    )
+    return b.finish(op.replace(source=narrow(b, op.source, dims), acc=acc, reduction_dims=renumbered(reduced, dims)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from ...dialects import vector
@@ -10,7 +9,7 @@ from ...ir import Value
 from ...rewrite import NoMatch, Replacement
 from ...types.shaped import MemRefType, VectorType
 from ..views import drop_unit_dims, restore_unit_dims, take
-from .narrowing import Dims, Narrower, narrow, narrow_type, nothing_to_drop, without
+from .narrowing import Dims, Narrower, narrow_type, nothing_to_drop, reshape, without
 
 
 def check_elements(op: vector.TransferOp) -> None:
@@ -23,13 +22,14 @@ def may_overhang(dim: int) -> NoMatch:
     return NoMatch(f"dim {dim} of its vector may be out of bounds; set in_bounds for it if it never is")
 
 
-def with_vector(
-    op: vector.TransferOp, type: VectorType, convert: Callable[[Value], Value], **changes: Any
-) -> vector.TransferOp:
-    """A transfer like `op` that moves a vector of this type. `convert` gives that type to a value to be written."""
+def reshape_transfer(op: vector.TransferOp, b: Narrower, type: VectorType, **changes: Any) -> list[Value]:
+    """Replace a transfer with one that moves the same lanes, in the same order, as a vector of another shape."""
+    new: vector.TransferOp
     if isinstance(op, vector.TransferWriteOp):
-        return op.replace(value=convert(op.value), **changes)
-    return op.replace(result_type=type, **changes)
+        new = op.replace(value=reshape(b, op.value, type), mask=None, **changes)
+    else:
+        new = op.replace(result_type=type, mask=None, **changes)
+    return b.finish(new if op.mask is None else new.replace(mask=reshape(b, op.mask, new.mask_type)))
 
 
 def _dims_that_can_go(op: vector.TransferOp, b: Narrower) -> Dims:
@@ -62,18 +62,9 @@ def narrow_transfer_vector(op: vector.TransferOp, b: Narrower) -> Replacement:
     %v = vector.transfer_read %m[%i, %j], %pad : memref<4x8xf32>, vector<4xf32>
     %r = vector.shape_cast %v : vector<4xf32> to vector<1x4xf32>
     """
-    dims, along = _dims_that_can_go(op, b), op.permutation_map.positions
-    in_memory_order = sorted([(at, dim) for dim, at in enumerate(along) if at is not None])
-    mask_dims = [n for n, (_, dim) in enumerate(in_memory_order) if dim in dims]
-    new = with_vector(
-        op,
-        narrow_type(op.vector_type, dims),
-        lambda value: narrow(b, value, dims),
-        permutation_map=op.permutation_map.drop_results(dims),
-        in_bounds=without(op.in_bounds, dims),
-        mask=op.mask and narrow(b, op.mask, mask_dims),
-    )
-    return b.finish(new, mask_dims)
+    dims = _dims_that_can_go(op, b)
+    permutation, in_bounds = op.permutation_map.drop_results(dims), without(op.in_bounds, dims)
+    return reshape_transfer(op, b, narrow_type(op.vector_type, dims), permutation_map=permutation, in_bounds=in_bounds)
 
 
 def narrow_transfer_base(op: vector.TransferOp, b: Narrower) -> Replacement:
@@ -97,7 +88,6 @@ def narrow_transfer_base(op: vector.TransferOp, b: Narrower) -> Replacement:
         indices=without(op.indices, dims),
         permutation_map=op.permutation_map.drop_dims(dims),
     )
-    results = b.finish(new)
-    return (
-        [restore_unit_dims(b, value, dims) for value in results] if isinstance(op, vector.TransferWriteOp) else results
-    )
+    if isinstance(op, vector.TransferWriteOp):
+        return [restore_unit_dims(b, written, dims) for written in b.finish(new)]
+    return b.finish(new)
