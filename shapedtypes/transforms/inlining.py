@@ -7,7 +7,7 @@ calls being inlined in the copy. So the work is in proportion to the result, how
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
@@ -162,7 +162,7 @@ def _replace(call: func.CallOp, function: func.FuncOp) -> list[Operation]:
         mapping[block] = Block.like(block.arguments)
         for argument, copy in zip(block.arguments, mapping[block].arguments, strict=True):
             mapping[argument] = copy.named(argument.name and _with_suffix(argument.name))
-    locate = partial(_called_from, call.location)
+    locate = _called_from(call.location)
     sources = [op for block in blocks for op in block if not isinstance(op, func.ReturnOp)]
     copies = clone_ops(sources, mapping, locate=locate)
     rename_values(copies, _with_suffix)
@@ -183,12 +183,10 @@ def _replace(call: func.CallOp, function: func.FuncOp) -> list[Operation]:
     return copies
 
 
-def _called_from(caller: Location, location: Location) -> Location:
-    if _is_deep(location):
-        return location
-    return CallSiteLocation(
-        location, caller.caller if isinstance(caller, CallSiteLocation) and _is_deep(caller) else caller
-    )
+def _called_from(caller: Location) -> Callable[[Location], Location]:
+    if isinstance(caller, CallSiteLocation) and _is_deep(caller):
+        caller = caller.caller
+    return lambda location: location if _is_deep(location) else CallSiteLocation(location, caller)
 
 
 def _is_deep(location: Location) -> bool:

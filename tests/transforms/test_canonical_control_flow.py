@@ -9,6 +9,12 @@ MUL, STORE = "arith.muli %x, %y : i32", "memref.store %x, %m[%c0] : memref<2xi32
 PRODUCT = f"{{ %p = {MUL} scf.yield %p : i32 }}"
 SELECTOR = "%j = arith.index_cast %x : i32 to index"
 REDUCE = "scf.reduce(%p : i32) { ^a(%a: i32, %b: i32): %d = arith.subi %a, %b : i32 %e = arith.muli %d, %p : i32 scf.reduce.return %e : i32 }"
+TWO_SUMS = """%r, %unused = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %x, %b = %y) -> (i32, i32) {{
+      %p = arith.addi %a, %y : i32
+      %q = arith.addi %b, %p : i32
+      {}
+      scf.yield %p, %q : i32, i32
+    }}"""
 FORALL = """%t = tensor.from_elements %x, %y, %x : tensor<3xi32>
     %u = scf.forall (%i) = (1) to ({}) step (1) shared_outs(%o = %t) -> tensor<3xi32> {{
       %part = tensor.extract_slice %o[%i] [1] [1] : tensor<3xi32> to tensor<1xi32>
@@ -48,6 +54,8 @@ def control_flow_left(body):
         ("%r = scf.for %i = %k0 to %k3 step %k1 iter_args(%a = %y) -> i32 : i32 { scf.yield %x : i32 }", ""),
         ("%r = scf.for %i = %k0 to %k3 step %k1 iter_args(%a = %y) -> i32 : i32 { scf.yield %i : i32 }", "scf.for:1"),
         ("%r, %s:3 = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %x, %same = %y, %reset = %x, %unread = %x) -> (i32, i32, i32, i32) { %p = arith.muli %a, %same : i32 %q = arith.subi %p, %reset : i32 %zero = arith.muli %unread, %k0 : i32 %t = arith.addi %q, %zero : i32 scf.yield %t, %same, %x, %p : i32, i32, i32, i32 }", "scf.for:1"),
+        (TWO_SUMS.format(""), "scf.for:1"),
+        (TWO_SUMS.format("scf.if %c { memref.store %q, %m[%c0] : memref<2xi32> }"), "scf.for:2 scf.if"),
         ("%r, %s = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %x, %b = %y) -> (i32, i32) { scf.yield %b, %a : i32, i32 }", "scf.for:2"),
         (f"%r = scf.while (%a = %x) : (i32) -> i32 {{ {STORE} scf.condition(%false) %a : i32 }} do {{ ^a(%b: i32): scf.yield %y : i32 }}", ""),
         ("%r, %s:2 = scf.while (%a = %k0, %step = %k1) : (i32, i32) -> (i32, i32, i32) { %go = arith.cmpi slt, %a, %k3 : i32 scf.condition(%go) %a, %step, %a : i32, i32, i32 } do { ^a(%b: i32, %by: i32, %unread: i32): %n = arith.addi %b, %by : i32 scf.yield %n, %by : i32, i32 }", "scf.while:1"),

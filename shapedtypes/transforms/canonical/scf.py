@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Container, Mapping, Sequence
 
 from ...dialects import arith, scf, tensor, ub
-from ...ir import Block, IRMapping, Operation, Region, Value, clone_ops
+from ...ir import Block, Effect, IRMapping, Operation, Region, Value, clone_ops
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.limits import INT64_MIN
 from .._bodies import splice, uses_itself
@@ -150,20 +150,38 @@ def remove_short_loop(op: scf.ForOp, b: Rewriter) -> Replacement:
 
 @pattern
 def drop_needless_carried(op: scf.ForOp, b: Rewriter) -> Replacement:
-    """Drop the carried values that never change, or that nothing reads.
+    """Drop the carried values that never change, or on which nothing else depends.
 
     %r:2 = scf.for ... iter_args(%a = %x, %b = %y)        %r = scf.for ... iter_args(%b = %y)
       %s = arith.addf %a, %b : f32                   ->     %s = arith.addf %x, %b : f32
       scf.yield %a, %s : f32, f32                           scf.yield %s : f32
     """
-    dropped, arguments = {}, {}
+    dropped, arguments, needed = {}, {}, _needed_values(op)
     for result, init, argument, yielded in zip(op.results, op.inits, op.carried, op.yielded, strict=True):
-        if yielded in (argument, init) or not (result.use_count or argument.use_count):
+        if yielded in (argument, init) or not (result.use_count or argument in needed):
             dropped[result.index] = arguments[argument] = init
     if not dropped or uses_itself(op):
         return NoMatch("each carried value changes and is read")
     smaller = op.replace(inits=_others(op.inits, dropped), body=_without(op.body, dropped, arguments))
     return _all_results(op, dropped, b.add(smaller))
+
+
+def _needed_values(op: scf.ForOp) -> Container[Value]:
+    """The values on which the loop's effects and its used results depend, in any iteration."""
+    if all(result.use_count for result in op.results):
+        return op.carried
+    block, yielded = op.body.block, dict(zip(op.carried, op.yielded, strict=True))
+    pending: list[Value | Operation] = [inner for inner in block if inner.effect() is Effect.WRITE]
+    pending += [value for value, result in zip(op.yielded, op.results, strict=True) if result.use_count]
+    needed: set[Value | Operation] = set()
+    while pending:
+        if (part := pending.pop()) not in needed:
+            needed.add(part)
+            if isinstance(part, Operation):
+                pending += [value for inner in part.walk() for value in inner.operands]
+            elif part.block is block:
+                pending.append(part.producer or yielded.get(part, part))
+    return needed
 
 
 @pattern
