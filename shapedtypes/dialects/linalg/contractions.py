@@ -161,8 +161,7 @@ class _MatmulLike(_MappedOp):
 
     @property
     def iterator_types(self) -> Sequence[str]:
-        usual = _maps(self._equation)[-1]
-        return iterator_types(usual.num_dims, usual.positions)
+        return iterator_types(_maps(self._equation)[-1])
 
     def _verify_maps(self, *positions: tuple[int | None, ...]) -> None:
         letters = dict[int | None, str](enumerate(self._equation.partition(":")[0]))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ...ir import (
@@ -65,8 +66,7 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
     @property
     def iterator_types(self) -> Sequence[str]:
         """`"parallel"` or `"reduction"` for each loop."""
-        written = self.indexing_maps[-1]
-        return iterator_types(written.num_dims, written.positions)
+        return iterator_types(self.indexing_maps[-1])
 
     @property
     def body(self) -> Region:
@@ -128,9 +128,10 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
             raise last.error(f"gives {spell_types(given)}, but the inits of '{self.name}' hold {spell_types(wanted)}")
 
 
-def iterator_types(count: int, parallel: Iterable[int | None]) -> tuple[str, ...]:
-    chosen = set(parallel)
-    return tuple(["parallel" if loop in chosen else "reduction" for loop in range(count)])
+@lru_cache(maxsize=256)
+def iterator_types(written: AffineMap) -> tuple[str, ...]:
+    """The loops that do not index the init are reductions."""
+    return tuple(["parallel" if loop in written.positions else "reduction" for loop in range(written.num_dims)])
 
 
 def parse_group(p: Parser, keyword: str) -> list[Value]:

@@ -14,7 +14,7 @@ from ...types.affine import AffineBinary, AffineExpr
 from ...types.maps import AffineMap
 from ...types.scalars import index
 from ...types.shaped import MemRefType
-from ..data import Array, Data
+from ..data import Array, Data, strided_view
 from ..errors import UndefinedBehaviorError, UnsupportedError
 from ..machine import Machine
 
@@ -59,9 +59,7 @@ class Operand:
             starts.append(slice(start, None))
             for loop, factor in factors.items():
                 steps[loop] += factor * stride if sizes[loop] > 1 else 0
-        # NumPy's own strided views cannot describe the dtypes of ml_dtypes, so this goes by way of plain bytes.
-        raw = array[(*starts, ...)].view(object if array.dtype.hasobject else f"V{array.itemsize}")
-        return np.lib.stride_tricks.as_strided(raw, self._lanes(sizes), steps).view(array.dtype)
+        return strided_view(array[(*starts, ...)], self._lanes(sizes), steps)
 
     def part(self, block: Sequence[slice]) -> tuple[Any, ...]:
         """The NumPy index of a block of the loops, once it is spread."""

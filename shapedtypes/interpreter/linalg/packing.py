@@ -64,6 +64,6 @@ def unpack(op: linalg.UnPackOp, m: Machine) -> Data:
 
     def join(array: Array) -> Array:
         split = np.moveaxis(array, range(len(tiling.order)), tiling.order)
-        return split.reshape(tiling.padded + tiling.element)[tiling.unpadded]
+        return np.asarray(split.reshape(tiling.padded + tiling.element)[tiling.unpadded])
 
     return source.moved(join)

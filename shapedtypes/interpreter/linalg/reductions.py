@@ -33,6 +33,11 @@ class Reduction(NamedTuple):
     term: Value
     product: Operation | None
 
+    @property
+    def inputs(self) -> Sequence[Value]:
+        """The values that must exist at every point of a block. The product of a contraction never does."""
+        return [self.term] if self.product is None else self.product.operands
+
     def finish(self, m: Machine, term: Data) -> Data:
         """The new total, given all the terms of a block as one."""
         operands = [term if value is self.term else m[value] for value in self.combine.operands]
@@ -79,16 +84,15 @@ def reduced_term(m: Machine, reduction: Reduction, shape: Sequence[int], axes: C
         sizes = [shape[axis] if axis in axes else size for axis, size in enumerate(found.shape or [1] * len(shape))]
         return found.moved(lambda array: np.broadcast_to(array, sizes))
 
+    factors = [along_axes(value) for value in reduction.inputs]
+    for factor in factors:
+        m.reserve(factor.shape, reduction.term.type)
     if reduction.product is not None:
-        factors = [along_axes(value) for value in reduction.product.operands]
-        for factor in factors:
-            m.reserve(factor.shape, reduction.term.type)
         values = _contract(factors[0].values, factors[1].values, axes)
         masks = [factor.poison for factor in factors if factor.poison is not None]
         lines = [Data(values, np.asarray(mask.any(tuple(axes), keepdims=True))) for mask in masks]
         return Data(values, any_poison(lines, values.shape))
-    terms = along_axes(reduction.term)
-    m.reserve(terms.shape, reduction.term.type)
+    (terms,) = factors
     for axis in axes:
         swap = methodcaller("swapaxes", 0, axis)
         terms = _fold(reduction.combine, terms.moved(swap)).moved(swap)

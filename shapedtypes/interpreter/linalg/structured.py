@@ -89,11 +89,11 @@ def _run_blocks(block: Block, m: Machine, operands: Sequence[Operand], sizes: Se
     is_plain = ordered and not any(loop in init.loops for loop in ordered for init in inits)
     reductions = (is_plain and find_reductions(block)) or []
     ops = [op for op in ops if not any(op in (each.combine, each.product) for each in reductions)]
-    made = [*block.arguments, *[value for op in ops for value in op.results]]
     steps = [1 if loop in ordered and not reductions else size for loop, size in enumerate(sizes)]
     if reductions:
-        largest = {moved_by.get(value, frozenset()).union(ordered) for value in made}
-        _shrink(steps, ordered, largest, min(_BLOCK_ELEMENTS, m.max_bytes // 64))
+        arrays = [moved_by[value] for op in ops for value in op.results if value in moved_by]
+        arrays += [moved_by.get(value, frozenset()).union(ordered) for each in reductions for value in each.inputs]
+        _shrink(steps, ordered, arrays, min(_BLOCK_ELEMENTS, m.max_bytes // 64))
     read = {value for op in block for value in op.operands}
     for operand in operands:
         operand.spread(m, sizes)
@@ -122,7 +122,7 @@ def _shrink(steps: list[int], loops: Sequence[int], arrays: Iterable[frozenset[i
     """Halve the blocks along these loops, outermost first, until no array has more than `limit` elements."""
     for axes in arrays:
         for loop in loops:
-            while steps[loop] > 1 and math.prod([steps[axis] for axis in axes]) > limit:
+            while loop in axes and steps[loop] > 1 and math.prod([steps[axis] for axis in axes]) > limit:
                 steps[loop] = -(-steps[loop] // 2)
 
 

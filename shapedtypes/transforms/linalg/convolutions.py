@@ -19,6 +19,7 @@ from ...rewrite import NoMatch
 from ...types.affine import AffineExpr
 from ...types.maps import AffineMap
 from ..views import put, take
+from .operands import narrow, renumbered, widen
 
 _Maps = tuple[AffineMap, ...]
 Point = Mapping[int, int | Value]
@@ -96,7 +97,7 @@ def _named_ops() -> dict[Hashable, list[type[linalg.ConvolutionOp]]]:
     for cls in named_convolutions():
         ones = (1,) * len(cls._layout.spatial)
         maps = window_maps(cls._layout, ones, ones, len(cls._schema.operands) - 3)
-        form = _form(maps, iterator_types(maps[-1].num_dims, maps[-1].positions))
+        form = _form(maps, iterator_types(maps[-1]))
         table.setdefault(form and form[0], []).append(cls)
     return table
 
@@ -130,9 +131,13 @@ def _remainder(maps: _Maps, iterators: tuple[str, ...], gone: frozenset[int]) ->
 
 
 class Downscaled:
-    """A convolution without some of its spatial dims. It computes one row of the init from one row of the window."""
+    """A convolution without some of its spatial dims. It computes one row of the init from one row of the window.
 
-    def __init__(self, op: linalg.StructuredOp, dims: Sequence[SpatialDim]) -> None:
+    Rows are slices. With `reshapes`, an operand that is only one row high is collapsed instead.
+    """
+
+    def __init__(self, op: linalg.StructuredOp, dims: Sequence[SpatialDim], *, reshapes: bool = False) -> None:
+        self._reshapes = reshapes
         self.op, self.gone = op, frozenset([loop for dim in dims for loop in dim])
         self._left = _remainder(tuple(op.indexing_maps), tuple(op.iterator_types), self.gone)
         self._name = next(filter(self._means_the_same, self._left.names), None)
@@ -151,27 +156,42 @@ class Downscaled:
             return False
         return body is op.body or outline(body, commute=True) == outline(op.body, commute=True)
 
-    def _place(self, b: Builder, number: int, at: Point) -> tuple[list[int], list[int | Value]]:
-        cut, point = self._left.cuts[number], [at.get(loop, 0) for loop in range(max(self.gone) + 1)]
-        return list(cut), [affine.apply(b, expr, point) for expr in cut.values()]
+    def _indices(self, b: Builder, number: int, at: Point) -> list[int | Value]:
+        point = [at.get(loop, 0) for loop in range(max(self.gone) + 1)]
+        return [
+            affine.apply(b, expr, point) if at else expr.evaluate(point) for expr in self._left.cuts[number].values()
+        ]
 
-    def _take(self, b: Builder, values: Sequence[Value], first: int, at: Point) -> list[Value]:
-        places = [self._place(b, number, at) for number in range(first, first + len(values))]
-        return [take(b, value, *place) if place[0] else value for value, place in zip(values, places, strict=True)]
+    def _is_reshape(self, number: int) -> bool:
+        shape = shape_of(self.op.operands[number].type)
+        return self._reshapes and all(shape[dim] == 1 for dim in self._left.cuts[number])
+
+    def _take(self, b: Builder, value: Value, number: int, at: Point) -> Value:
+        if not (dims := list(self._left.cuts[number])):
+            return value
+        return (
+            narrow(b, value, dims) if self._is_reshape(number) else take(b, value, dims, self._indices(b, number, at))
+        )
+
+    def _put(self, b: Builder, row: Value, init: Value, number: int, at: Point) -> Value:
+        dims = list(self._left.cuts[number])
+        if self._is_reshape(number):
+            return widen(b, row, self.op.results[number - len(self.op.inputs)], dims)
+        return put(b, row, init, dims, self._indices(b, number, at))
 
     def take_rows(self, b: Builder, inits: Sequence[Value], at: Point) -> list[Value]:
         """The row of each init at a point of the output loops."""
-        return self._take(b, inits, len(self.op.inputs), at)
+        return [self._take(b, init, number, at) for number, init in enumerate(inits, len(self.op.inputs))]
 
     def put_rows(self, b: Builder, rows: Sequence[Value], inits: Sequence[Value], at: Point) -> list[Value]:
         """The inverse of `take_rows`. Rows of buffers are views, so there is nothing to do and no result."""
         pairs = enumerate(zip(rows, inits, strict=True) if self.op.results else (), len(self.op.inputs))
-        return [put(b, row, init, *self._place(b, number, at)) for number, (row, init) in pairs]
+        return [self._put(b, row, init, number, at) for number, (row, init) in pairs]
 
     def compute(self, b: Builder, rows: Sequence[Value], at: Point) -> Sequence[Value]:
         """Add the smaller op on these rows of the inits, at a point of all the loops that it lacks."""
         op, (_, maps, iterators, _) = self.op, self._left
-        inputs = self._take(b, op.inputs, 0, at)
+        inputs = [self._take(b, value, number, at) for number, value in enumerate(op.inputs)]
         # Sizes are compared only once every loop's is static, which they may not have been before.
         if fault := misfit(maps, len(iterators), tuple([value.type for value in (*inputs, *rows)])):
             raise NoMatch(f"its operands do not fit each other: the smaller op {fault}")
@@ -180,21 +200,22 @@ class Downscaled:
             made = self._name.cls(*inputs, *rows, **self._name.steps, attributes=op.attributes)
         else:
             generic = op if isinstance(op, linalg.GenericOp) else op.as_generic()
-            parts = inputs, rows, maps, iterators, self._body(at)
+            parts = inputs, rows, maps, iterators, body_at(op, {loop: at.get(loop, 0) for loop in self.gone})
             made = linalg.GenericOp(*parts, doc=generic.doc, attributes=generic.attributes)
         return b.add(made).results
 
-    def _body(self, at: Point) -> Region:
-        old = self.op.body.block
-        block = Block.like(old.arguments)
-        mapping = IRMapping(zip(old.arguments, block.arguments, strict=True))
-        for inner in old:
-            if not isinstance(inner, linalg.IndexOp):
-                block.add(clone(inner, mapping))
-            elif inner.dim in self.gone:
-                index = at.get(inner.dim, 0)
-                mapping[inner.result] = arith.constant(block, index) if isinstance(index, int) else index
-            else:
-                loop = inner.dim - sum(gone < inner.dim for gone in self.gone)
-                mapping[inner.result] = block.add(inner.replace(dim=loop)).result.named(inner.result.name)
-        return Region(block)
+
+def body_at(op: linalg.StructuredOp, fixed: Point) -> Region:
+    """A copy of an op's body in which some loops stand still, and the others are numbered anew."""
+    old = op.body.block
+    block = Block.like(old.arguments)
+    mapping = IRMapping(zip(old.arguments, block.arguments, strict=True))
+    for inner in old:
+        if not isinstance(inner, linalg.IndexOp):
+            block.add(clone(inner, mapping))
+        elif (index := fixed.get(inner.dim)) is not None:
+            mapping[inner.result] = arith.constant(block, index) if isinstance(index, int) else index
+        else:
+            moved = block.add(inner.replace(dim=renumbered(inner.dim, list(fixed))))
+            mapping[inner.result] = moved.result.named(inner.result.name)
+    return Region(block)

@@ -30,7 +30,7 @@ def downscale_conv(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewriter) -> 
     """Drop the spatial dims whose window and output have size 1, down to one dim. Only row 0 of the image is read.
 
         linalg.conv_2d ins(%x, %k : tensor<?x6xf32>, tensor<1x3xf32>) outs(%y : tensor<1x4xf32>)
-
+    becomes
         %x0 = tensor.extract_slice %x[0, 0] [1, 6] [1, 1] : tensor<?x6xf32> to tensor<6xf32>  // and %k0, %y0
         %row = linalg.conv_1d ins(%x0, %k0 : tensor<6xf32>, tensor<3xf32>) outs(%y0 : tensor<4xf32>)
         tensor.insert_slice %row into %y[0, 0] [1, 4] [1, 1]
@@ -44,12 +44,15 @@ def downscale_conv(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewriter) -> 
 def downscale_conv_to_named(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewriter) -> Replacement:
     """Like `downscale_conv`, but only as far as there is a named op, for later stages that look for one by name.
 
-    linalg.conv_3d_ndhwc_dhwcf_q ... outs(%y : tensor<1x1x1x4x8xi32>)
+        linalg.conv_3d_ndhwc_dhwcf_q ... outs(%y : tensor<1x1x1x4x8xi32>)
+    becomes
+        %y0 = tensor.collapse_shape %y [[0], [1, 2], [3], [4]]
+        linalg.conv_2d_nhwc_hwcf_q ... outs(%y0 : tensor<1x1x4x8xi32>)  // no named 1-D op is quantized
 
-    linalg.conv_2d_nhwc_hwcf_q ... outs(%y0 : tensor<1x1x4x8xi32>)  // no named 1-D op is quantized
+    It reshapes where it can, as the other rank reductions do, so that the reshapes between two layers cancel.
     """
     for dims in _choices(op):
-        if (smaller := Downscaled(op, dims)).is_named:
+        if (smaller := Downscaled(op, dims, reshapes=True)).is_named:
             return _rewrite(b, smaller)
     return NoMatch("no named op of a lower rank means the same")
 

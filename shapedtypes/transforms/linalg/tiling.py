@@ -20,11 +20,11 @@ _Step = Callable[[Builder, Sequence[Value], Point], Sequence[Value]]
 def tile_conv(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewriter) -> Replacement:
     """Loop over the output and the window in every spatial dim but the last. A loop that runs once is left out.
 
-    linalg.conv_2d ins(%x, %k : tensor<?x6xf32>, tensor<3x3xf32>) outs(%y : tensor<?x4xf32>)
-
-    scf.for %h = %c0 to %height step %c1 iter_args(%all = %y)       // takes row %h of %all, and puts it back
-      scf.for %p = %c0 to %c3 step %c1 iter_args(%row = %all_h)     // takes row %h + %p of %x, and row %p of %k
-        linalg.conv_1d ins(%x_hp, %k_p : tensor<6xf32>, tensor<3xf32>) outs(%row : tensor<4xf32>)
+        linalg.conv_2d ins(%x, %k : tensor<?x6xf32>, tensor<3x3xf32>) outs(%y : tensor<?x4xf32>)
+    becomes
+        scf.for %h = %c0 to %height step %c1 iter_args(%all = %y)       // takes row %h of %all, and puts it back
+          scf.for %p = %c0 to %c3 step %c1 iter_args(%row = %all_h)     // takes row %h + %p of %x, and row %p of %k
+            linalg.conv_1d ins(%x_hp, %k_p : tensor<6xf32>, tensor<3xf32>) outs(%row : tensor<4xf32>)
     """
     dims = spatial_dims(op)[:-1]
     if op.regions and any(inner.effect() is Effect.WRITE for inner in op.body.block):
