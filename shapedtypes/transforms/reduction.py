@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from typing import Any
 
+from ..dialects._reshapes import Reshape
+from ..dialects.vector import ShapeCastOp
 from ..ir import Operation
-from ..rewrite import Pattern, apply_patterns
+from ..rewrite import Pattern, Rewriter, apply_patterns
+from ..rewrite.greedy import rewritable_ops
 from . import linalg, vector
 from .canonical import canonical_patterns
 from .canonical.cf import simplify_blocks
-from .subexpressions import cse
 
 _MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
 
@@ -26,10 +29,20 @@ def reduce_rank(module: Operation) -> None:
     arguments or results, or an op that needs its unit dims, as a named convolution does its batch.
     """
     patterns = [*canonical_patterns(module), *reduce_rank_patterns()]
-    simplify_blocks(module)
-    apply_patterns(module, patterns)
     for _ in range(_MOST_ROUNDS):
-        simplify_blocks(module)
-        cse(module)  # each user of a value has made its own reshape of it
-        if not apply_patterns(module, patterns):
+        changes = simplify_blocks(module), apply_patterns(module, patterns), _share_reshapes(module)
+        if not any(changes):
             break
+
+
+def _share_reshapes(module: Operation) -> bool:
+    """Each user of a value has made its own reshape of it. Keep the first of those in each block."""
+    first: dict[Hashable, Operation] = {}
+    changed = False
+    for op in rewritable_ops([module]):
+        if isinstance(op, Reshape | ShapeCastOp) and not op.attributes:
+            kept = first.setdefault((op.block, op.operands, op.result_types, *op.properties.values()), op)
+            if kept is not op:
+                Rewriter().replace(op, kept.results, author="sharing of reshapes")
+                changed = True
+    return changed

@@ -1,11 +1,14 @@
 """The passes that lower the rank of linalg ops, and their patterns."""
 
+from ...dialects.linalg import ConvolutionOp
+from ...rewrite import Pattern
 from .carrying import narrow_carried_tensors, narrow_element_read, narrow_tensor_arithmetic
 from .contractions import RANK_REDUCE_CONTRACTIONS_PATTERNS, linalg_rank_reduce_contractions
 from .downscale import (
     DOWNSCALE_CONV_PATTERNS,
     DOWNSCALE_CONV_TO_NAMED_PATTERNS,
     TILE_CONV_PATTERNS,
+    downscale_conv_to_named,
     linalg_downscale_conv,
 )
 from .extents import FOLD_UNIT_EXTENT_DIMS_PATTERNS, linalg_fold_unit_extent_dims
@@ -13,7 +16,8 @@ from .named import narrow_named_op, narrow_softmax
 from .tensors import narrow_concat
 
 REDUCE_RANK_PATTERNS = (
-    *DOWNSCALE_CONV_TO_NAMED_PATTERNS,
+    # Not for generics, which have no name to keep and so can lose all their unit loops.
+    Pattern(downscale_conv_to_named.function, (ConvolutionOp,), benefit=1),
     *RANK_REDUCE_CONTRACTIONS_PATTERNS,
     *FOLD_UNIT_EXTENT_DIMS_PATTERNS,
     narrow_named_op,

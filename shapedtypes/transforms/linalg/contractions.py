@@ -14,7 +14,8 @@ from ...ir import Operation, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, apply_patterns, pattern
 from ...types.maps import AffineMap
 from ...types.scalars import FloatType
-from .loops import Dims, Maps, Plan, carry_out, plan_for, require_plain_maps, unit_loops
+from .loops import Maps, Plan, carry_out, plan_for, require_plain_maps, unit_loops
+from .operands import Dims
 
 _Product = linalg.ContractionOp | linalg.QuantizedBatchMatmulOp
 _SMALLER: tuple[Any, ...] = (

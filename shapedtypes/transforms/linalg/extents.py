@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ...dialects import linalg, tensor
-from ...dialects._sizes import ranked
+from ...dialects import linalg
 from ...ir import Operation, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, apply_patterns, pattern
 from .loops import body_without, carry_out, plan_for, unit_loops
-from .operands import narrow, unit_dims, widen, without
+from .named import without_unit_loops
+from .operands import without
 from .tensors import narrow_extraction, narrow_insertion, narrow_pad, narrow_parallel_insertions
 
 
@@ -45,39 +45,12 @@ def narrow_fill(op: linalg.FillOp, b: Rewriter) -> Replacement:
         for user in value.users:
             if isinstance(user, linalg.ConvolutionOp | linalg.ContractionOp) and user.init is value:
                 return NoMatch(f"it has the rank of the '{user.name}' that it initializes")
-    if not (dims := unit_dims(ranked(op.init).shape)):
-        return NoMatch("it has no unit dim")
-    filled = b.add(_fill_again(op, narrow(b, op.init, dims)))
-    return [widen(b, new, old, dims) for new, old in zip(filled.results, op.results, strict=True)]
-
-
-@pattern
-def collapse_before_fill(op: tensor.CollapseShapeOp, b: Rewriter) -> Replacement:
-    """Fill a tensor in the shape that is wanted of it.
-
-        %full = linalg.fill ins(%zero : f32) outs(%t : tensor<1x1x4xf32>)
-        %y = tensor.collapse_shape %full [[0, 1], [2]] : tensor<1x1x4xf32> into tensor<1x4xf32>
-    becomes
-        %less = tensor.collapse_shape %t [[0, 1], [2]] : tensor<1x1x4xf32> into tensor<1x4xf32>
-        %y = linalg.fill ins(%zero : f32) outs(%less : tensor<1x4xf32>)
-    """
-    fill = op.source.producer
-    if not isinstance(fill, linalg.FillOp) or fill.block is not op.block:
-        return NoMatch("its source is not filled in the same block")
-    filled = b.add(_fill_again(fill, b.add(op.replace(source=fill.init)).result))
-    return filled.result.named(fill.result.name)
-
-
-def _fill_again(op: linalg.FillOp, init: Value) -> linalg.FillOp:
-    if op.stated_body:
-        raise NoMatch("the fill states a body other than the one that its name implies")
-    return op.replace(init=init)
+    return without_unit_loops(b, op)
 
 
 FOLD_UNIT_EXTENT_DIMS_PATTERNS = (
     narrow_generic,
     narrow_fill,
-    collapse_before_fill,
     narrow_pad,
     narrow_extraction,
     narrow_insertion,

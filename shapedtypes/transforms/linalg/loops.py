@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
-from ...dialects import arith, linalg
+from ...dialects import linalg
 from ...dialects._sizes import Index
 from ...dialects.linalg.loops import loop_sizes, loop_sources, misfit, shape_of
-from ...ir import Block, Builder, IRMapping, Region, Value, clone, clone_region
+from ...ir import Builder, Region, Value
 from ...rewrite import NoMatch
 from ...types.affine import AffineConstant
 from ...types.dims import DYNAMIC
@@ -17,10 +17,10 @@ from ...types.interning import Type
 from ...types.maps import AffineMap
 from ...types.shaped import MemRefType
 from ..views import put_window, size_of, window
-from .operands import narrow, renumbered, widen
+from .convolutions import body_at
+from .operands import Dims, narrow, widen
 
 Maps: TypeAlias = tuple[AffineMap, ...]
-Dims: TypeAlias = tuple[int, ...]
 _ZERO = AffineConstant(0)
 
 
@@ -98,7 +98,7 @@ def carry_out(
     b: Builder, op: linalg.StructuredOp, plan: Plan, make: Callable[[list[Value]], linalg.StructuredOp]
 ) -> list[Value]:
     """Add the smaller op, which `make` builds from all its operands. Returns what takes over the old results."""
-    given = op.operands
+    given, count = op.operands, len(op.inputs)
     sizes = [_trimmed_sizes(b, given, number, cuts) if cuts else None for number, cuts in enumerate(plan.trimmed)]
     parts = [window(b, value, [0] * len(cut), cut) if cut else value for value, cut in zip(given, sizes, strict=True)]
     operands = [narrow(b, part, dims) for part, dims in zip(parts, plan.dropped, strict=True)]
@@ -106,7 +106,7 @@ def carry_out(
     if fault := misfit(plan.maps, plan.maps[0].num_dims, tuple([value.type for value in operands])):
         raise NoMatch(f"its operands do not fit each other: without its unit loops it {fault}")
     results = []
-    for number, (new, old) in enumerate(zip(b.add(make(operands)).results, op.results, strict=True), len(op.inputs)):
+    for number, (new, old) in enumerate(zip(b.add(make(operands)).results, op.results, strict=True), count):
         if cut := sizes[number]:
             part = widen(b, new, parts[number], plan.dropped[number])
             results.append(put_window(b, part, given[number], [0] * len(cut), cut))
@@ -122,17 +122,4 @@ def _trimmed_sizes(b: Builder, operands: Sequence[Value], number: int, cuts: dic
 
 def body_without(op: linalg.StructuredOp, loops: Dims) -> Region:
     """A copy of an op's body in which these loops stand at 0, and the others are numbered anew."""
-    old = op.body.block
-    if linalg.IndexOp not in map(type, old):
-        return clone_region(op.body)
-    block = Block.like(old.arguments)
-    mapping = IRMapping(zip(old.arguments, block.arguments, strict=True))
-    for inner in old:
-        if not isinstance(inner, linalg.IndexOp):
-            block.add(clone(inner, mapping))
-        elif inner.dim in loops:
-            mapping[inner.result] = arith.constant(block, 0)
-        else:
-            moved = block.add(inner.replace(dim=renumbered(inner.dim, loops)))
-            mapping[inner.result] = moved.result.named(inner.result.name)
-    return Region(block)
+    return body_at(op, dict.fromkeys(loops, 0))

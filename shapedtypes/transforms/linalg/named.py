@@ -7,7 +7,7 @@ from functools import partial
 from ...dialects import linalg
 from ...dialects._sizes import ranked
 from ...dialects.linalg.elementwise import _BinaryOp, _UnaryOp
-from ...ir import Value
+from ...ir import Builder, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from .loops import Plan, body_without, carry_out, plan_for, require_plain_maps, unit_loops
 from .operands import narrow, renumbered, unit_dims, widen
@@ -16,7 +16,7 @@ _Pointwise = _UnaryOp | _BinaryOp | linalg.SelectOp | linalg.ElementwiseOp | lin
 _AnyRank = _Pointwise | linalg.TransposeOp | linalg.BroadcastOp | linalg.ReduceOp
 
 
-def _remake(op: _AnyRank, plan: Plan, operands: list[Value]) -> linalg.StructuredOp:
+def _remake(op: linalg.StructuredOp, plan: Plan, operands: list[Value]) -> linalg.StructuredOp:
     """The same kind of op on these operands, with the fields that give it the plan's maps."""
     count, read = len(op.inputs), plan.maps[0].positions
     inputs, inits, loops = operands[:count], operands[count:], range(plan.maps[0].num_dims)
@@ -32,7 +32,14 @@ def _remake(op: _AnyRank, plan: Plan, operands: list[Value]) -> linalg.Structure
         case linalg.ReduceOp():
             summed = [loop for loop in loops if loop not in plan.maps[-1].positions]
             return op.replace(inputs=inputs, inits=inits, dimensions=summed, body=body_without(op, plan.loops))
-    return op.replace(**{field.name: value for field, value in zip(op._schema.operands, operands, strict=True)})
+    return op.retyped(operands, [init.type for init in inits] if op.results else [])
+
+
+def without_unit_loops(b: Builder, op: linalg.StructuredOp) -> list[Value]:
+    """Add the same op without its unit loops, for a kind of op that works at any rank."""
+    plan = plan_for(op, unit_loops(op))
+    require_plain_maps(op, plan)
+    return carry_out(b, op, plan, partial(_remake, op, plan))
 
 
 @pattern
@@ -43,9 +50,7 @@ def narrow_named_op(op: _AnyRank, b: Rewriter) -> Replacement:
     becomes
         linalg.transpose ins(%x0 : tensor<2x3xf32>) outs(%y0 : tensor<3x2xf32>) permutation = [1, 0]
     """
-    plan = plan_for(op, unit_loops(op))
-    require_plain_maps(op, plan)
-    return carry_out(b, op, plan, partial(_remake, op, plan))
+    return without_unit_loops(b, op)
 
 
 @pattern

@@ -8,22 +8,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
-from ...dialects import memref, tensor
+from ...dialects import linalg, tensor
 from ...dialects._sizes import ranked
 from ...ir import Builder, Value
 from ...rewrite import NoMatch
 from ...types.dims import Dim
 from ...types.interning import Type
 from ...types.shaped import RankedTensorType
+from ...types.shapes import rank_reduction_mask
 from ..views import _without_units, drop_unit_dims, restore_unit_dims
 
 _T = TypeVar("_T")
+Dims: TypeAlias = tuple[int, ...]
 
 
 @lru_cache(maxsize=1024)
-def unit_dims(shape: tuple[Dim, ...]) -> tuple[int, ...]:
+def unit_dims(shape: tuple[Dim, ...]) -> Dims:
     return tuple([dim for dim, size in enumerate(shape) if size == 1])
 
 
@@ -36,20 +38,48 @@ def renumbered(dim: int, dropped: Sequence[int]) -> int:
     return dim - sum(gone < dim for gone in dropped)
 
 
-def added_dims(value: Value) -> tuple[int, ...]:
-    """The unit dims that a reshape has just put into a value, if that is all that it did."""
+def added_dims(value: Value) -> Dims:
+    """The unit dims that a reshape has just put into a tensor, if that is all that it did."""
     reshape = value.producer
-    if not isinstance(reshape, tensor.ExpandShapeOp | memref.ExpandShapeOp):
+    if not isinstance(reshape, tensor.ExpandShapeOp):
         return ()
-    shape, groups = ranked(value).shape, reshape.reassociation
-    if any(sum(shape[dim] != 1 for dim in group) > 1 for group in groups):
+    return _added_dims(reshape.source.type, value.type, reshape.reassociation)
+
+
+@lru_cache(maxsize=1024)
+def _added_dims(source: RankedTensorType, wide: RankedTensorType, groups: Sequence[Dims]) -> Dims:
+    shape = wide.shape
+    if source.encoding is not wide.encoding or any(sum(shape[dim] != 1 for dim in group) > 1 for group in groups):
         return ()
     kept = [next((dim for dim in group if shape[dim] != 1), group[0]) for group in groups]
     return tuple([dim for dim in unit_dims(shape) if dim not in kept])
 
 
 def narrow(b: Builder, value: Value, dims: Sequence[int]) -> Value:
-    """A tensor or buffer without these unit dims."""
+    """A tensor or buffer without these unit dims. One that was only made or filled is made anew at the lower rank."""
+    if not dims:
+        return value
+    fill = value.producer
+    if not isinstance(fill, linalg.FillOp) or fill.stated_body:
+        return _collapsed(b, value, dims)
+    init = _collapsed(b, fill.init, dims)
+    return b.add(fill.retyped([fill.value, init], [init.type])).result.named(value.name)
+
+
+def _collapsed(b: Builder, value: Value, dims: Sequence[int]) -> Value:
+    """What the folds would make of `drop_unit_dims`, without the two more rewrites that it would take them."""
+    maker = value.producer
+    if isinstance(maker, tensor.EmptyOp):
+        return b.add(maker.retyped(maker.operands, [narrowed_type(maker.result_type, dims)])).result.named(value.name)
+    if isinstance(maker, tensor.ExpandShapeOp) and not maker.attributes and added_dims(value):
+        source, wanted = maker.source, narrowed_type(maker.result_type, dims)
+        if source.type is wanted:
+            return source
+        if wanted.encoding is None:
+            if (mask := rank_reduction_mask(ranked(source).shape, wanted.shape)) is not None:
+                return drop_unit_dims(b, source, sorted(mask))
+            if (mask := rank_reduction_mask(wanted.shape, ranked(source).shape)) is not None:
+                return restore_unit_dims(b, source, sorted(mask))
     return drop_unit_dims(b, value, dims)
 
 
