@@ -18,7 +18,7 @@ from ...types.dims import Dim
 from ...types.interning import Type
 from ...types.shaped import RankedTensorType
 from ...types.shapes import rank_reduction_mask
-from ..views import _without_units, drop_unit_dims, restore_unit_dims
+from ..views import _without_units, drop_unit_dims, restore_unit_dims, take
 
 _T = TypeVar("_T")
 Dims: TypeAlias = tuple[int, ...]
@@ -55,13 +55,24 @@ def _added_dims(source: RankedTensorType, wide: RankedTensorType, groups: Sequen
     return tuple([dim for dim in unit_dims(shape) if dim not in kept])
 
 
+def is_convolution_fill(value: Value) -> bool:
+    """Whether it is a fill that a convolution may go on needing at this rank.
+
+    Its other users take slices of it. Of a reshape, MLIR's canonicalizer would make a second fill.
+    """
+    is_fill = isinstance(value.producer, linalg.FillOp)
+    return is_fill and any(isinstance(user, linalg.ConvolutionOp) and user.init is value for user, _ in value._uses)
+
+
 def narrow(b: Builder, value: Value, dims: Sequence[int]) -> Value:
-    """A tensor or buffer without these unit dims. One that was only made or filled is made anew at the lower rank."""
+    """A tensor or buffer without these unit dims. An empty one, or a fill with no other use, is made anew."""
     if not dims:
         return value
     fill = value.producer
     if not isinstance(fill, linalg.FillOp) or fill.stated_body:
         return _collapsed(b, value, dims)
+    if value.use_count > 1:
+        return take(b, value, dims) if is_convolution_fill(value) else drop_unit_dims(b, value, dims)
     init = _collapsed(b, fill.init, dims)
     return b.add(fill.retyped([fill.value, init], [init.type])).result.named(value.name)
 

@@ -10,7 +10,7 @@ from ...dialects._slices import Slice, Window
 from ...ir import Block, IRMapping, Region, clone_ops
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.scalars import index
-from .operands import added_dims, narrow, narrowed_type, renumbered, unit_dims, widen, without
+from .operands import added_dims, is_convolution_fill, narrow, narrowed_type, renumbered, unit_dims, widen, without
 
 
 @pattern
@@ -87,6 +87,8 @@ def narrow_extraction(op: tensor.ExtractSliceOp, b: Rewriter) -> Replacement:
         %y = tensor.extract_slice %x[1, 2] [1, 4] [1, 1] : tensor<3x8xf32> to tensor<4xf32>
         tensor.expand_shape %y [[0, 1]] output_shape [1, 4] : tensor<4xf32> into tensor<1x4xf32>
     """
+    if is_convolution_fill(op.source):
+        return NoMatch("it is a slice of a fill that a convolution starts from")
     of_whole, of_part = _slice_dims(op)
     source, selected = narrow(b, op.source, of_whole), _window_without(op, of_whole)
     taken = op.replace(source=source, result_type=narrowed_type(op.result_type, of_part), **selected._asdict())
