@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from ...dialects import vector
+from ...dialects import memref, vector
 from ...ir import Value
 from ...rewrite import NoMatch, Replacement
 from ...types.shaped import MemRefType, VectorType
@@ -83,8 +83,11 @@ def narrow_transfer_base(op: vector.TransferOp, b: Narrower) -> Replacement:
     if any(op.indices[dim].constant_int for dim in dims):
         return NoMatch(f"its index in a unit dim of {base} is out of bounds")
     check_elements(op)
+    # A collapse cancels or merges with the reshape that made its source, which a subview would only stack on.
+    is_reshaped = isinstance(op.base.producer, memref.CollapseShapeOp | memref.ExpandShapeOp)
+    view = take if isinstance(base, MemRefType) and not is_reshaped else drop_unit_dims
     new = op.replace(
-        base=take(b, op.base, dims) if isinstance(base, MemRefType) else drop_unit_dims(b, op.base, dims),
+        base=view(b, op.base, dims),
         indices=without(op.indices, dims),
         permutation_map=op.permutation_map.drop_dims(dims),
     )

@@ -40,7 +40,7 @@ DROP_LEADING_UNIT_DIMS_PATTERNS = *patterns_of(leading_unit_dims, *_LEADING, nar
 DROP_UNIT_DIMS_PATTERNS = _anywhere(*_ANYWHERE)
 DROP_TRANSFER_UNIT_DIMS_PATTERNS = _anywhere(*_TRANSFERS)
 FLATTEN_TRANSFERS_PATTERNS = _anywhere(flattening(None), *_ANYWHERE)
-REDUCE_RANK_PATTERNS = _anywhere(*_LEADING, *_ANYWHERE, *_TRANSFERS, flattening(None))
+REDUCE_RANK_PATTERNS = _anywhere(flattening(None), *_LEADING, *_ANYWHERE, *_TRANSFERS)
 """The rules of all four passes, each for unit dims anywhere."""
 
 
