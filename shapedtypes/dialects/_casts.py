@@ -59,7 +59,8 @@ class Conversion(KnowsSizes, traits=(PURE,)):
             raise self.error(f"cannot go from {source} to {target}: {fault}")
 
     def result_size(self, result: Value, dim: int) -> DimOf | None:
-        return DimOf(self.source, dim) if isinstance(self.source.type, ShapedType) else None
+        both_ranked = isinstance(self.source.type, ShapedType) and isinstance(result.type, ShapedType)
+        return DimOf(self.source, dim) if both_ranked else None
 
     def can_skip(self, first: Type, middle: Type, last: Type) -> bool:
         """Whether going straight from the first type to the last loses nothing."""

@@ -15,8 +15,8 @@ from ..types.shapes import Reassociation
 from ._sizes import DimOf, Index, KnowsSizes, has_size, ranked
 
 _Groups: TypeAlias = tuple[tuple[int, ...], ...]
-_Extent: TypeAlias = tuple[int, int | Fraction]
-"""The product of some leading dims: how many unknown sizes are in it, and the factor that goes with them."""
+_Extent: TypeAlias = tuple[object, int | Fraction]
+"""The product of some leading dims: a label for its unknown part, and the factor that goes with that."""
 
 
 class Reshape(KnowsSizes, traits=(PURE,)):
@@ -46,10 +46,9 @@ class Reshape(KnowsSizes, traits=(PURE,)):
         if not isinstance(earlier, Reshape) or not (self.is_sound and earlier.is_sound):
             return None
         start = ranked(earlier.source)
-        if isinstance(earlier, Collapse) and isinstance(self, Expand) and not _splits_as_merged(earlier, self):
-            return None
-        steps = [(isinstance(op, Expand), op.fine_shape, op.reassociation) for op in (earlier, self)]
-        if (groups := _composed(*steps)) is None:
+        undoes = isinstance(earlier, Collapse) and isinstance(self, Expand) and _splits_as_merged(earlier, self)
+        first, second = [(isinstance(op, Expand), op.fine_shape, op.reassociation) for op in (earlier, self)]
+        if (groups := _composed(first, second, undoes)) is None:
             return None
         if start.rank == made.rank:
             return earlier.source
@@ -113,14 +112,13 @@ class Expand(Reshape):
 
 
 def _splits_as_merged(collapse: Collapse, expand: Expand) -> bool:
-    """Whether each dim that has several unknown sizes in it is split into the very ones that were merged."""
+    """Whether a dim that merges several unknown sizes, and is split into several, is split into the very same."""
     before, after, sizes = collapse.fine_shape, expand.fine_shape, expand.output_shape
     for merged, split in zip(collapse.reassociation, expand.reassociation, strict=True):
         old, new = [dim for dim in merged if before[dim] is DYNAMIC], [dim for dim in split if after[dim] is DYNAMIC]
-        if len(old) != len(new):
-            return False
-        if len(old) > 1 and not (
-            _known_factor(before, merged) == _known_factor(after, split)
+        if min(len(old), len(new)) > 1 and not (
+            len(old) == len(new)
+            and _known_factor(before, merged) == _known_factor(after, split)
             and all(has_size(collapse.source, a, sizes[b]) for a, b in zip(old, new, strict=True))
         ):
             return False
@@ -136,7 +134,7 @@ _Step: TypeAlias = tuple[bool, tuple[Dim, ...], _Groups]
 
 
 @lru_cache(maxsize=1024)
-def _composed(first: _Step, second: _Step) -> _Groups | None:
+def _composed(first: _Step, second: _Step, same_unknowns: bool) -> _Groups | None:
     """The groups of one reshape that does what these two do in turn, if there is one.
 
     One shape collapses to another if each product of the other's leading dims is such a product of its own.
@@ -148,7 +146,8 @@ def _composed(first: _Step, second: _Step) -> _Groups | None:
         end = _extents(second_fine)
         start = _merged(_merged(end, second_groups), first_groups)
     elif second_expands:
-        start, end = _extents(first_fine, first_groups), _extents(second_fine, second_groups)
+        start = _extents(first_fine, first_groups)
+        end = _extents(second_fine, second_groups, side=int(not same_unknowns))
     else:
         fine = _extents(first_fine)
         start = _merged(fine, first_groups) if first_expands else fine
@@ -156,16 +155,23 @@ def _composed(first: _Step, second: _Step) -> _Groups | None:
     return _grouping(start, end) if len(start) >= len(end) else _grouping(end, start)
 
 
-def _extents(shape: Sequence[Dim], groups: _Groups = ()) -> list[_Extent]:
-    """For each dim, its product with those before it. The unknown of a group's only `?` is the whole group's size."""
-    shares: dict[int, Fraction] = {}
-    for group in groups:
-        if len(unknown := [dim for dim in group if shape[dim] is DYNAMIC]) == 1:
-            shares[unknown[0]] = Fraction(1, _known_factor(shape, group))
-    extents: list[_Extent] = [(0, 1)]
-    for dim, size in enumerate(shape):
-        count, factor = extents[-1]
-        extents.append((count + 1, factor * shares.get(dim, 1)) if size is DYNAMIC else (count, factor * size))
+def _extents(shape: Sequence[Dim], groups: _Groups = (), side: int = 0) -> list[_Extent]:
+    """For each dim, its product with those before it.
+
+    From the last `?` of a group on, the unknown is the size of the whole group, which two shapes that collapse to one
+    have in common. Before that it is the shape's own, and matches only one that has the same `side`.
+    """
+    extents: list[_Extent] = [(None, 1)]
+    for number, group in enumerate(groups or [(dim,) for dim in range(len(shape))]):
+        unknown = [dim for dim in group if shape[dim] is DYNAMIC]
+        for dim in group:
+            label, factor = extents[-1]
+            if (size := shape[dim]) is not DYNAMIC:
+                extents.append((label, factor * size))
+            elif dim == unknown[-1]:
+                extents.append((number, Fraction(factor, _known_factor(shape, group))))
+            else:
+                extents.append(((number, unknown.index(dim), side), factor))
     return extents[1:]
 
 

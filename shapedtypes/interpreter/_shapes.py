@@ -12,7 +12,7 @@ from ..ir import Value
 from ..types.dims import spell_shape
 from ..types.interning import Type
 from ..types.scalars import index
-from ..types.shaped import ShapedType, element_type_of
+from ..types.shaped import ShapedType, VectorType, element_type_of
 from ..types.shapes import shapes_compatible
 from .data import Data
 from .errors import UndefinedBehaviorError
@@ -21,7 +21,8 @@ from .machine import Machine, meaning
 
 def element_shape(m: Machine, container: Type) -> tuple[int, ...]:
     """The dims that an element adds to an array, which it does if it is a vector."""
-    return m.sizes(element_type_of(container))
+    element = element_type_of(container)
+    return m.sizes(element) if isinstance(element, VectorType) else ()
 
 
 def sizes_of(m: Machine, value: Value) -> tuple[int, ...]:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from ..dialects import arith, memref
+from ..dialects.arith.families import ElementwiseOp
 from ..dialects.memref.allocation import Allocation as AllocatingOp
-from ..ir import Operation, lookup_symbol
+from ..ir import Value, lookup_symbol
 from ..types.attributes import UNIT
 from ..types.dense import element_bytes
 from ..types.dims import DYNAMIC, spell_shape
@@ -24,7 +25,7 @@ from .data import Allocation, Buffer, Data, constant_data, row_major_strides, st
 from .errors import UndefinedBehaviorError, UnsupportedError
 from .machine import Machine, Runtime, meaning
 
-_COMBINERS: dict[str, type[Operation]] = {
+_COMBINERS: dict[str, Callable[[Value, Value], ElementwiseOp]] = {
     "addf": arith.AddFOp,
     "addi": arith.AddIOp,
     "andi": arith.AndIOp,

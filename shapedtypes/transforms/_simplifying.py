@@ -14,7 +14,7 @@ from ..ir import Builder, Value
 from ..rewrite import NoMatch, Replacement, Rewriter, pattern
 from ..types.affine import AffineDim
 from ..types.dims import DYNAMIC
-from ..types.errors import ShapeError
+from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Type
 from ..types.limits import INT64_MAX
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType
@@ -121,7 +121,7 @@ def refine_collapse(op: Collapse, b: Rewriter) -> Replacement:
             refined = made.builder().set_shape(collapse_shape(start.shape, op.reassociation)).build()
         else:
             refined = collapse_type(start, op.reassociation)
-    except ShapeError as refusal:
+    except (ShapeError, InvalidTypeError) as refusal:
         return NoMatch(str(refusal))
     return cast_to(b, b.add(op.replace(source=source, result_type=refined)).results[0], made)
 
@@ -159,7 +159,7 @@ def refine_expansion(op: Expand, b: Rewriter) -> Replacement:
             refined = made.builder().set_shape(shape).build()
         else:
             return NoMatch(f"its sizes are not known to multiply to those of {start}")
-    except ShapeError as refusal:
+    except (ShapeError, InvalidTypeError) as refusal:
         return NoMatch(str(refusal))
     return cast_to(b, b.add(op.replace(source=source, output_shape=sizes, result_type=refined)).results[0], made)
 

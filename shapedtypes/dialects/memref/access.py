@@ -28,7 +28,7 @@ from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import BOOL, I32, IntegerEnum
 from ...types.scalars import FloatType, index
 from ...types.shaped import MemRefType, ShapedType, element_type_of
-from .._casts import check_same_shape, skip_casts
+from .._casts import check_same_shape, may_be_same_shape, skip_casts, uncast
 from .._sizes import check_indices, check_same_element
 from ._rules import ALIGNMENT
 
@@ -164,4 +164,7 @@ class CopyOp(Operation, name="memref.copy"):
 
     def fold(self) -> Folded | None:
         is_empty = any(isinstance(side, ShapedType) and 0 in side.shape for side in self.operand_types)
-        return () if is_empty or self.source is self.target else skip_casts(self, "source", "target")
+        if is_empty or self.source is self.target:
+            return ()
+        still_fit = may_be_same_shape(uncast(self.source).type, uncast(self.target).type)
+        return skip_casts(self, "source", "target") if still_fit else None

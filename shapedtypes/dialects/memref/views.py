@@ -35,6 +35,7 @@ from .._sizes import (
 )
 from .._slices import Slice, Strided
 from ._rules import check_identity_layouts, check_same_space
+from .metadata import ExtractStridedMetadataOp
 
 _ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")
 _subview_type = lru_cache(maxsize=1024)(subview_type)
@@ -138,7 +139,7 @@ class ReinterpretCastOp(Strided, KnowsSizes, _AnySource, name="memref.reinterpre
 
     def fold(self) -> Folded | None:
         earlier = self.source.producer
-        if isinstance(earlier, Cast | Reshape | SubViewOp | ReinterpretCastOp):
+        if isinstance(earlier, Cast | Reshape | SubViewOp | ReinterpretCastOp | ExtractStridedMetadataOp):
             return self.replace(source=earlier.source)
         made = self.result_type
         is_same = self.source.type is made and DYNAMIC not in (made.offset, *made.shape, *made.strides)

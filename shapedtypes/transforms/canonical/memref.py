@@ -10,6 +10,8 @@ from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.shaped import MemRefType
 from .._simplifying import SHARED_PATTERNS, cast_to
 
+_MOST_WRITES = 64  # each write looks at all the others
+
 
 @pattern
 def skip_needless_view(
@@ -54,4 +56,24 @@ def use_static_metadata(op: memref.ExtractStridedMetadataOp, b: Rewriter) -> Rep
     ]
 
 
-PATTERNS = (*SHARED_PATTERNS, skip_needless_view, use_static_metadata)
+@pattern
+def drop_unread_write(op: memref.StoreOp | memref.DeallocOp, b: Rewriter) -> Replacement:
+    """Nothing needs to be done to a new buffer that is only stored to and freed, and so the buffer goes too.
+
+        %m = memref.alloc() : memref<f32>
+        memref.store %x, %m[] : memref<f32>
+        memref.dealloc %m : memref<f32>
+    becomes nothing.
+    """
+    buffer = op.memref
+    if not isinstance(buffer.producer, memref.AllocOp | memref.AllocaOp) or buffer.use_count > _MOST_WRITES:
+        return NoMatch("the buffer is not a new one with few uses")
+    for user in buffer.users:
+        if not isinstance(user, memref.DeallocOp) and not (
+            isinstance(user, memref.StoreOp) and user.value is not buffer
+        ):
+            return NoMatch(f"a '{user.name}' may read the buffer")
+    return ()
+
+
+PATTERNS = (*SHARED_PATTERNS, skip_needless_view, use_static_metadata, drop_unread_write)

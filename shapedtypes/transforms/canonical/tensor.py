@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from ...dialects import tensor
+from collections.abc import Mapping, Sequence
+
+from ...dialects import affine, tensor
 from ...dialects._casts import uncast
 from ...dialects._reshapes import Reshape
 from ...dialects._sizes import Index, ranked, resolved, static
 from ...dialects.tensor.creation import padded_shape
-from ...ir import Value
+from ...ir import Effect, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
+from ...types.affine import AffineDim
 from ...types.dims import DYNAMIC
+from ...types.interning import Attribute
 from ...types.shapes import refine_shapes, shapes_compatible
 from .._simplifying import SHARED_PATTERNS, cast_to
 from ..views import drop_unit_dims, restore_unit_dims
@@ -116,17 +120,53 @@ def refine_pad(op: tensor.PadOp, b: Rewriter) -> Replacement:
         %p = tensor.pad %x low[1] high[0] {...} : tensor<3xf32> to tensor<4xf32>
         %y = tensor.cast %p : tensor<4xf32> to tensor<?xf32>
     """
-    made = op.result_type
     if op.is_needless:
-        return cast_to(b, op.source, made)
+        return cast_to(b, op.source, op.result_type)
     source, low, high = uncast(op.source), resolved(op.low, 0), resolved(op.high, 0)
     if (source, low, high) == (op.source, op.low, op.high):
         return NoMatch("its type shows all that is known")
-    shape = padded_shape(ranked(source).shape, low, high)
+    return _pad_again(b, op, source, low, high, op.attributes)
+
+
+def _pad_again(
+    b: Rewriter,
+    op: tensor.PadOp,
+    source: Value,
+    low: Sequence[Index],
+    high: Sequence[Index],
+    attributes: Mapping[str, Attribute],
+) -> Value:
+    made, shape = op.result_type, padded_shape(ranked(source).shape, low, high)
     if not shapes_compatible(shape, made.shape) or any(size is not DYNAMIC and size < 0 for size in shape):
-        return NoMatch(f"its amounts do not give the sizes of {made}")
+        raise NoMatch(f"its amounts do not give the sizes of {made}")
     refined = made.builder().set_shape(refine_shapes(shape, made.shape)).build()
-    return cast_to(b, b.add(op.replace(source=source, low=low, high=high, result_type=refined)).result, made)
+    padded = op.replace(source=source, low=low, high=high, result_type=refined, attributes=attributes, location=None)
+    return cast_to(b, b.add(padded).result, made)
+
+
+@pattern
+def merge_pads(op: tensor.PadOp, b: Rewriter) -> Replacement:
+    """Two borders of one value are one border.
+
+        %p = tensor.pad %x low[1] high[0] {... tensor.yield %v} : tensor<3xf32> to tensor<4xf32>
+        %y = tensor.pad %p low[1] high[2] {... tensor.yield %v} : tensor<4xf32> to tensor<7xf32>
+    becomes
+        %y = tensor.pad %x low[2] high[2] {... tensor.yield %v} : tensor<3xf32> to tensor<7xf32>
+    """
+    first = op.source.producer
+    if not isinstance(first, tensor.PadOp) or first.nofold or op.nofold or first.result.use_count > 1:
+        return NoMatch("its source is not a pad that could go")
+    inner, outer = first.padding_value, op.padding_value
+    if not (inner and outer) or (inner.constant or inner) is not (outer.constant or outer):
+        return NoMatch("the two borders may differ")
+    if max(first.effect(), op.effect()) is not Effect.NONE:
+        return NoMatch("a body does more than yield")
+    low, high = (
+        [affine.apply(b, AffineDim(0) + AffineDim(1), pair) for pair in zip(before, after, strict=True)]
+        for before, after in ((first.low, op.low), (first.high, op.high))
+    )
+    b.merges(first)
+    return _pad_again(b, op, first.source, low, high, {**first.attributes, **op.attributes})
 
 
 @pattern
@@ -147,5 +187,6 @@ PATTERNS = (
     slice_to_reshape,
     reshape_through_slice,
     refine_pad,
+    merge_pads,
     cast_lone_input,
 )
