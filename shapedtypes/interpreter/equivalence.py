@@ -11,16 +11,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..dialects.func import FuncOp
+from ..dialects.memref import GlobalOp
 from ..ir import Operation, clone, verify
 from ..ir.errors import IRError
 from ..ir.symbols import symbol_name
 from ..rewrite.commit import Change, observe
 from ..rewrite.passes import Pass, pass_name
+from ..types.attributes import UnitAttr
 from ..types.floats import FORMATS
 from ..types.interning import Type
 from ..types.scalars import ComplexType, FloatType
 from ..types.shaped import VectorType, element_type_of
-from .data import Array, Buffer, Data
+from .data import Array, Buffer, Data, constant_data
 from .errors import ExecutionError, InputError, UndefinedBehaviorError
 from .inputs import Style, make_inputs
 from .machine import Machine
@@ -178,11 +180,15 @@ def _observe(function: FuncOp, inputs: list[Array], vscale: int, steps: int, mac
             # What lies between the elements of a strided argument was never written, and must stay so.
             outputs.append(_Output(f"the gaps of buffer argument {n}", None, Data(_written_gaps(buffer))))
     for op, buffer in machine.globals.items():
-        if buffer.allocation.kind != "constant":
-            outputs.append(_Output(f"the global @{symbol_name(op)}", getattr(op, "type", None), buffer.read()))
-    return _Trial(
-        inputs, vscale, [output for output in outputs if output.type or output.data.values.size], printed.getvalue()
-    )
+        if isinstance(op, GlobalOp) and _has_changed(op, held := buffer.read()):
+            outputs.append(_Output(f"the global @{op.sym_name}", op.type, held))
+    return _Trial(inputs, vscale, [out for out in outputs if out.type or out.data.values.size], printed.getvalue())
+
+
+def _has_changed(declared: GlobalOp, held: Data) -> bool:
+    if declared.initial_value is None or isinstance(declared.initial_value, UnitAttr):
+        return not held.poison_mask.all()
+    return held.values.tobytes() != constant_data(declared.initial_value, held.shape).values.tobytes()
 
 
 def _written_gaps(buffer: Buffer) -> Array:
@@ -196,9 +202,7 @@ def _first_difference(before: _Trial, after: _Trial) -> str | None:
     found = {output.what: output for output in after.outputs}
     for what, type, old in before.outputs:
         if what not in found:
-            if what.startswith("buffer"):
-                return f"{what} is now freed"
-            continue  # a global that is no longer touched; were it written before, a result or a buffer would show it
+            return f"{what} is now {'freed' if what.startswith('buffer') else 'left as it was'}"
         new = found[what].data
         if old.shape != new.shape:
             return f"{what} had shape {list(old.shape)}, and now has {list(new.shape)}"
@@ -208,6 +212,9 @@ def _first_difference(before: _Trial, after: _Trial) -> str | None:
             now = "poison" if new.poison_mask[at] else new.values[at]
             count = f"{int(differs.sum())} of {differs.size} elements differ"
             return f"{what}{list(at) or ''} was {old.values[at]}, and is now {now}; {count}"
+    for what in sorted(found.keys() - {output.what for output in before.outputs}):
+        if what.startswith("the global"):
+            return f"{what} is now written to"
     old_lines, new_lines = ([*trial.printed.splitlines(), None] for trial in (before, after))
     for number, (old_line, new_line) in enumerate(zip(old_lines, new_lines, strict=False), start=1):
         if old_line != new_line:

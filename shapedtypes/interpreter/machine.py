@@ -161,8 +161,8 @@ class Machine:
         for frame in frames:
             for found in frame.values():
                 array = getattr(found.allocation if isinstance(found, Buffer) else found, "values", None)
-                while isinstance(array, np.ndarray) and isinstance(array.base, np.ndarray):
-                    array = array.base
+                while hasattr(base := getattr(array, "base", None), "__array_interface__"):  # a view's own memory
+                    array = base
                 if isinstance(array, np.ndarray):
                     arrays[id(array)] = array.nbytes
         return sum(arrays.values())

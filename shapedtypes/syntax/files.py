@@ -40,6 +40,8 @@ def parse_file(path: str | os.PathLike[str], *, verify: bool = True, value_names
 def decode(data: bytes, filename: str) -> str:
     if data.startswith(b"ML\xefR"):
         raise ParseError(f"{filename} is MLIR bytecode; `mlir-opt {filename}` writes it as text")
+    if b"\0" in data[:2]:  # MLIR skips null bytes, so this would be misread and not refused
+        raise ParseError(f"{filename} is not UTF-8 text, and may be UTF-16; save it in UTF-8")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

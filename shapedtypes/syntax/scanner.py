@@ -11,7 +11,7 @@ from ..ir.locations import Source
 from ..types.limits import INT64_MAX, INT64_MIN, MAX_LITERAL_LENGTH
 
 _T = TypeVar("_T")
-SPACE = r"[ \t\r\n]*+(?://[^\r\n]*+[ \t\r\n]*+)*+"
+SPACE = r"[ \t\r\n\0]*+(?://[^\r\n]*+[ \t\r\n\0]*+)*+"
 NUMBER = r"0x[0-9a-fA-F]++|\d++(?:\.\d*+(?:[eE][-+]?\d++)?)?"
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
 _SUFFIX = r"(?:\d++|[a-zA-Z$._-][\w$.-]*+)"
