@@ -20,9 +20,6 @@ from .schema import KnownTypes, Schema, SchemaError
 from .traits import ALLOCATES, ISOLATED, PURE, READS, RECURSIVE_EFFECTS, SYMBOL_TABLE, TERMINATOR, Effect, Trait
 from .values import Value
 
-Folded: TypeAlias = "Value | Attribute | Sequence[Value | Attribute] | Operation"
-"""What an op folds to: a value or a constant for each result, or one new op with the same result types."""
-
 _Op = TypeVar("_Op", bound="Operation")
 NO_ATTRIBUTES: dict[str, Attribute] = {}
 
@@ -376,6 +373,10 @@ class Operation(_Stored):
         operands, self._operands = self._operands, []
         register_uses(self)
         self._operands, self._is_root = operands, True
+
+
+Folded: TypeAlias = Value | Attribute | Sequence[Value | Attribute] | Operation
+"""What an op folds to: a value or a constant for each result, or one new op with the same result types."""
 
 
 def _construct(

@@ -14,7 +14,7 @@ from .limits import MAX_CONSTANT_WIDTH
 from .scalars import FloatType, IndexType, IntegerType, NoneType, f64, i1, i64
 
 AttributeLike: TypeAlias = (
-    "Attribute | Type | bool | int | float | str | Sequence[AttributeLike] | Mapping[str, AttributeLike]"
+    Attribute | Type | bool | int | float | str | Sequence["AttributeLike"] | Mapping[str, "AttributeLike"]
 )
 """An attribute, or a Python value that `to_attribute` turns into one."""
 
