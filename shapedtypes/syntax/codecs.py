@@ -29,6 +29,31 @@ if TYPE_CHECKING:
     from .parser import Parser
     from .printer import Printer
 
+__all__ = [
+    "AFFINE_MAP",
+    "ANY_ATTRIBUTE",
+    "BOOL",
+    "DICTIONARY",
+    "FLAG",
+    "I32",
+    "I32_ARRAY",
+    "I64",
+    "I64_ARRAY",
+    "INDEX",
+    "STRING",
+    "SYMBOL",
+    "SYMBOL_NAME",
+    "Enum",
+    "Flags",
+    "Instance",
+    "Integer",
+    "IntegerArray",
+    "IntegerEnum",
+    "ListOf",
+    "TextCodec",
+    "TypeOf",
+]
+
 _T = TypeVar("_T")
 _A = TypeVar("_A", bound=Attribute)
 
