@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
-from ..ir import Operation, Value, mixed_indices
+from ..ir import PURE, Operation, Value, mixed_indices, operand
 from ..types.dims import Dim, spell_shape
 from ..types.errors import ShapeError
 from ..types.shapes import rank_reduction_mask
-from ._sizes import Index, Ranked, check_same_element, has_size, ranked, resolved, static
+from ._sizes import Index, KnowsSizes, Ranked, check_same_element, has_size, ranked, resolved, static
 
 
 class Window(NamedTuple):
@@ -21,6 +22,8 @@ class Window(NamedTuple):
 
     def resolved(self) -> Window:
         """With an int for each constant that may be written as one. Equal windows select the same elements."""
+        if Value not in map(type, chain(*self)):
+            return self
         return Window(resolved(self.offsets, 0), resolved(self.sizes, 0), resolved(self.strides))
 
     def overrun(self, shape: Sequence[Dim]) -> str | None:
@@ -101,6 +104,27 @@ class Slice(Strided):
         check_same_element(self, whole, part)
         if overrun := window.overrun(whole.shape):
             raise self.error(f"{overrun} in {whole}")
+
+
+class _Source(Operation):
+    source: Value = operand()
+
+
+class Extraction(Slice, KnowsSizes, _Source, traits=(PURE,)):
+    """`tensor.extract_slice` or `memref.subview`."""
+
+    syntax = "$source `` $offsets $sizes $strides attr-dict `:` type($source) `to` type($result)"
+
+    @property
+    def whole(self) -> Value:
+        return self.source
+
+    @property
+    def part(self) -> Value:
+        return self.results[0]
+
+    def result_size(self, result: Value, dim: int) -> Index:
+        return self.sizes[self.kept_dims[dim]]
 
 
 def size_dropped_dims(sizes: Sequence[Dim], shape: Sequence[Dim]) -> tuple[int, ...]:

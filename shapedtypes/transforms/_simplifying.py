@@ -9,7 +9,7 @@ from ..dialects import affine, arith, memref, tensor
 from ..dialects._casts import may_be_same_shape, uncast
 from ..dialects._reshapes import Collapse, Expand
 from ..dialects._sizes import DimOf, DimQuery, Index, Ranked, dynamic, ranked, resolved, static, trace_size
-from ..dialects._slices import Window
+from ..dialects._slices import Extraction, Window
 from ..ir import Builder, Value
 from ..rewrite import NoMatch, Replacement, Rewriter, pattern
 from ..types.affine import AffineDim
@@ -21,8 +21,6 @@ from ..types.shaped import MemRefType, RankedTensorType, ShapedType
 from ..types.shapes import collapse_shape
 from ..types.views import collapse_type, expand_type
 from .views import window
-
-Extraction = tensor.ExtractSliceOp | memref.SubViewOp
 
 
 def cast_to(b: Builder, value: Value, wanted: Type) -> Value:
@@ -39,7 +37,7 @@ def cast_to(b: Builder, value: Value, wanted: Type) -> Value:
 
 def _extract_again(b: Rewriter, op: Extraction, source: Value, selected: Window, dropped: Sequence[int]) -> Value:
     """The result of `op`, taken from another source or through another window."""
-    made = op.result_type
+    made = ranked(op.part)
     if isinstance(made, MemRefType):
         return cast_to(b, window(b, source, *selected, dropped, attributes=op.attributes), made)
     if overrun := selected.overrun(ranked(source).shape):
@@ -51,7 +49,7 @@ def _extract_again(b: Rewriter, op: Extraction, source: Value, selected: Window,
 
 
 @pattern
-def refine_extraction(op: tensor.ExtractSliceOp | memref.SubViewOp, b: Rewriter) -> Replacement:
+def refine_extraction(op: Extraction, b: Rewriter) -> Replacement:
     """Write constants into a slice, and look through a cast of its source. It drops the dims that it dropped before.
 
         %s = tensor.extract_slice %x[%c1, 0, 0] [1, %c3, 1] [1, 1, 1] : tensor<2x5x4xi32> to tensor<1x?xi32>
@@ -66,7 +64,7 @@ def refine_extraction(op: tensor.ExtractSliceOp | memref.SubViewOp, b: Rewriter)
 
 
 @pattern
-def merge_extractions(op: tensor.ExtractSliceOp | memref.SubViewOp, b: Rewriter) -> Replacement:
+def merge_extractions(op: Extraction, b: Rewriter) -> Replacement:
     """A slice of a slice is one slice, which drops the dims that either did.
 
         %row = tensor.extract_slice %x[1, 2] [1, 4] [1, 2] : tensor<3x9xf32> to tensor<4xf32>

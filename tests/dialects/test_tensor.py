@@ -73,6 +73,10 @@ INVALID = [
     (f"tensor.generate {BODY} : tensor<2xf32>", "an index for each dim"),
     (f"tensor.generate {BODY} : tensor<2x2xi32>", "yields f32 as an element"),
     (f"tensor.pad %a{{tensor<2x3xf32>}} low[1, 0] high[1, 0] {BODY} : tensor<2x3xf32> to tensor<?x3xf32>", "to 4"),
+    (
+        f"tensor.pad %a{{tensor<2x3xf32>}} low[0, 0] high[0, {2**63 - 1}] {BODY} : tensor<2x3xf32> to tensor<2x3xf32>",
+        "dim 1",
+    ),
     ("tensor.concat dim(0) : () -> tensor<1xf32>", "at least one input"),
     (
         "tensor.parallel_insert_slice %a{tensor<f32>} into %a[] [] [] : tensor<f32> into tensor<f32>",

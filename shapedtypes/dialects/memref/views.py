@@ -33,7 +33,7 @@ from .._sizes import (
     static,
     with_rank,
 )
-from .._slices import Slice, Strided
+from .._slices import Extraction, Strided
 from ._rules import check_identity_layouts, check_same_space
 from .metadata import ExtractStridedMetadataOp
 
@@ -61,24 +61,12 @@ def _take_one(counts: Counter[Dim], key: Dim) -> bool:
     return counts[key] >= 0
 
 
-class _Source(Operation):
-    source: Value = operand(STRIDED_MEMREF)
-
-
-class SubViewOp(Slice, KnowsSizes, _Source, name="memref.subview", traits=(PURE,)):
+class SubViewOp(Extraction, name="memref.subview"):
     """A strided part of a buffer, which may leave out unit dims: `SubViewOp(source, offsets, sizes, strides, type)`."""
 
+    source: Value = operand(STRIDED_MEMREF)
     result_type: MemRefType = given_type()
     result: Value[MemRefType] = result(STRIDED_MEMREF, name="subview")
-    syntax = "$source `` $offsets $sizes $strides attr-dict `:` type($source) `to` type($result)"
-
-    @property
-    def whole(self) -> Value:
-        return self.source
-
-    @property
-    def part(self) -> Value:
-        return self.result
 
     @property
     def full_type(self) -> MemRefType:
@@ -100,9 +88,6 @@ class SubViewOp(Slice, KnowsSizes, _Source, name="memref.subview", traits=(PURE,
                 raise self.error(f"has offset {full.offset}, but that of {made} is {made.offset}")
             if dims_dropped_by_strides(full, made) is None:
                 raise self.error(f"has the strides of {full}, less those of the dims that it drops, not of {made}")
-
-    def result_size(self, result: Value, dim: int) -> Index:
-        return self.sizes[self.kept_dims[dim]]
 
     def fold(self) -> Folded | None:
         return self.source if self.source.type is self.result_type and self.window.covers(self.source) else None

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
 
 from ...ir import (
     PURE,
@@ -210,7 +209,9 @@ class PadOp(KnowsSizes, name="tensor.pad", traits=(RECURSIVE_EFFECTS,)):
 
 
 def padded_shape(shape: Sequence[Dim], low: Sequence[Index], high: Sequence[Index]) -> tuple[Dim, ...]:
-    return tuple([reduce(add, parts) for parts in zip(shape, static(low), static(high), strict=True)])
+    """A size may be negative or past 64 bits, and then no type has it."""
+    sides = zip(shape, static(low), static(high), strict=True)
+    return tuple([DYNAMIC if a is DYNAMIC or b is DYNAMIC or c is DYNAMIC else a + b + c for a, b, c in sides])
 
 
 class ConcatOp(KnowsSizes, name="tensor.concat", traits=(PURE,)):

@@ -4,36 +4,22 @@ from __future__ import annotations
 
 from ...ir import PURE, Folded, Operation, UnregisteredOp, Value, given_type, operand, result
 from ...types.shaped import RankedTensorType
-from .._sizes import DimOf, Index, KnowsSizes
-from .._slices import Slice
+from .._sizes import DimOf, KnowsSizes
+from .._slices import Extraction, Slice
 from .creation import is_uniform, resized
 
 
-class _Source(Operation):
+class _SourceAndDest(Operation):
     source: Value = operand(RankedTensorType)
-
-
-class _SourceAndDest(_Source):
     dest: Value = operand(RankedTensorType)
 
 
-class ExtractSliceOp(Slice, KnowsSizes, _Source, name="tensor.extract_slice", traits=(PURE,)):
+class ExtractSliceOp(Extraction, name="tensor.extract_slice"):
     """`ExtractSliceOp(source, offsets, sizes, strides, result_type)`."""
 
+    source: Value = operand(RankedTensorType)
     result_type: RankedTensorType = given_type()
     result: Value[RankedTensorType] = result(RankedTensorType, name="extracted_slice")
-    syntax = "$source `` $offsets $sizes $strides attr-dict `:` type($source) `to` type($result)"
-
-    @property
-    def whole(self) -> Value:
-        return self.source
-
-    @property
-    def part(self) -> Value:
-        return self.result
-
-    def result_size(self, result: Value, dim: int) -> Index:
-        return self.sizes[self.kept_dims[dim]]
 
     def fold(self) -> Folded | None:
         source, made, earlier = self.source, self.result_type, self.source.producer

@@ -14,6 +14,7 @@ from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.affine import AffineDim
 from ...types.dims import DYNAMIC
 from ...types.interning import Attribute
+from ...types.limits import INT64_MAX
 from ...types.shapes import refine_shapes, shapes_compatible
 from .._simplifying import SHARED_PATTERNS, cast_to
 from ..views import drop_unit_dims, restore_unit_dims
@@ -137,7 +138,9 @@ def _pad_again(
     attributes: Mapping[str, Attribute],
 ) -> Value:
     made, shape = op.result_type, padded_shape(ranked(source).shape, low, high)
-    if not shapes_compatible(shape, made.shape) or any(size is not DYNAMIC and size < 0 for size in shape):
+    if not shapes_compatible(shape, made.shape) or any(
+        size is not DYNAMIC and not 0 <= size <= INT64_MAX for size in shape
+    ):
         raise NoMatch(f"its amounts do not give the sizes of {made}")
     refined = made.builder().set_shape(refine_shapes(shape, made.shape)).build()
     padded = op.replace(source=source, low=low, high=high, result_type=refined, attributes=attributes, location=None)
