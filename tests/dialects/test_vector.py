@@ -130,6 +130,7 @@ def test_every_op_is_among_the_examples():
 
 def test_every_op_round_trips_in_both_forms():
     kept_by_generic_form_alone = [
+        '"vector.mask"(%m, %v) ({ vector.yield }) : (vector<4xi1>, vector<4xf32>) -> ()',
         "vector.outerproduct %v, %s {kind = #vector.kind<mul>, tag} : vector<4xf32>, f32",
         "vector.load %buf[%i, %i] {nontemporal = false} : memref<?x?xf32>, vector<4xf32>",
         "vector.mask %m { %r = vector.reduction <mul>, %v : vector<4xf32> into f32\nvector.yield {tag} %r : f32 } : vector<4xi1> -> f32",

@@ -55,6 +55,7 @@ CASES = [
     ("a bound of vscale", "", "vector<[2]xi1>", "%0 = vector.vscale; %1 = arith.muli %c2, %0 : index; %r = vector.create_mask %1 : vector<[2]xi1>"),
     ("cast of mask", "create_mask", "vector<4xi1>", "%0 = vector.create_mask %c2, %i : vector<1x4xi1>; %r = vector.shape_cast %0 : vector<1x4xi1> to vector<4xi1>"),
     ("a unit dim's bound may be 0", "create_mask shape_cast", "vector<4xi1>", "%0 = vector.create_mask %i, %c2 : vector<1x4xi1>; %r = vector.shape_cast %0 : vector<1x4xi1> to vector<4xi1>"),
+    ("a mask's rank is never raised", "constant_mask shape_cast", "vector<1x4xi1>", "%0 = vector.constant_mask [2] : vector<4xi1>; %r = vector.shape_cast %0 : vector<4xi1> to vector<1x4xi1>"),
     ("row of mask", "create_mask", "vector<4xi1>", "%0 = vector.create_mask %c2, %i : vector<3x4xi1>; %r = vector.extract %0[1] : vector<4xi1> from vector<3x4xi1>"),
     ("all-true region", "reduction", "i32", f"%r = vector.mask %yes {{ vector.reduction <add>, %v : {V} into i32 }} : vector<4xi1> -> i32"),
     ("all-false region", "", "i32", f"%r = vector.mask %no {{ vector.reduction <add>, %v, %s : {V} into i32 }} : vector<4xi1> -> i32"),

@@ -159,6 +159,9 @@ class MaskOp(Operation, name="vector.mask", traits=(RECURSIVE_EFFECTS, SEALED)):
                 raise p.error("a 'vector.mask' with a passthru needs a result type")
             draft.set_types(passthru=types[0])
 
+    def _fits_custom_form(self) -> bool:
+        return self.passthru is None or (self.passthru.type,) == self.result_types[:1]
+
     def print(self, p: Printer) -> str:
         inner, end = self.masked, self.body.block.terminator
         if inner is None:

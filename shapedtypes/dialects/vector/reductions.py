@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ...ir import ELEMENTWISE, PURE, Folded, Operation, Value, attribute, operand, optional_operand, result, shaped_of
 from ...syntax import Draft, Parser, Printer
@@ -31,6 +32,11 @@ _ITERATOR = Enum("vector.iterator_type", ("parallel", "reduction"))
 _OPERANDS = "lhs", "rhs", "acc"
 
 
+@lru_cache(maxsize=256)
+def _dims_of(*maps: AffineMap) -> tuple[tuple[int, ...], ...]:
+    return tuple([tuple([dim for dim in found.positions if dim is not None]) for found in maps])
+
+
 class ContractionOp(MaskableOp, name="vector.contract", traits=(PURE,)):
     """Multiply `lhs` by `rhs` at each point of the iterators, and combine the products into `acc`.
 
@@ -48,7 +54,7 @@ class ContractionOp(MaskableOp, name="vector.contract", traits=(PURE,)):
     @property
     def operand_dims(self) -> tuple[tuple[int, ...], ...]:
         """For `lhs`, `rhs` and `acc`, the iterator that runs along each dim."""
-        return tuple([tuple([n for n in m.positions if n is not None]) for m in self.indexing_maps])
+        return _dims_of(*self.indexing_maps)
 
     @property
     def iterator_sizes(self) -> tuple[VectorDim, ...]:

@@ -49,6 +49,8 @@ def shape_cast_of_mask(op: vector.ShapeCastOp, b: Rewriter) -> Replacement:
     mask, target = op.source.producer, op.result_type
     if not isinstance(mask, vector.CreateMaskOp | vector.ConstantMaskOp):
         return NoMatch("its source is not made from bounds")
+    if target.rank > mask.result_type.rank:
+        return NoMatch("it would raise the rank of the mask")
     origins = _origins(op) or [None]
     given: Sequence[int | Value] = mask.bounds
     if len(given) > 1 or origins != [None]:  # else the one bound stays, whatever it is

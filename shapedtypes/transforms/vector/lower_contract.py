@@ -16,7 +16,6 @@ from ...dialects.vector.common import base_size, shape_of
 from ...dialects.vector.kinds import widening
 from ...ir import Operation, Value
 from ...rewrite import NoMatch, Pattern, Replacement, Rewriter, apply_patterns, pattern
-from ...types.attributes import to_attributes
 from ...types.dims import Scalable
 from ...types.extensions import OpaqueAttr
 from ...types.scalars import FloatType
@@ -40,7 +39,7 @@ class _Lowering:
         if not isinstance(op, vector.ContractionOp):
             raise NoMatch("it does not mask a contraction")
         self.b, self.op, self.sizes = b, op, op.iterator_sizes
-        self.attributes = to_attributes({**root.attributes, **op.attributes})
+        self.attributes = {**root.attributes, **op.attributes}
         self.lhs, self.rhs, self.acc = operands = list(map(_Operand, op.operands, op.operand_dims))
         self.masks = [_Operand(root.mask, tuple(range(len(self.sizes))))] if isinstance(root, vector.MaskOp) else []
         if any(shape_of(value) != tuple([self.sizes[dim] for dim in dims]) for value, dims in operands):
