@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from ...dialects import affine, arith, vector
 from ...dialects.vector.common import bit_width
-from ...rewrite import NoMatch, Replacement
+from ...rewrite import NoMatch
 from ...types.affine import AffineDim, AffineExpr
 from ...types.maps import AffineMap
 from ...types.shaped import MemRefType
 from ...types.shapes import static_sizes
 from ..views import collapse
-from .narrowing import Narrower, Rule, unit_dims, without
+from .narrowing import Narrower, Outcome, Rule, unit_dims, without
 from .transfers import check_elements, may_overhang, reshape_transfer
 
 
@@ -34,7 +34,7 @@ def _first_dim_of_run(op: vector.TransferOp, base: MemRefType) -> int:
 def flattening(target_bitwidth: int | None) -> Rule:
     """The rule, for transfers whose rows have fewer bits than the target; with None, for all."""
 
-    def flatten_transfer(op: vector.TransferOp, b: Narrower) -> Replacement:
+    def flatten_transfer(op: vector.TransferOp, b: Narrower) -> Outcome:
         """
         %r = vector.transfer_read %m[%i, %c0], %pad {in_bounds = [true, true]} : memref<5x3xf32>, vector<2x3xf32>
         ->

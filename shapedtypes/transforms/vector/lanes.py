@@ -7,12 +7,13 @@ from ...dialects.arith.families import ElementwiseOp
 from ...dialects.vector.common import shape_of
 from ...dialects.vector.masks import known_bound
 from ...ir import Operation, Value
-from ...rewrite import NoMatch, Replacement
+from ...rewrite import NoMatch
 from ...types.dims import VectorDim
 from ...types.shaped import MemRefType, VectorType
 from .narrowing import (
     Dims,
     Narrower,
+    Outcome,
     leading_unit_dims,
     narrow,
     narrow_type,
@@ -36,7 +37,7 @@ def _on_fewer_dims(op: Operation, b: Narrower, dims: Dims) -> list[Value]:
     return b.finish(op.retyped([narrowed.get(value, value) for value in op.operands], types))
 
 
-def narrow_elementwise(op: ElementwiseOp | vector.FMAOp, b: Narrower) -> Replacement:
+def narrow_elementwise(op: ElementwiseOp | vector.FMAOp, b: Narrower) -> Outcome:
     """
     %r = arith.addf %x, %y : vector<1x8xf32>
     ->
@@ -46,7 +47,7 @@ def narrow_elementwise(op: ElementwiseOp | vector.FMAOp, b: Narrower) -> Replace
     return _on_fewer_dims(op, b, b.dims_to_drop(_lanes(op)))
 
 
-def narrow_indexed_access(op: vector.GatherOp | vector.ScatterOp, b: Narrower) -> Replacement:
+def narrow_indexed_access(op: vector.GatherOp | vector.ScatterOp, b: Narrower) -> Outcome:
     """Each lane has an offset of its own, so any unit dim can go.
 
     vector.scatter %m[%i] [%at], %mask, %v : memref<16xf32>, vector<1x4xi32>, vector<1x4xi1>, vector<1x4xf32>
@@ -64,7 +65,7 @@ def narrow_access(
     | vector.ExpandLoadOp
     | vector.CompressStoreOp,
     b: Narrower,
-) -> Replacement:
+) -> Outcome:
     """The vector lies along the last dims of the buffer, so only leading dims can go, whatever the pass picks.
 
     vector.store %v, %m[%i, %j] : memref<8x16xf32>, vector<1x4xf32>
@@ -77,7 +78,7 @@ def narrow_access(
     return _on_fewer_dims(op, b, dims) if (dims := leading_unit_dims(shape)) else nothing_to_drop(shape)
 
 
-def narrow_transpose(op: vector.TransposeOp, b: Narrower) -> Replacement:
+def narrow_transpose(op: vector.TransposeOp, b: Narrower) -> Outcome:
     """
     %r = vector.transpose %v, [2, 1, 0] : vector<4x1x8xf32> to vector<8x1x4xf32>
     ->
@@ -90,7 +91,7 @@ def narrow_transpose(op: vector.TransposeOp, b: Narrower) -> Replacement:
     return b.finish(op.replace(source=narrow(b, op.source, dims), permutation=renumbered(op.permutation, dims)))
 
 
-def narrow_mask(op: vector.ConstantMaskOp | vector.CreateMaskOp, b: Narrower) -> Replacement:
+def narrow_mask(op: vector.ConstantMaskOp | vector.CreateMaskOp, b: Narrower) -> Outcome:
     """
     %r = vector.create_mask %c1, %n : vector<1x8xi1>
     ->

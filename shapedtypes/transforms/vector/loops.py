@@ -8,10 +8,10 @@ from functools import partial
 from ...dialects import scf
 from ...dialects.vector.common import shape_of, type_of
 from ...ir import Block, Builder, Region, Value
-from ...rewrite import NoMatch, Replacement
+from ...rewrite import NoMatch
 from .._bodies import splice
 from .._carried import recarry
-from .narrowing import Dims, Narrower, Picker, narrow, narrow_type, reshape, short_of_all
+from .narrowing import Dims, Narrower, Outcome, Picker, narrow, narrow_type, reshape, short_of_all
 
 _NOTHING_CARRIED = "it carries no vector with a unit dim that can go"
 
@@ -20,7 +20,7 @@ def _dims(pick: Picker, value: Value) -> Dims:
     return short_of_all(pick(shape_of(value)), shape_of(value))
 
 
-def narrow_for(op: scf.ForOp, b: Narrower) -> Replacement:
+def narrow_for(op: scf.ForOp, b: Narrower) -> Outcome:
     """
     %r = scf.for ... iter_args(%x = %v) -> vector<4x1x8xf32> { ... }
     ->
@@ -35,7 +35,7 @@ def narrow_for(op: scf.ForOp, b: Narrower) -> Replacement:
     return recarry(b, op, changes) if changes else NoMatch(_NOTHING_CARRIED)
 
 
-def narrow_while(op: scf.WhileOp, b: Narrower) -> Replacement:
+def narrow_while(op: scf.WhileOp, b: Narrower) -> Outcome:
     """
     %r = scf.while (%x = %v) : (vector<1x8xf32>) -> vector<8x1xf32> { ... } do { ... }
     ->
@@ -49,14 +49,12 @@ def narrow_while(op: scf.WhileOp, b: Narrower) -> Replacement:
     def narrowed(where: Builder, values: Sequence[Value]) -> list[Value]:
         return [narrow(where, value, _dims(b.pick, value)) for value in values]
 
-    def restored(where: Builder, values: Sequence[Value], like: Sequence[Value]) -> list[Value]:
-        return [reshape(where, value.named(old.name), old.type) for value, old in zip(values, like, strict=True)]
-
     def rebuilt(old: Block) -> Region:
         new = Block([narrow_type(type_of(v), dims) if (dims := _dims(b.pick, v)) else v.type for v in old.arguments])
-        passed = splice(new, old, restored(new, new.arguments, old.arguments))
+        pairs = zip(new.arguments, old.arguments, strict=True)
+        passed = splice(new, old, [reshape(new, value.named(like.name), like.type) for value, like in pairs])
         new.add(old.terminator.retyped(narrowed(new, passed), ()))
         return Region(new)
 
     loop = op.replace(inits=narrowed(b, op.inits), before=rebuilt(op.before.block), after=rebuilt(op.after.block))
-    return restored(b, b.add(loop).results, op.results)
+    return b.finish(loop)

@@ -18,11 +18,13 @@ from ...rewrite.patterns import annotated_classes
 from ...types.dims import Scalable, VectorDim, spell_shape
 from ...types.interning import Type
 from ...types.shaped import VectorType
+from .._bodies import uses_itself
 
 Dims: TypeAlias = Sequence[int]
 Picker: TypeAlias = Callable[[Sequence[VectorDim]], Dims]
 """Gives the dims of a shape that a pass is after, in order."""
-Rule: TypeAlias = Callable[[Any, "Narrower"], Replacement]
+Outcome: TypeAlias = list[Value] | NoMatch
+Rule: TypeAlias = Callable[[Any, "Narrower"], Outcome]
 
 _Op = TypeVar("_Op", bound=Operation)
 _T = TypeVar("_T")
@@ -104,7 +106,7 @@ class Narrower:
         return dims
 
     def finish(self, new: Operation) -> list[Value]:
-        """Add the op that takes over, and return its results with each vector or scalar in its old type.
+        """Add the op that takes over, and return its results with each vector in its old type.
 
         If the old op was masked, so is the new one: by the same lanes, which must still be in the same order.
         """
@@ -116,8 +118,12 @@ class Narrower:
                 body=Region(Block(ops=[new, vector.YieldOp(new.results)])),
                 result_types=new.result_types,
             )
-        pairs = zip(self.add(new).results, self._root.result_types, strict=True)
-        return [reshape(self, value, old) if isinstance(old, VectorType) else value for value, old in pairs]
+        return [self._restored(*pair) for pair in zip(self.add(new).results, self._root.results, strict=True)]
+
+    def _restored(self, new: Value, old: Value) -> Value:
+        """`new` in the type of `old`, if that is a vector. It gets the name, which a cast would lose as it cancels."""
+        new.name = old.name
+        return reshape(self, new, old.type) if isinstance(old.type, VectorType) else new
 
     def run(self, rule: Rule, op: Operation, b: Rewriter) -> Replacement:
         """Try a rule. Its ops reach `b` only if it matches, so another can be tried after it."""
@@ -125,8 +131,15 @@ class Narrower:
             replacement = rule(op, self)
         except NoMatch as no_match:
             return no_match
-        for new in () if isinstance(replacement, NoMatch) else self._ops:
+        if isinstance(replacement, NoMatch):
+            return replacement
+        if uses_itself(self._root):
+            return NoMatch("it uses its own result")
+        for new in self._ops:
             b.add(new)
+        for value, old in zip(replacement, self._root.results, strict=True):
+            if old.name and not value.name and value.producer:  # else it would claim the old name too
+                value.name = next(iter(value.producer.result_names())) or "cast"
         return replacement
 
 

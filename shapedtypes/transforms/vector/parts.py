@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from ...dialects import vector
 from ...dialects.vector.common import shape_of, type_of
-from ...rewrite import NoMatch, Replacement
+from ...rewrite import NoMatch
 from .narrowing import (
     Narrower,
+    Outcome,
     leading_unit_dims,
     narrow,
     nothing_to_drop,
@@ -18,7 +19,7 @@ from .narrowing import (
 _IRREGULAR = "the part does not have the shape of its place"
 
 
-def narrow_extract(op: vector.ExtractOp, b: Narrower) -> Replacement:
+def narrow_extract(op: vector.ExtractOp, b: Narrower) -> Outcome:
     """The dims that its position is in need no rule: an extract folds through a `shape_cast` that adds them.
 
     %r = vector.extract %v[2] : vector<1x8xf32> from vector<4x1x8xf32>
@@ -35,7 +36,7 @@ def narrow_extract(op: vector.ExtractOp, b: Narrower) -> Replacement:
     return b.finish(op.replace(source=source, position=[*op.position, *[0] * lead]))
 
 
-def narrow_insert(op: vector.InsertOp, b: Narrower) -> Replacement:
+def narrow_insert(op: vector.InsertOp, b: Narrower) -> Outcome:
     """
     %r = vector.insert %x, %v [0, 2] : vector<1x8xf32> into vector<1x4x1x8xf32>
     ->
@@ -55,7 +56,7 @@ def narrow_insert(op: vector.InsertOp, b: Narrower) -> Replacement:
     return b.finish(op.replace(value=value, dest=dest, position=without(position, dims)))
 
 
-def narrow_extract_slice(op: vector.ExtractStridedSliceOp, b: Narrower) -> Replacement:
+def narrow_extract_slice(op: vector.ExtractStridedSliceOp, b: Narrower) -> Outcome:
     """Leading dims in which it takes one element become the position of a `vector.extract`.
 
     %r = vector.extract_strided_slice %v {offsets = [3, 2], sizes = [1, 4], ...} : vector<8x8xf32> to vector<1x4xf32>
@@ -77,7 +78,7 @@ def narrow_extract_slice(op: vector.ExtractStridedSliceOp, b: Narrower) -> Repla
     return b.finish(op.replace(source=source, offsets=offsets, sizes=sizes, strides=strides))
 
 
-def narrow_insert_slice(op: vector.InsertStridedSliceOp, b: Narrower) -> Replacement:
+def narrow_insert_slice(op: vector.InsertStridedSliceOp, b: Narrower) -> Outcome:
     """
     %r = vector.insert_strided_slice %x, %v {offsets = [0, 3, 2], ...} : vector<1x4xf32> into vector<1x8x8xf32>
     ->

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ...dialects import vector
 from ...dialects.vector.common import shape_of, type_of
 from ...ir import Value
-from ...rewrite import NoMatch, Replacement
-from .narrowing import Dims, Narrower, narrow, nothing_to_drop, renumbered, reshape, without
+from ...rewrite import NoMatch
+from .narrowing import Dims, Narrower, Outcome, narrow, nothing_to_drop, renumbered, reshape, without
 
 
 def _accumulator(b: Narrower, acc: Value, dims: Dims) -> Value:
@@ -16,7 +16,7 @@ def _accumulator(b: Narrower, acc: Value, dims: Dims) -> Value:
     return narrow(b, acc, dims)
 
 
-def narrow_contraction(op: vector.ContractionOp, b: Narrower) -> Replacement:
+def narrow_contraction(op: vector.ContractionOp, b: Narrower) -> Outcome:
     """An iterator that is picked in one operand goes from all, wherever it stands in them.
 
     %r = vector.contract {...} %a, %b, %acc : vector<2x4xf32>, vector<4x1xf32> into vector<1x2xf32>
@@ -51,7 +51,7 @@ def narrow_contraction(op: vector.ContractionOp, b: Narrower) -> Replacement:
     return b.finish(new)
 
 
-def narrow_multi_reduction(op: vector.MultiDimReductionOp, b: Narrower) -> Replacement:
+def narrow_multi_reduction(op: vector.MultiDimReductionOp, b: Narrower) -> Outcome:
     """
     %r = vector.multi_reduction <add>, %v, %acc [2, 3] : vector<1x4x8x1xf32> to vector<1x4xf32>
     ->

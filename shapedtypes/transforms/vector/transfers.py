@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from ...dialects import memref, vector
+from ...dialects.vector.common import base_size
 from ...ir import Value
-from ...rewrite import NoMatch, Replacement
+from ...rewrite import NoMatch
 from ...types.shaped import MemRefType, VectorType
-from ..views import drop_unit_dims, restore_unit_dims, take
-from .narrowing import Dims, Narrower, narrow_type, nothing_to_drop, reshape, without
+from ..views import drop_unit_dims, put, restore_unit_dims, take
+from .narrowing import Dims, Narrower, Outcome, narrow_type, nothing_to_drop, reshape, without
 
 
 def check_elements(op: vector.TransferOp) -> None:
@@ -22,6 +23,32 @@ def may_overhang(dim: int) -> NoMatch:
     return NoMatch(f"dim {dim} of its vector may be out of bounds; set in_bounds for it if it never is")
 
 
+def _looks_whole(write: vector.TransferWriteOp) -> bool:
+    """Whether MLIR's bufferization takes a write to a tensor to cover all of it, and so drops the old contents.
+
+    It compares the first dims of the tensor with those of the vector, whichever dims the vector runs along.
+    """
+    base, moved = write.base_type, write.vector_type
+    if not write.results or not base.has_static_shape or any(at.constant_int != 0 for at in write.indices):
+        return False
+    return all(size <= base_size(count) for size, count in zip(base.static_shape, moved.shape, strict=False))
+
+
+def _finish(b: Narrower, new: vector.TransferOp) -> list[Value]:
+    """`b.finish`, except that a write which only looks whole goes to a slice that has just the dims of its vector."""
+    others = [dim for dim in range(new.base_type.rank) if dim not in new.permutation_map.positions]
+    is_partial = any(new.base_type.shape[dim] != 1 for dim in others)
+    if not (is_partial and isinstance(new, vector.TransferWriteOp) and _looks_whole(new)):
+        return b.finish(new)
+    (written,) = b.finish(_on_view(new, take(b, new.base, others), others))
+    return [put(b, written, new.base, others)]
+
+
+def _on_view(op: vector.TransferOp, view: Value, dims: Dims) -> vector.TransferOp:
+    """The same transfer on a view of its base that lacks these dims, along which the vector does not run."""
+    return op.replace(base=view, indices=without(op.indices, dims), permutation_map=op.permutation_map.drop_dims(dims))
+
+
 def reshape_transfer(op: vector.TransferOp, b: Narrower, type: VectorType, **changes: Any) -> list[Value]:
     """Replace a transfer with one that moves the same lanes, in the same order, as a vector of another shape."""
     new: vector.TransferOp
@@ -29,7 +56,7 @@ def reshape_transfer(op: vector.TransferOp, b: Narrower, type: VectorType, **cha
         new = op.replace(value=reshape(b, op.value, type), mask=None, **changes)
     else:
         new = op.replace(result_type=type, mask=None, **changes)
-    return b.finish(new if op.mask is None else new.replace(mask=reshape(b, op.mask, new.mask_type)))
+    return _finish(b, new if op.mask is None else new.replace(mask=reshape(b, op.mask, new.mask_type)))
 
 
 def _dims_that_can_go(op: vector.TransferOp, b: Narrower) -> Dims:
@@ -54,7 +81,7 @@ def _dims_that_can_go(op: vector.TransferOp, b: Narrower) -> Dims:
     return dims
 
 
-def narrow_transfer_vector(op: vector.TransferOp, b: Narrower) -> Replacement:
+def narrow_transfer_vector(op: vector.TransferOp, b: Narrower) -> Outcome:
     """A unit dim goes if it is in bounds. Its index stays, as that of a dim which the vector does not run along.
 
     %r = vector.transfer_read %m[%i, %j], %pad {in_bounds = [true, false]} : memref<4x8xf32>, vector<1x4xf32>
@@ -67,7 +94,7 @@ def narrow_transfer_vector(op: vector.TransferOp, b: Narrower) -> Replacement:
     return reshape_transfer(op, b, narrow_type(op.vector_type, dims), permutation_map=permutation, in_bounds=in_bounds)
 
 
-def narrow_transfer_base(op: vector.TransferOp, b: Narrower) -> Replacement:
+def narrow_transfer_base(op: vector.TransferOp, b: Narrower) -> Outcome:
     """A unit dim that the vector does not run along goes with its index, which is always in bounds and so is 0.
 
     %r = vector.transfer_read %m[%c0, %j], %pad : memref<1x8xf32>, vector<4xf32>
@@ -86,11 +113,5 @@ def narrow_transfer_base(op: vector.TransferOp, b: Narrower) -> Replacement:
     # A collapse cancels or merges with the reshape that made its source, which a subview would only stack on.
     is_reshaped = isinstance(op.base.producer, memref.CollapseShapeOp | memref.ExpandShapeOp)
     view = take if isinstance(base, MemRefType) and not is_reshaped else drop_unit_dims
-    new = op.replace(
-        base=view(b, op.base, dims),
-        indices=without(op.indices, dims),
-        permutation_map=op.permutation_map.drop_dims(dims),
-    )
-    if isinstance(op, vector.TransferWriteOp):
-        return [restore_unit_dims(b, written, dims) for written in b.finish(new)]
-    return b.finish(new)
+    results = _finish(b, _on_view(op, view(b, op.base, dims), dims))
+    return results if isinstance(op, vector.TransferReadOp) else [restore_unit_dims(b, new, dims) for new in results]

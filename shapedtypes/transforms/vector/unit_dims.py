@@ -10,7 +10,7 @@ from ..canonical.vector import shape_cast_of_broadcast, shape_cast_of_mask
 from .flattening import flattening
 from .lanes import narrow_access, narrow_elementwise, narrow_indexed_access, narrow_mask, narrow_transpose
 from .loops import narrow_for, narrow_while
-from .narrowing import Rule, leading_unit_dims, patterns_of, unit_dims
+from .narrowing import Picker, Rule, leading_unit_dims, patterns_of, unit_dims
 from .parts import narrow_extract, narrow_extract_slice, narrow_insert, narrow_insert_slice
 from .reductions import narrow_contraction, narrow_multi_reduction
 from .transfers import narrow_transfer_base, narrow_transfer_vector
@@ -31,16 +31,16 @@ _ANYWHERE = narrow_elementwise, narrow_transpose, narrow_for, narrow_while
 _TRANSFERS = narrow_transfer_vector, narrow_transfer_base
 
 
-def _anywhere(*rules: Rule) -> tuple[Pattern[Any], ...]:
+def _patterns(pick: Picker, *rules: Rule) -> tuple[Pattern[Any], ...]:
     """With the last two, a broadcast or a mask that a rule casts to a lower rank is made at that rank."""
-    return *patterns_of(unit_dims, *rules), shape_cast_of_broadcast, shape_cast_of_mask
+    return *patterns_of(pick, *rules), shape_cast_of_broadcast, shape_cast_of_mask
 
 
-DROP_LEADING_UNIT_DIMS_PATTERNS = *patterns_of(leading_unit_dims, *_LEADING, narrow_mask), shape_cast_of_broadcast
-DROP_UNIT_DIMS_PATTERNS = _anywhere(*_ANYWHERE)
-DROP_TRANSFER_UNIT_DIMS_PATTERNS = _anywhere(*_TRANSFERS)
-FLATTEN_TRANSFERS_PATTERNS = _anywhere(flattening(None), *_ANYWHERE)
-REDUCE_RANK_PATTERNS = _anywhere(flattening(None), *_LEADING, *_ANYWHERE, *_TRANSFERS)
+DROP_LEADING_UNIT_DIMS_PATTERNS = _patterns(leading_unit_dims, *_LEADING, narrow_mask)
+DROP_UNIT_DIMS_PATTERNS = _patterns(unit_dims, *_ANYWHERE)
+DROP_TRANSFER_UNIT_DIMS_PATTERNS = _patterns(unit_dims, *_TRANSFERS)
+FLATTEN_TRANSFERS_PATTERNS = _patterns(unit_dims, flattening(None), *_ANYWHERE)
+REDUCE_RANK_PATTERNS = _patterns(unit_dims, flattening(None), *_LEADING, *_ANYWHERE, *_TRANSFERS)
 """The rules of all four passes, each for unit dims anywhere."""
 
 
@@ -64,4 +64,4 @@ def vector_flatten_transfers(module: Operation, *, target_bitwidth: int | None =
 
     With `target_bitwidth`, a transfer whose last dim has at least that many bits is left alone.
     """
-    apply_patterns(module, _anywhere(flattening(target_bitwidth), *_ANYWHERE))
+    apply_patterns(module, _patterns(unit_dims, flattening(target_bitwidth), *_ANYWHERE))
