@@ -117,11 +117,12 @@ class Block:
 class Region:
     """A list of blocks, of which the first is the entry. It belongs to the op that it is given to."""
 
-    __slots__ = ("_blocks", "_op")
+    __slots__ = ("_blocks", "_op", "_scope")
 
     def __init__(self, *blocks: Block) -> None:
         self._blocks = list(blocks)
         self._op: Operation | None = None
+        self._scope: names.Scope | None = None
         for block in blocks:
             if block._region is not None:
                 raise IRError("the block is in a region already; clone that region instead")
@@ -210,59 +211,58 @@ def _attach_block(block: Block) -> None:
         op = op._next
 
 
+def _scope(block: Block) -> names.Scope | None:
+    region = block._region
+    assert region is not None
+    return region._scope or names.scope_of(region)
+
+
 def insert(
     ops: Iterable[Operation], block: Block, before: Operation | None, heirs: dict[Value, str] | None = None
 ) -> None:
     """Attach new ops to an attached block."""
-    scopes, root = names.scopes_of(block)
-    table = names.table_of(root)
+    scope = _scope(block)
     for op in ops:
         link(op, block, before)
         register_uses(op)
-        op._names = None
-        if table is None:
-            names.clear_names(op)
+        if scope is None:
+            names.clear_names([op])
         else:
-            table.claim(op, scopes, heirs)
+            scope.claim(op, heirs)
 
 
 def insert_blocks(blocks: list[Block], region: Region, position: int) -> None:
     """Add new blocks to a region, and attach them if it is attached."""
     owner = region._op
-    outer = owner._block if owner else None
-    attached = owner is not None and (owner._is_root or (outer is not None and outer._live))
-    table = None
-    if owner is not None and attached:
-        scopes, root = names.scopes_of(outer) if outer and outer._live else ([], owner)
-        table = names.table_of(root)
+    attached = owner is not None and (owner._is_root or (owner._block is not None and owner._block._live))
+    scope = names.scope_of(region) if attached else None
     region._blocks[position:position] = blocks
     for block in blocks:
         block._region = region
         if attached:
             _attach_block(block)
-            if table is not None:
-                table.claim_block(block, (region, *scopes), last=False)
+            if scope is not None:
+                scope.claim_block(block, last=False)
             else:
                 for value in block._arguments:
                     value._name = None
-                for op in block:
-                    names.clear_names(op)
+                names.clear_names(block)
 
 
-def release(op: Operation) -> None:
-    """Free the names of an attached op that is about to be erased."""
+def take_out(op: Operation) -> None:
+    """Unlink an attached op and free its names."""
     assert op._block is not None
-    scopes, root = names.scopes_of(op._block)
-    if table := names.table_of(root):
-        table.release(op, scopes)
+    if scope := _scope(op._block):
+        scope.release(op)
+    unlink(op)
 
 
 def erase(op: Operation) -> None:
-    """Take out an op that `release` has been called on, with its uses and all that is inside it."""
-    unlink(op)
+    """Take out an attached op for good, with its uses and all that is inside it."""
+    take_out(op)
     for dead in op.walk() if op._regions else (op,):
         for position, value in enumerate(dead._operands):
-            value._uses.pop((dead, position), None)
+            del value._uses[dead, position]
         for region in dead._regions:
             for block in region._blocks:
                 block._live = False

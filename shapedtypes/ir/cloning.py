@@ -116,8 +116,7 @@ def clone(
     if ISOLATED in op.traits:
         copy._become_root()
         copy._metadata = op._metadata
-        root = names.scopes_of(op._block)[1] if op._block and op._block._live else op
-        copy._names = False if root._names is False else None
+        copy._keeps_names = names.root_of(op)._keeps_names
     return copy
 
 

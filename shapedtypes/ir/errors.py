@@ -20,7 +20,7 @@ class IRError(ShapedTypesError):
         excerpt = f"\n{origin[0].excerpt(origin[1])}" if origin else ""
         super().__init__(f"{place}{': ' if place else ''}error: {message}{excerpt}")
         self.message = message
-        self.location = origin[0].locate(origin[1]) if origin else location
+        self.location: Location = origin[0].locate(origin[1]) if origin else location
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.message,), {**vars(self), "args": self.args}

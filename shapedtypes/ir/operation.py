@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
-from itertools import repeat
-from types import MappingProxyType
-from typing import Any, ClassVar, Literal, Self, TypeAlias, TypeVar, dataclass_transform, overload
+from types import MappingProxyType, MethodType
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform, overload
 
 from ..types.attributes import AttributeLike, to_attributes
 from ..types.errors import ShapedTypesError
@@ -57,7 +56,7 @@ class _Stored(metaclass=_Slotted):
 
     __slots__ = (
         *("_operands", "_segments", "_results", "_properties", "_attributes", "_regions", "_successors"),
-        *("_location", "_origin", "_block", "_previous", "_next", "_erased", "_is_root", "_names", "_metadata"),
+        *("_location", "_origin", "_block", "_previous", "_next", "_erased", "_is_root", "_keeps_names", "_metadata"),
     )
     _operands: list[Value]
     _segments: tuple[int, ...] | None
@@ -73,7 +72,7 @@ class _Stored(metaclass=_Slotted):
     _next: Operation | None
     _erased: bool
     _is_root: bool  # its regions are attached, whether or not it is
-    _names: names.NameTable | Literal[False] | None  # of a root: False if it keeps none, None until needed
+    _keeps_names: bool  # of a root
     _metadata: dict[str, dict[str, dict[str, str]]] | None  # of a module: other tools' resources from its file
 
 
@@ -135,7 +134,7 @@ class Operation(_Stored):
                 setattr(cls, key, property(schema.accessor(field)))
             positional = tuple([field.name for field in schema.parameters if not field.kw_only])
             type.__setattr__(cls, "__match_args__", positional)
-        type.__setattr__(cls, "__init__", _first_construction(cls))
+        type.__setattr__(cls, "__init__", _LazyConstructor())
         if name is not None:
             cls.name = name
             registry.register(cls)
@@ -157,9 +156,9 @@ class Operation(_Stored):
         """The types of all its results, where its declaration does not say. Its other fields can be read."""
         raise NotImplementedError(f"{type(self).__name__} needs a given_type() field, a type= rule or infer_types()")
 
-    def result_names(self) -> Iterable[str | None]:
+    def result_names(self) -> Sequence[str | None]:
         """A name or None for each result, used where it has none when it is inserted."""
-        return self._schema.result_names or repeat(None)
+        return self._schema.result_names
 
     def argument_names(self, region: Region) -> Sequence[str | None]:
         """Likewise for the arguments of a region's entry block."""
@@ -348,7 +347,8 @@ class Operation(_Stored):
         self._regions = tuple(regions)
         self._successors = tuple(successors)
         self._results = ()
-        self._location = self._origin = self._block = self._previous = self._next = self._names = self._metadata = None
+        self._location = self._origin = self._block = self._previous = self._next = self._metadata = None
+        self._keeps_names = True
         self._erased = self._is_root = False
         for region in regions:
             region._op = self
@@ -398,21 +398,25 @@ def _construct(
         for region in op._regions:
             region._op = None
         raise (fault if isinstance(fault, IRError) else op.error(str(fault))) from None
-    op._location = location
+    op._location = None if location is UNKNOWN else location
     if ISOLATED in op.traits:
         op._become_root()
         names.name_root(op)
 
 
-def _first_construction(cls: type[Operation]) -> Any:
-    """An `__init__` that compiles the real one, so that a class that is never constructed costs nothing."""
+class _LazyConstructor:
+    """Compiles a class's `__init__` when it is first looked up, so a class that is never constructed costs nothing."""
 
-    def __init__(self: Operation, /, *args: Any, **kwargs: Any) -> None:
-        if not hasattr(cls, "name"):
-            raise TypeError(f'{cls.__name__} has no name: declare it as class {cls.__name__}(..., name="dialect.op")')
-        compiled = cls._schema.constructor(_construct)
+    def __get__(self, op: Operation | None, cls: type[Operation]) -> Any:
+        compiled = cls._schema.constructor(_construct if hasattr(cls, "name") else _refuse_unnamed)
         compiled.__qualname__ = cls.__name__
         type.__setattr__(cls, "__init__", compiled)
-        compiled(self, *args, **kwargs)
+        return compiled if op is None else MethodType(compiled, op)
 
-    return __init__
+
+def _refuse_unnamed(op: Operation, *given: object) -> None:
+    name = type(op).__name__
+    raise TypeError(f'{name} is only a base: an op is declared as class {name}(..., name="dialect.op")')
+
+
+type.__setattr__(Operation, "__init__", _LazyConstructor())

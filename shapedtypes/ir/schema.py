@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from operator import attrgetter
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..types.dense import DenseArrayAttr
@@ -15,6 +16,7 @@ from ..types.scalars import i64
 from .blocks import Block, Region
 from .errors import IRError
 from .fields import REQUIRED, Field
+from .locations import UNKNOWN
 from .values import Value
 
 if TYPE_CHECKING:
@@ -66,7 +68,7 @@ class Schema:
         self.has_segments = sum(field.arity != "one" for field in self.operands) > 1 and not equal_segments
         self.has_indices = any(field.key for field in self.operands)
         names = [field.suggested_name for field in self.results]
-        self.result_names = names if all(field.arity == "one" for field in self.results) else None
+        self.result_names = names if all(field.arity == "one" for field in self.results) else []
 
     @cached_property
     def defaults(self) -> dict[str, Attribute]:
@@ -225,8 +227,13 @@ class Schema:
         successors: list[Block] = []
         known: KnownTypes = {}
         segments = []
-        for field, value in zip(self.parameters, values, strict=True):
+        for field, value in zip(self.parameters, values, strict=False):
             kind = field.kind
+            if type(value) is Value and kind == "operand" and field.arity != "many":  # by far the commonest field
+                operands.append(value)
+                segments.append(1)
+                known[field.name] = [value._type]
+                continue
             if field.codec is not None:
                 if field.always and value is field.default:
                     properties[field.key] = self.defaults[field.key]
@@ -237,7 +244,7 @@ class Schema:
             if field.key:
                 group, properties[field.key] = split_indices(value)
             elif field.arity == "many":
-                group = list(value) if isinstance(value, Iterable) else [None]
+                group = list(value) if hasattr(value, "__iter__") else [None]
             elif value is None and (field.arity == "optional" or field.default is None):
                 group = [Region()] if kind == "region" else []
             else:
@@ -256,7 +263,7 @@ class Schema:
                     known[self.given[field.name].name] = list[Any](group)
             else:
                 (regions if kind == "region" else successors).extend(list[Any](group))
-        if any(region._op is not None for region in regions):
+        if regions and any(region._op is not None for region in regions):
             raise IRError(f"{type(op).__name__}: the region belongs to another op; give a clone of it")
         op._setup(operands, tuple(segments) if self.has_segments else None, properties, regions, successors)
         return known
@@ -268,9 +275,9 @@ class Schema:
         positional = "".join(f"{text}, " for field, text in listed.items() if not field.kw_only)
         keywords = "".join(f"{text}, " for field, text in listed.items() if field.kw_only)
         arguments = "".join(f"{field.name}, " for field in self.parameters)
-        scope: dict[str, Any] = {**defaults, "__finish": finish}
+        scope: dict[str, Any] = {**defaults, "__finish": finish, "__none": MappingProxyType({}), "__unknown": UNKNOWN}
         exec(
-            f"def __init__(self, {positional}*, {keywords}attributes=None, location=None):\n"
+            f"def __init__(self, {positional}*, {keywords}attributes=__none, location=__unknown):\n"
             f"    __finish(self, ({arguments}), attributes, location)",
             scope,
         )

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..ir import blocks
@@ -19,6 +20,7 @@ from ..ir.operation import Operation
 from ..ir.schema import spell_types
 from ..ir.values import Value
 
+_type_of = attrgetter("_type")
 _MOST_FUSED = 16  # or a long chain of merges would take quadratic time and space
 
 
@@ -75,16 +77,16 @@ def commit(
     block = op._block
     if block is None or not block._live:
         raise refusal(author, op, f"cannot change a '{op.name}' that is not inside a function or module")
-    fresh = _check(author, op, new_ops, values, detour)
+    _check_types(author, op, values)
+    fresh = _check_visibility(author, op, new_ops, values or (), detour)
     for new in fresh:
         if new._location is None and new._origin is None:
             new._location, new._origin = location or op._location, op._origin
     heirs: dict[Value, str] = {}
-    for old, value in zip(op._results, values or (), strict=False):
+    for old, value in zip(op._results, values or (), strict=False) if fresh else ():
         if old._name and value._name in (None, old._name) and value._op in fresh and value._op._block is None:
             heirs.setdefault(value, old._name)
     following = op._next
-    blocks.release(op)
     blocks.erase(op)
     if new_ops:
         blocks.insert(new_ops, block, following, heirs)
@@ -101,20 +103,23 @@ def _hand_over(old: Value, new: Value) -> None:
     old._uses.clear()
 
 
-def _check(
-    author: str, op: Operation, new_ops: Sequence[Operation], values: Sequence[Value] | None, detour: Sequence[Block]
-) -> dict[Operation, None]:
-    """Returns the new ops with all that are inside them."""
+def _check_types(author: str, op: Operation, values: Sequence[Value] | None) -> None:
     if values is None:
         for value in op._results:
             if user := next((user for user, _ in value._uses if user is not op), None):
                 raise refusal(author, op, f"cannot delete this '{op.name}': a '{user.name}' still uses its result")
-    elif [value._type for value in values] != [value._type for value in op._results]:
+    elif list(map(_type_of, values)) != list(map(_type_of, op._results)):
         found, wanted = spell_types([value._type for value in values]), spell_types(op.result_types)
         raise refusal(author, op, f"replaces this '{op.name}' with {found}, but its users need {wanted}")
+
+
+def _check_visibility(
+    author: str, op: Operation, new_ops: Sequence[Operation], values: Sequence[Value], detour: Sequence[Block]
+) -> dict[Operation, None]:
+    """Returns the new ops with all that are inside them."""
     fresh: dict[Operation, None] = {}
-    defined: set[Value] = {value for block in detour for value in block._arguments}
-    wanted_values = list(values or ())
+    defined = {value for block in detour for value in block._arguments} if detour else set()
+    wanted_values = list(values)
     for top in [*new_ops, *[inner for block in detour for inner in block]] if detour else new_ops:
         if top in fresh or top._erased or (top._block is not None and top._block not in detour):
             raise refusal(author, op, f"adds a '{top.name}' that is already placed; add a new op or a clone")
@@ -184,8 +189,7 @@ def rewire(op: Operation, operands: Sequence[Value]) -> None:
 
 def move_to_front(op: Operation, block: Block) -> None:
     """Move an op that has no operands to the start of a block around it."""
-    blocks.release(op)
-    blocks.unlink(op)
+    blocks.take_out(op)
     blocks.insert([op], block, block._first)
 
 
@@ -195,7 +199,6 @@ def erase_blocks(dead: Sequence[Block]) -> None:
         for value in block._arguments:
             value.name = None
         for op in block:
-            blocks.release(op)
             blocks.erase(op)
         block._live = False
     if dead and (region := dead[0]._region):

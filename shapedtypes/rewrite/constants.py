@@ -48,8 +48,8 @@ class ConstantPool:
         self._keep(op, key)
         return op
 
-    def materialize(self, constant: Attribute, folded: Value) -> Value:
-        """The value of a constant that is to replace the result `folded`. A new one takes its name and place."""
+    def materialize(self, constant: Attribute, folded: Value) -> Operation:
+        """The constant op that is to replace the result `folded`. A new one takes its name and place."""
         source = folded._op
         assert source is not None
         key = self._home(source), constant, folded._type
@@ -59,4 +59,4 @@ class ConstantPool:
             kept._results[0]._name, folded.name = folded._name, None
             blocks.insert([kept], key[0], key[0]._first)
             self._keep(kept, key)
-        return kept._results[0]
+        return kept

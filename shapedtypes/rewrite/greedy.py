@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from ..ir import blocks
 from ..ir.operation import Folded, Operation
 from ..ir.traits import COMMUTATIVE, CONSTANT, SEALED, TERMINATOR, Effect
 from ..ir.values import Value
 from ..types.interning import Attribute
-from .commit import announce, merged_location, refusal, rewire
+from .commit import announce, commit, merged_location, refusal, rewire
 from .constants import ConstantPool
 from .patterns import NoMatch, Pattern, PatternIndex, Rewriter
 
@@ -58,16 +59,17 @@ class _Driver:
         self.changed = False
 
     def run(self) -> bool:
-        worklist = self.worklist
+        worklist, patterns, b = self.worklist, self.patterns, Rewriter()
         while worklist:
             op, _ = worklist.popitem()
             if is_dead(op):
-                self.replace("dead code removal", op, Rewriter(), None)
+                self.erase(op)
             elif not (self.folds and self.fold(op)):
-                for pattern in self.patterns[type(op)]:
-                    replacement = pattern._attempt(op, b := Rewriter())
-                    if not isinstance(replacement, NoMatch):
-                        self.replace(f"pattern '{pattern.name}'", op, b, replacement)
+                for pattern in patterns[type(op)]:
+                    if b._ops or b._merged or b._detour:
+                        b = Rewriter()
+                    if not isinstance(replacement := pattern._attempt(op, b), NoMatch):
+                        self.rewrite(f"pattern '{pattern.name}'", op, b, replacement)
                         break
         return self.changed
 
@@ -85,32 +87,51 @@ class _Driver:
             raise refusal(culprits, op, f"rewrote this '{op.name}' {depth} times over and did not come to an end")
         return depth + 1, (*authors[-7:], author)
 
-    def replace(self, author: str, op: Operation, b: Rewriter, replacement: object) -> None:
-        lineage = self.descend(author, op) if replacement is not None else (0, ())
-        gone = list(op.walk()) if op._regions else [op]
-        users = [user for value in op._results for user, _ in value._uses]
-        parent, had_effects = op.parent, op._effect is Effect.WRITE
+    def erase(self, op: Operation) -> None:
+        inner = list(op.walk())[1:] if op._regions else ()
+        blocks.erase(op)
+        self.retire("dead code removal", op, inner, (), ())
+
+    def forward(self, author: str, op: Operation, values: Sequence[Value]) -> None:
+        """Replace an op with values that exist."""
+        inner, users = list(op.walk())[1:] if op._regions else (), _users(op)
+        parent = op.parent if op._effect is Effect.WRITE else None
+        commit(author, op, (), values)
+        self.visit(parent)  # the op's effect may have been all that kept it alive
+        self.retire(author, op, inner, users, values)
+
+    def rewrite(self, author: str, op: Operation, b: Rewriter, replacement: object) -> None:
+        lineage = self.descend(author, op)
+        inner, users = list(op.walk())[1:] if op._regions else (), _users(op)
+        parent = op.parent if op._effect is Effect.WRITE else None
         values = b._commit(author, op, replacement)
-        for dead in gone:
+        added = list(rewritable_ops([*b._ops, *[new for block in b._detour for new in block]]))
+        self.scope.update(added)
+        self.visit(parent)
+        self.retire(author, op, inner, users, values or ())
+        for new in reversed(added):  # on top, and in their order
+            self.lineage[new] = lineage
+            self.worklist.pop(new, None)
+            self.worklist[new] = None
+
+    def retire(
+        self, author: str, op: Operation, inner: Sequence[Operation], users: Sequence[Operation], heirs: Sequence[Value]
+    ) -> None:
+        """Forget an op that is gone with those that were inside it, and visit what that touches."""
+        for dead in op, *inner:
             self.scope.discard(dead)
             self.worklist.pop(dead, None)
             self.lineage.pop(dead, None)
             self.constants.forget(dead)
-        if had_effects:  # it may have been all that kept its parent alive
-            self.visit(parent)
         for user in users:
-            if user.is_terminator:  # what a region yields is a matter for the op that holds it
+            if TERMINATOR in user.traits:  # what a region yields is a matter for the op that holds it
                 self.visit(user.parent)
             self.visit(user)
-        for dead in gone:
-            self.release(dead._operands)
-        self.release(values or ())
-        if b._ops or b._detour:
-            added = list(rewritable_ops([*b._ops, *[new for block in b._detour for new in block]]))
-            self.scope.update(added)
-            for new in reversed(added):
-                self.lineage[new] = lineage
-                self.worklist[new] = None
+        for dead in op, *inner:
+            if dead._operands:
+                self.release(dead._operands)
+        if heirs:
+            self.release(heirs)
         self.changed = True
         announce(author, op)
 
@@ -127,7 +148,7 @@ class _Driver:
     def fold(self, op: Operation) -> bool:
         if CONSTANT in op.traits:
             if (kept := self.constants.settle(op)) is not op:
-                self.replace("constant sharing", op, Rewriter(), kept._results)
+                self.forward("constant sharing", op, kept._results)
             return kept is not op
         folded = op.fold()
         if folded is None and COMMUTATIVE in op.traits and len(op._operands) == 2:
@@ -149,7 +170,6 @@ class _Driver:
         return True
 
     def apply_fold(self, author: str, op: Operation, folded: Folded) -> bool:
-        b = Rewriter()
         if isinstance(folded, Operation):
             if any(value._op is op for value in folded._operands):  # a cycle, as dead code may have
                 return False
@@ -158,25 +178,28 @@ class _Driver:
             skipped = {value._op: None for value in op._operands if value not in folded._operands}
             if absorbed := [other for other in skipped if other is not None and CONSTANT not in other.traits]:
                 folded._location, folded._origin = merged_location([op, *absorbed]), op._origin
-            self.replace(author, op, b, folded)
+            self.rewrite(author, op, Rewriter(), folded)
             return True
-        parts = (folded,) if isinstance(folded, Value | Attribute) else folded
+        parts = (folded,) if isinstance(folded, (Value, Attribute)) else folded
         if len(parts) != len(op._results):
             raise refusal(author, op, f"gives {len(parts)} values for {len(op._results)} results")
-        if any(isinstance(part, Value) and part._op is op for part in parts):
-            return False
         for part, result in zip(parts, op._results, strict=True):
+            if isinstance(part, Value) and part._op is op:
+                return False
             if (found := getattr(part, "type", None) or result._type) is not result._type:
                 raise refusal(author, op, f"replaces this '{op.name}' with {found}, but its users need {result._type}")
-        values = [
-            part if isinstance(part, Value) else self.constants.materialize(part, result)
-            for part, result in zip(parts, op._results, strict=True)
-        ]
-        self.scope.update(
-            [value._op for value, part in zip(values, parts, strict=True) if value._op and value is not part]
-        )
-        self.replace(author, op, b, values)
+        values = []
+        for part, result in zip(parts, op._results, strict=True):
+            if not isinstance(part, Value):
+                self.scope.add(constant := self.constants.materialize(part, result))
+                part = constant._results[0]
+            values.append(part)
+        self.forward(author, op, values)
         return True
+
+
+def _users(op: Operation) -> list[Operation]:
+    return [user for value in op._results for user, _ in value._uses]
 
 
 def _differs_only_in_operands(op: Operation, other: Operation) -> bool:

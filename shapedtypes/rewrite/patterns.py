@@ -100,7 +100,7 @@ class Pattern(Generic[_Root]):
         self, function: Callable[[_Root, Rewriter], Replacement], roots: tuple[type[Operation], ...], benefit: int
     ) -> None:
         self.function, self.roots, self.benefit = function, roots, benefit
-        self.name = function.__name__
+        self.name: str = function.__name__
         self.__doc__ = function.__doc__
 
     def __call__(self, op: _Root, b: Rewriter, /) -> Replacement:

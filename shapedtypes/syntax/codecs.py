@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from ..ir.fields import Codec
@@ -217,7 +219,7 @@ class _Dictionary(TextCodec[Mapping[str, Attribute]]):
         return DictionaryAttr(value)
 
     def decode(self, attribute: DictionaryAttr) -> Mapping[str, Attribute]:
-        return dict(attribute.entries)
+        return MappingProxyType(dict(attribute.entries))
 
     def accept(self, attribute: Attribute) -> Attribute | None:
         return attribute if isinstance(attribute, DictionaryAttr) else None
@@ -256,14 +258,22 @@ class ListOf(TextCodec[Sequence[_T]], Generic[_T]):
 
     def __init__(self, item: Codec[_T]) -> None:
         self.item, self.description = item, f"a list in which each item is {item.description}"
+        # A program repeats a few lists many times. Remembering them also keeps their items from being freed and remade.
+        self._decoded, self._accepted = lru_cache(256)(self._decode), lru_cache(256)(self._accept)
 
     def encode(self, value: Sequence[_T]) -> Attribute:
         return ArrayAttr(map(self.item.encode, value))
 
     def decode(self, attribute: ArrayAttr) -> tuple[_T, ...]:
-        return tuple(map(self.item.decode, attribute.values))
+        return self._decoded(attribute)
 
     def accept(self, attribute: Attribute) -> Attribute | None:
+        return self._accepted(attribute)
+
+    def _decode(self, attribute: ArrayAttr) -> tuple[_T, ...]:
+        return tuple(map(self.item.decode, attribute.values))
+
+    def _accept(self, attribute: Attribute) -> Attribute | None:
         if not isinstance(attribute, ArrayAttr):
             return None
         items: Any = tuple(map(self.item.accept, attribute.values))

@@ -6,7 +6,6 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ..ir import names
 from ..ir.blocks import Region, unlink
 from ..ir.errors import IRError, ParseError
 from ..ir.locations import FileLocation, Source
@@ -67,8 +66,9 @@ def parse_source(source: Source, *, verify: bool, value_names: bool) -> ModuleOp
         module._location = FileLocation(source.name, 0, 0)
     module._become_root()
     module._metadata = parser.resources.foreign
-    module._names = None if value_names else False
-    names.suggest_names(module, parser.scopes.unnamed)
+    module._keeps_names = value_names
+    for value, name in parser.scopes.unnamed:
+        value.name = name
     if verify:
         verify_ir(module)
     return module

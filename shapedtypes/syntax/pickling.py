@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from ..ir.blocks import unlink
 from ..ir.cloning import clone
 from ..ir.errors import IRError
 from ..ir.operation import Operation
@@ -19,7 +18,7 @@ def reduce(op: Operation) -> tuple[object, ...]:
     # A user's op classes go along, so that loading the pickle imports the modules that declare them.
     classes = {type(inner): None for inner in root.walk() if not isinstance(inner, UnregisteredOp)}
     theirs = [cls for cls in classes if not cls.__module__.startswith("shapedtypes.")]
-    return restore_op, (text, op.name, root._names is not False, theirs)
+    return restore_op, (text, op.name, root._keeps_names, theirs)
 
 
 def restore_op(text: str, name: str, value_names: bool, classes: object) -> Operation:
@@ -27,10 +26,7 @@ def restore_op(text: str, name: str, value_names: bool, classes: object) -> Oper
     module = parse_module(text, "<pickle>", verify=False, value_names=value_names)
     if name == module.name:
         return module
-    op = module.body.block.terminator
-    unlink(op)
-    op._is_root, op._names = True, None if value_names else False
-    return op
+    return clone(module.body.block.terminator)
 
 
 restore_op.__module__ = "shapedtypes.syntax"

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from ..ir.blocks import Block, Region
 from ..ir.operation import Operation
 from ..ir.traits import ISOLATED
 from ..ir.values import Value
 from ..types.attributes import spell_entries, spell_name
-from ..types.interning import Attribute, Type
+from ..types.interning import Attribute, Interned, Type
 from ..types.scalars import FunctionType, spell_results
 from .aliases import Spellings
 from .formats import writer_for
@@ -28,9 +28,10 @@ class Printer:
         self.generic, self.debug_info = generic, debug_info
         self._spellings = spellings
         self._names = _Names()
-        self.type = self.attribute = spellings.__getitem__
-        self.operand = self._names.__getitem__
-        self.indent = ""
+        self.type: Callable[[Type], str] = spellings.__getitem__
+        self.attribute: Callable[[Interned], str] = spellings.__getitem__
+        self.operand: Callable[[Value], str] = self._names.__getitem__
+        self.indent: str = ""
         """That of the op that is being printed, for a syntax that spans lines."""
         self._labels: dict[Block, str] = {}
         self._counts: dict[Region, tuple[int, int]] = {}  # where the numbers of the regions inside each one start

@@ -29,9 +29,9 @@ class Scanner:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.text = source.text
-        self.token = ""
-        self.end = 0
+        self.text: str = source.text
+        self.token: str = ""
+        self.end: int = 0
         self.advance()
 
     @property

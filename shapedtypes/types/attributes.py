@@ -9,7 +9,7 @@ from typing import Any, SupportsIndex, TypeAlias, final
 from .dims import whole_number
 from .errors import InvalidTypeError
 from .floats import FORMATS
-from .interning import Attribute, Show, Type, intern
+from .interning import TABLE, Attribute, Show, Type, intern
 from .limits import MAX_CONSTANT_WIDTH
 from .scalars import FloatType, IndexType, IntegerType, NoneType, f64, i1, i64
 
@@ -78,6 +78,9 @@ class IntegerAttr(Attribute, init=False):
     type: IntegerType | IndexType
 
     def __new__(cls, value: SupportsIndex, type: IntegerType | IndexType = i64) -> IntegerAttr:
+        entry = TABLE.get((cls, value, type)) if value.__class__ is int and isinstance(type, Type) else None
+        if entry and isinstance(found := entry(), cls):  # only what is valid gets into the table
+            return found
         if not isinstance(type, IntegerType | IndexType):
             raise InvalidTypeError(f"an integer attribute needs an integer or index type, not {type!r}")
         return intern(cls, checked_integer(value, type), type)

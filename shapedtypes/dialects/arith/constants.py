@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ...ir import CONSTANT, PURE, Builder, Operation, Value, attribute, result
@@ -39,7 +39,7 @@ class ConstantOp(Operation, name="arith.constant", traits=(PURE, CONSTANT)):
         elif type(found) is VectorType and found.is_scalable and not getattr(self.value, "is_splat", False):
             raise self.error(f"must have one value for all elements, since {found} is scalable")
 
-    def result_names(self) -> Iterable[str | None]:
+    def result_names(self) -> Sequence[str | None]:
         literal = self._properties["value"]
         if type(literal) is not IntegerAttr:
             return ("cst",)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import ClassVar
 
 from ...ir import COMMUTATIVE, Folded, Value, attribute, operand, result
@@ -72,7 +72,7 @@ class MulIOp(_WrappingOp, name="arith.muli", traits=(COMMUTATIVE,)):
 
     _neutral, _absorbing = 1, 0
 
-    def result_names(self) -> Iterable[str | None]:
+    def result_names(self) -> Sequence[str | None]:
         if self.result.type is index:
             for factor, other in (self.lhs, self.rhs), (self.rhs, self.lhs):
                 if other.producer and other.producer.name == "vector.vscale" and factor.constant_int is not None:

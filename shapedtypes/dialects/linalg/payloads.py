@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, islice, pairwise, repeat
+from collections.abc import Callable, Sequence
+from itertools import islice, pairwise
 
 from ...ir import Block, Operation, Region, UnregisteredOp, Value, attribute, lookup_op, operand, operands, region
 from ...ir.schema import SchemaError
@@ -32,7 +32,7 @@ class _PayloadOp(StructuredOp):
     def _parse(cls, p: Parser, draft: Draft, rest: Callable[[], None]) -> None:
         payload = None
         if p.accept("{"):
-            name = p.name()
+            name = p.keyword("the name of an op")
             payload = Draft(lookup_op(name) or unregistered_class(name))
             payload.attributes = p.attr_dict()
             p.expect("}")
@@ -124,7 +124,7 @@ class MapOp(_PayloadOp, name="linalg.map"):
         self._verify_shapes("input", self.inputs, shape_of(self.init.type))
         super().verify()
 
-    def result_names(self) -> Iterable[str | None]:
+    def result_names(self) -> Sequence[str | None]:
         return ("mapped",)
 
 
@@ -164,5 +164,5 @@ class ReduceOp(_PayloadOp, name="linalg.reduce"):
         self._verify_shapes("init", self.inits, tuple([size for dim, size in enumerate(shape) if dim not in dims]))
         super().verify()
 
-    def result_names(self) -> Iterable[str | None]:
-        return chain(["reduced"], repeat(None))
+    def result_names(self) -> Sequence[str | None]:
+        return ("reduced",)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import ClassVar
 
@@ -76,7 +76,7 @@ class TransposeOp(_ShuffleOp, name="linalg.transpose"):
             raise self.error(f"needs a permutation that names each of {rank} dims once, not {list(self.permutation)}")
         super().verify()
 
-    def result_names(self) -> Iterable[str | None]:
+    def result_names(self) -> Sequence[str | None]:
         return ("transposed",)
 
 
@@ -95,5 +95,5 @@ class BroadcastOp(_ShuffleOp, name="linalg.broadcast"):
             raise self.error(f"needs distinct dimensions of an init of rank {rank}, not {list(self.dimensions)}")
         super().verify()
 
-    def result_names(self) -> Iterable[str | None]:
+    def result_names(self) -> Sequence[str | None]:
         return ("broadcasted",)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ...ir import PURE, Folded, Operation, Value, attribute, operand, operands, result, results
 from ...ir.constraints import ANY_MEMREF, STRIDED_MEMREF
@@ -121,7 +121,7 @@ class ExtractStridedMetadataOp(Operation, name="memref.extract_strided_metadata"
         source = self.source.expect(MemRefType).type
         return [source.builder().set_layout(None).set_shape([]).build(), *[index] * (1 + 2 * source.rank)]
 
-    def result_names(self) -> Iterable[str | None]:
+    def result_names(self) -> Sequence[str | None]:
         rank = len(self.sizes)
         return ["base_buffer", "offset", *[None if n else name for name in ("sizes", "strides") for n in range(rank)]]
 

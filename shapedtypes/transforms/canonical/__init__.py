@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any
@@ -13,8 +14,13 @@ from .cf import simplify_blocks
 _MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
 
 
-def canonical_patterns(module: Operation) -> list[Pattern[Any]]:
-    return [p for found in iter_modules(__path__) for p in import_module(f"{__name__}.{found.name}").PATTERNS]
+def canonical_patterns(module: Operation | None = None) -> list[Pattern[Any]]:
+    """Those of the dialects that are loaded, as no other can have ops. Loading some patterns may load more dialects."""
+    found: dict[str, tuple[Pattern[Any], ...]] = {}
+    files = [file.name for file in iter_modules(__path__)]
+    while due := [name for name in files if name not in found and f"shapedtypes.dialects.{name}" in sys.modules]:
+        found |= {name: import_module(f"{__name__}.{name}").PATTERNS for name in due}
+    return [pattern for name in sorted(found) for pattern in found[name]]
 
 
 def canonicalize(module: Operation) -> None:
