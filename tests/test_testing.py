@@ -5,7 +5,8 @@ from hypothesis import Phase, given, settings
 
 from shapedtypes import Scalable, strategies
 from shapedtypes.dialects import arith, linalg, tensor, vector
-from shapedtypes.rewrite import NoMatch, Rewriter, pattern
+from shapedtypes.ir import clone
+from shapedtypes.rewrite import NoMatch, Rewriter, apply_patterns, pattern
 from shapedtypes.testing import assert_equivalent, assert_preserved
 
 
@@ -152,10 +153,11 @@ def scalable_one_for_one(op: vector.TransferReadOp, b: Rewriter):
     ids=lambda found: getattr(found, "name", ""),
 )
 def test_a_planted_fault_is_caught_and_named(wrong, programs):
-    @settings(max_examples=500, phases=[Phase.generate], report_multiple_bugs=False)
+    @settings(max_examples=1000, phases=[Phase.generate], report_multiple_bugs=False)
     @given(getattr(strategies, programs)())
     def holds(program):
-        assert_preserved(program, wrong)
+        if apply_patterns(clone(program), [wrong], fold=False):  # running the others would only take time
+            assert_preserved(program, wrong)
 
     with pytest.raises(AssertionError, match=f"pattern '{wrong.name}' made this difference"):
         holds()

@@ -46,7 +46,7 @@ class ShapedType(Type, Generic[E], init=False):
     @property
     def has_static_shape(self) -> bool:
         """Whether every size is a plain int: none is `DYNAMIC` or `Scalable`."""
-        return all(type(size) is int for size in self.shape)
+        return DYNAMIC not in self.shape and Scalable not in map(type, self.shape)
 
     @property
     def static_shape(self) -> tuple[int, ...]:
