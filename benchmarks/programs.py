@@ -1,0 +1,97 @@
+"""The programs that the benchmarks run on. Each takes a size, and gives text that every peer reads."""
+
+from __future__ import annotations
+
+import random
+
+
+def _function(name: str, arguments: str, result: str, lines: list[str], returned: str) -> str:
+    body = "".join(f"  {line}\n" for line in lines)
+    return f"func.func @{name}({arguments}) -> {result} {{\n{body}  return {returned} : {result}\n}}\n"
+
+
+def _layer(n: int, image: str, kernel: str, bias: str, result: str) -> list[str]:
+    ones, loops = "dense<1> : tensor<2xi64>", ", ".join(['"parallel"'] * 4)
+    return [
+        f"%zero{n} = arith.constant 0.0 : f32",
+        f"%empty{n} = tensor.empty() : {result}",
+        f"%init{n} = linalg.fill ins(%zero{n} : f32) outs(%empty{n} : {result}) -> {result}",
+        f"%conv{n} = linalg.conv_2d_nhwc_hwcf {{dilations = {ones}, strides = {ones}}} "
+        f"ins(%x{n}, %w : {image}, {kernel}) outs(%init{n} : {result}) -> {result}",
+        f"%x{n + 1} = linalg.generic {{indexing_maps = [#id, #bias, #id], iterator_types = [{loops}]}} "
+        f"ins(%conv{n}, %b : {result}, {bias}) outs(%empty{n} : {result}) {{",
+        "^bb0(%v: f32, %shift: f32, %unused: f32):",
+        "  %sum = arith.addf %v, %shift : f32",
+        f"  %relu = arith.maximumf %sum, %zero{n} : f32",
+        "  linalg.yield %relu : f32",
+        f"}} -> {result}",
+    ]
+
+
+def layers(ops: int, *, fresh_types: bool = False) -> str:
+    """Functions of 100 layers, each a height-1 convolution, a bias and a ReLU in eight ops, in 50 widths.
+
+    With `fresh_types`, each layer is one column narrower than the last, so that no layer repeats another's types.
+    """
+    dims = "(d0, d1, d2, d3)"
+    parts = [f"#id = affine_map<{dims} -> {dims}>\n#bias = affine_map<{dims} -> (d3)>\n"]
+    for number in range(max(1, ops // 800)):
+        channels = 8 + (number if fresh_types else number % 50)
+        images = [f"tensor<1x1x{164 - n if fresh_types else 64}x{channels}xf32>" for n in range(101)]
+        kernel, bias = f"tensor<1x{1 + fresh_types}x{channels}x{channels}xf32>", f"tensor<{channels}xf32>"
+        lines = [line for n in range(100) for line in _layer(n, images[n], kernel, bias, images[n + 1])]
+        parts.append(
+            _function(f"block{number}", f"%x0: {images[0]}, %w: {kernel}, %b: {bias}", images[-1], lines, "%x100")
+        )
+    return "".join(parts)
+
+
+def folds(ops: int) -> str:
+    """One block of additions that fold to a single constant."""
+    lines = ["%s0 = arith.constant 0 : i32"]
+    for n in range(ops // 2):
+        lines += f"%c{n} = arith.constant {n % 97} : i32", f"%s{n + 1} = arith.addi %s{n}, %c{n} : i32"
+    return _function("folds", "", "i32", lines, f"%s{ops // 2}")
+
+
+def weights(megabytes: int) -> str:
+    """A chain of matmuls whose weights are resources: that many megabytes of them, and twice as much text."""
+    rng, square, row = random.Random(0), "tensor<512x512xf32>", "tensor<1x512xf32>"
+    lines, blobs = [], []
+    for n in range(megabytes):
+        lines.append(f"%w{n} = arith.constant dense_resource<w{n}> : {square}")
+        lines.append(f"%x{n + 1} = linalg.matmul ins(%x{n}, %w{n} : {row}, {square}) outs(%x0 : {row}) -> {row}")
+        blobs.append(f'w{n}: "0x04000000{rng.randbytes(2**20).hex().upper()}"')
+    resources = "{-#\n  dialect_resources: { builtin: {\n" + ",\n".join(blobs) + "\n} }\n#-}\n"
+    return _function("main", f"%x0: {row}", row, lines, f"%x{megabytes}") + resources
+
+
+def many_uses(count: int) -> str:
+    """One value with that many uses, all of which move to another when it folds."""
+    lines = ["%zero = arith.constant 0 : i32", "%s0 = arith.addi %x, %zero : i32"]
+    lines += [f"%s{n + 1} = arith.muli %s{n}, %s0 : i32" for n in range(count)]
+    return _function("uses", "%x: i32", "i32", lines, f"%s{count}")
+
+
+def one_name(count: int) -> str:
+    """That many constants that are only numbered, and so are all given the name `%cst`."""
+    lines = ["%0 = arith.constant 1.0 : f32"]
+    for n in range(count):
+        lines += f"%{2 * n + 1} = arith.constant {n}.5 : f32", f"%{2 * n + 2} = arith.addf %x, %{2 * n + 1} : f32"
+    return _function("names", "%x: f32", "f32", lines, "%0")
+
+
+def many_functions(count: int) -> str:
+    """That many functions, which all call one more."""
+    call = ["%y = call @leaf(%x) : (i32) -> i32"]
+    leaf = _function("leaf", "%x: i32", "i32", ["%y = arith.muli %x, %x : i32"], "%y")
+    return leaf + "".join(_function(f"f{n}", "%x: i32", "i32", call, "%y") for n in range(count))
+
+
+def many_blocks(count: int) -> str:
+    """That many blocks in a row, each of which may also leave for the last."""
+    lines = []
+    for n in range(count):
+        lines += f"%s{n + 1} = arith.muli %s{n}, %s0 : i32", f"cf.cond_br %c, ^b{n}, ^exit(%s{n + 1} : i32)", f"^b{n}:"
+    lines += "cf.br ^exit(%s0 : i32)", "^exit(%r: i32):"
+    return _function("blocks", "%s0: i32, %c: i1", "i32", lines, "%r")
