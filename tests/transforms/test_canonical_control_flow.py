@@ -59,6 +59,7 @@ def control_flow_left(body):
         ("%r, %s = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %x, %b = %y) -> (i32, i32) { scf.yield %b, %a : i32, i32 }", "scf.for:2"),
         (f"%r = scf.while (%a = %x) : (i32) -> i32 {{ {STORE} scf.condition(%false) %a : i32 }} do {{ ^a(%b: i32): scf.yield %y : i32 }}", ""),
         ("%r, %s:2 = scf.while (%a = %k0, %step = %k1) : (i32, i32) -> (i32, i32, i32) { %go = arith.cmpi slt, %a, %k3 : i32 scf.condition(%go) %a, %step, %a : i32, i32, i32 } do { ^a(%b: i32, %by: i32, %unread: i32): %n = arith.addi %b, %by : i32 scf.yield %n, %by : i32, i32 }", "scf.while:1"),
+        ("%n, %r, %s = scf.while (%i = %k0, %a = %x, %b = %y) : (i32, i32, i32) -> (i32, i32, i32) { %go = arith.cmpi slt, %i, %k3 : i32 scf.condition(%go) %i, %a, %b : i32, i32, i32 } do { ^a(%j: i32, %p: i32, %q: i32): %k = arith.addi %j, %k1 : i32 scf.yield %k, %q, %p : i32, i32, i32 }", "scf.while:3"),
         (f"%r = scf.parallel (%i, %j) = (%c0, %c2) to (%c3, %c2) step (%c1, %c1) init (%y) -> i32 {{ %p = {MUL} {REDUCE} }}", ""),
         (f"%r = scf.parallel (%i, %j) = (%c0, %c1) to (%c3, %c2) step (%c3, %c1) init (%y) -> i32 {{ %p = {MUL} {REDUCE} }}", ""),
         (FORALL.format("%c1"), ""),

@@ -32,8 +32,11 @@ from ...types.shaped import RankedTensorType
 from .._edges import verify_edge
 from .yields import Bindings, print_bindings
 
-_is_processor = re.compile(r"#gpu\.(block|warpgroup|warp|thread|lane|memory_space)<").match
-_is_mask = re.compile(r"#gpu\.mask<").match
+_is_processor = re.compile(
+    r"#gpu[.<]((block|warpgroup|warp|thread|lane)<\s*([xyz]|linear_dim_\d)"
+    r"|memory_space<\s*(global|workgroup|private))\s*>"
+).match
+_is_mask = re.compile(r"#gpu[.<]mask<\s*\w+\s*>").match
 
 
 def _parse_variables(p: Parser) -> list[Argument]:
