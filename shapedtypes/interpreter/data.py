@@ -123,7 +123,7 @@ class Allocation:
         self.values, self.poison = values, poison
         self.kind = kind
         """One of "heap", "stack", "argument", "global" and "constant"."""
-        self.is_alive = True
+        self.is_alive: bool = True
         self.base = base
         """The allocation whose bytes this one reads as another type, if there is one."""
 
@@ -139,7 +139,9 @@ class Buffer:
     __slots__ = ("allocation", "offset", "sizes", "strides", "_views")
 
     def __init__(self, allocation: Allocation, offset: int, sizes: Sequence[int], strides: Sequence[int]) -> None:
-        self.allocation, self.offset, self.sizes, self.strides = allocation, offset, tuple(sizes), tuple(strides)
+        self.allocation, self.offset = allocation, offset
+        self.sizes: tuple[int, ...] = tuple(sizes)
+        self.strides: tuple[int, ...] = tuple(strides)
         self._views: tuple[Array, Array] | None = None
 
     def arrays(self, *, writing: bool = False) -> tuple[Array, Array]:

@@ -75,9 +75,9 @@ class Machine:
         self, *, vscale: int = 2, max_steps: int = MAX_STEPS, max_bytes: int = MAX_BYTES, output: TextIO | None = None
     ) -> None:
         self.vscale, self.max_steps, self.max_bytes = vscale, max_steps, max_bytes
-        self.output = sys.stdout if output is None else output
+        self.output: TextIO = sys.stdout if output is None else output
         """Where `vector.print` writes."""
-        self.steps = 0
+        self.steps: int = 0
         self.globals: dict[Operation, Buffer] = {}
         """The memory of each global that has been used."""
         self.stack_allocations: list[Allocation] = []

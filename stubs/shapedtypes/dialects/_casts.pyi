@@ -1,0 +1,19 @@
+from shapedtypes.dialects._sizes import DimOf
+from shapedtypes.dialects._sizes import KnowsSizes
+from shapedtypes.ir import Folded
+from shapedtypes.ir import Value
+from shapedtypes.ir import given_type
+from shapedtypes.ir import operand
+from shapedtypes.ir import result
+from shapedtypes.types.interning import Type
+class Conversion(KnowsSizes):
+    source: Value = operand()
+    result_type: Type = given_type()
+    result: Value = result()
+    def fault(self, source: Type, target: Type) -> str | None: ...
+    def verify(self) -> None: ...
+    def result_size(self, result: Value, dim: int) -> DimOf | None: ...
+    def can_skip(self, first: Type, middle: Type, last: Type) -> bool: ...
+    def fold(self) -> Folded | None: ...
+class Cast(Conversion):
+    def can_skip(self, first: Type, middle: Type, last: Type) -> bool: ...

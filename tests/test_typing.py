@@ -1,0 +1,86 @@
+"""What type checkers make of a project that uses us, and the stubs that record the public API."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+MISTAKES = {
+    ("mistakes.py", number)
+    for number, line in enumerate((ROOT / "tests/downstream/mistakes.py").read_text().splitlines(), start=1)
+    if line.endswith("# error")
+}
+
+
+def python(*arguments, cwd, **environment):
+    return subprocess.run(
+        [sys.executable, *arguments],
+        cwd=cwd,
+        env={**os.environ, **environment},
+        capture_output=True,
+        text=True,
+        timeout=170,
+    )
+
+
+@pytest.fixture
+def project(tmp_path):
+    return shutil.copytree(
+        ROOT / "tests/downstream", tmp_path / "project", ignore=shutil.ignore_patterns("__pycache__")
+    )
+
+
+@pytest.fixture
+def installed(tmp_path):
+    """A folder that holds the package as an installation does, so that checkers need its `py.typed`."""
+    shutil.copytree(ROOT / "shapedtypes", tmp_path / "site/shapedtypes", ignore=shutil.ignore_patterns("__pycache__"))
+    return tmp_path / "site"
+
+
+def assert_mypy_finds_the_mistakes(project, **environment):
+    output = python("-m", "mypy", "--strict", "exact.py", "mistakes.py", cwd=project, **environment).stdout
+    assert {(file, int(line)) for file, line in re.findall(r"(?m)^(\S+?):(\d+): error", output)} == MISTAKES, output
+
+
+def test_mypy_follows_the_installed_package(project, installed):
+    assert_mypy_finds_the_mistakes(project, PYTHONPATH=str(installed))
+
+
+def test_mypy_follows_the_stubs_and_they_match_the_code(project):
+    stubs = str(ROOT / "stubs")
+    assert_mypy_finds_the_mistakes(project, MYPYPATH=stubs)
+    options = (
+        "--ignore-missing-stub",
+        "--ignore-disjoint-bases",
+        "--allowlist",
+        str(ROOT / "tools/stubtest-allowlist.txt"),
+    )
+    done = python("-m", "mypy.stubtest", "shapedtypes", "--concise", *options, cwd=project, MYPYPATH=stubs)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_pyright_agrees(project, installed):
+    (project / "pyrightconfig.json").write_text(json.dumps({"extraPaths": [str(installed)]}))
+    done = python(
+        "-m", "pyright", "--outputjson", "--pythonpath", sys.executable, cwd=project, PYRIGHT_PYTHON_IGNORE_WARNINGS="1"
+    )
+    errors = [found for found in json.loads(done.stdout)["generalDiagnostics"] if found["severity"] == "error"]
+    assert {(Path(found["file"]).name, found["range"]["start"]["line"] + 1) for found in errors} == MISTAKES, (
+        done.stdout
+    )
+
+
+def test_the_stubs_are_up_to_date():
+    from tools.write_stubs import stub_files
+
+    stored = {
+        path.relative_to(ROOT / "stubs").as_posix(): path.read_text(encoding="utf-8")
+        for path in (ROOT / "stubs").rglob("*.pyi")
+    }
+    assert stored == stub_files(), "the public API has changed: run `python tools/write_stubs.py`, and review the diff"
