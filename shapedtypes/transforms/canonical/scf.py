@@ -166,10 +166,10 @@ def drop_needless_carried(op: scf.ForOp, b: Rewriter) -> Replacement:
     return _all_results(op, dropped, b.add(smaller))
 
 
-def _needed_values(op: scf.ForOp) -> Container[Value]:
+def _needed_values(op: scf.ForOp) -> Container[Value | Operation]:
     """The values on which the loop's effects and its used results depend, in any iteration."""
     if all(result.use_count for result in op.results):
-        return op.carried
+        return set(op.carried)
     block, yielded = op.body.block, dict(zip(op.carried, op.yielded, strict=True))
     pending: list[Value | Operation] = [inner for inner in block if inner.effect() is Effect.WRITE]
     pending += [value for value, result in zip(op.yielded, op.results, strict=True) if result.use_count]
