@@ -70,7 +70,7 @@ SAME = maps("i, j", "i, j", "i, j")
 TRANSPOSED = maps("i, j, k", "k, i", "k, j", "i, j")
 VALID = [
     generic(SAME, "pp", f"ins(a) outs(a) attrs = {{tag}} {COPY} -> $a"),
-    generic(SAME, "pp", f"ins(m) outs(m) {COPY}"),
+    generic(SAME, "pp", f"{{tag}} ins(m) outs(m) {COPY}"),
     generic(maps("i", "i", "i") + ', doc = "two", library_call = "f"', "p", "outs(v, v) { ^bb0(%x: f32, %y: f32): %k = linalg.index 0 {tag} : index\nlinalg.yield %y, %x {tag} : f32, f32 } -> ($v, $v)"),
     generic(maps("i, j", "", "i + j", "j", "i"), "pr", "ins(s, w, v) outs(v) { ^bb0(%q: f32, %x: f32, %y: f32, %o: f32): linalg.yield %x : f32 } -> $v"),
     "linalg.matmul ins(b, c) outs(a) -> $a",
@@ -114,6 +114,7 @@ INVALID = [
     (generic(maps("i", "i - 1", "i"), "p", f"ins(w) outs(v) {COPY} -> $v"), "reaches index -1 in dim 0 of operand 0"),
     (generic(maps("i", "i"), "p", "outs(v) { ^bb0(%x: f32): linalg.yield } -> $v"), "gives (), but the inits"),
     (generic(maps("i", "i"), "p", "outs(v) { ^bb0(%x: f32): %k = linalg.index 1 : index\nlinalg.yield %x : f32 } -> $v"), "asks for loop 1"),
+    (f"linalg.matmul {{indexing_maps = {TRANSPOSED}}} ins(a, a) outs(a) -> $a", "right after its name"),
     ("linalg.index 0 : index", "must be directly inside a structured op"),
     ("linalg.conv_1d ins(v, v) outs(v) -> $v", "reaches index 2 in dim 0 of operand 0"),
     ("linalg.pooling_nwc_max {strides = dense<0> : tensor<1xi64>} ins(t, v) outs(t) -> $t", "cannot step by 0"),
@@ -140,7 +141,7 @@ INVALID = [
 
 
 def test_every_form_of_syntax_round_trips():
-    assert_round_trips([program(text) for text in VALID])
+    assert_round_trips([program(text) for text in (*VALID, generic("[]", "", "{} { linalg.yield }"))])
 
 
 def test_custom_form_is_laid_out_as_by_mlir():

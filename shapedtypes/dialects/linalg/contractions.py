@@ -7,6 +7,7 @@ from functools import cache
 from typing import ClassVar
 
 from ...ir import Operation, Value, attribute, operand
+from ...ir.schema import SchemaError
 from ...syntax import Draft, Parser, Printer
 from ...types.interning import Type
 from ...types.maps import AffineMap
@@ -118,8 +119,11 @@ class _MappedOp(ContractionOp):
 
     @classmethod
     def parse(cls, p: Parser, draft: Draft) -> None:
+        is_stated = p.token == "indexing_maps"
         parse_maps(p, draft)
         super().parse(p, draft)
+        if "indexing_maps" in draft.attributes and not is_stated:
+            raise SchemaError("takes `indexing_maps = [...]` right after its name, and not among its attributes")
 
     def print(self, p: Printer) -> str:
         is_default = self._properties["indexing_maps"] is self._schema.defaults.get("indexing_maps")

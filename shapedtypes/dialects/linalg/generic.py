@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from ...ir import Block, Region, Value, attribute, operands, region
 from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import STRING, Enum, ListOf
+from ...syntax.generic import SEGMENTS
 from ...types.attributes import ArrayAttr, DictionaryAttr, StringAttr
 from ...types.interning import Attribute
 from ...types.maps import AffineMap
@@ -57,17 +58,21 @@ class GenericOp(StructuredOp, name="linalg.generic"):
         if "iterator_types" in given:
             given["iterator_types"] = _respelled(given["iterator_types"], _FROM_TEXT)
         draft.attributes = given
+        add_attributes(p, draft)
         draft.parts["inputs"], draft.parts["inits"] = parse_group(p, "ins"), parse_group(p, "outs")
         if p.accept("attrs"):
             p.expect("=")
             add_attributes(p, draft)
+        if SEGMENTS in draft.attributes:
+            raise p.error(f"'{SEGMENTS}' comes from the operands, so it cannot be among the attributes", offset)
         draft.parts["body"] = [p.region()]
         draft.types["tensors"] = p.arrow_types()
 
     def print(self, p: Printer) -> str:
         shown = self._properties | {"iterator_types": _respelled(self._properties["iterator_types"], _TO_TEXT)}
         others = f" attrs = {p.dictionary(sorted(self._attributes.items()))}" if self._attributes else ""
-        head = p.dictionary(sorted(shown.items())) + print_groups(self, p) + others
+        groups = print_groups(self, p) or " {}"  # or the body would be read as a second dictionary
+        head = p.dictionary(sorted(shown.items())) + groups + others
         return f"{head} {p.region(self.body)}{p.arrow_types(self.result_types)}"
 
     def as_generic(self) -> GenericOp:

@@ -66,7 +66,8 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
     def parse(cls, p: Parser, draft: Draft) -> None:
         cls._parse_operands(p, draft)
         add_attributes(p, draft)
-        draft.attributes.pop(_CACHED_MAPS, None)
+        for implied in SEGMENTS, _CACHED_MAPS:
+            draft.attributes.pop(implied, None)
         draft.types["tensors"] = p.arrow_types()
 
     @classmethod
@@ -74,7 +75,6 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
         if p.token == "<":
             p.enclosed("<>", lambda: add_attributes(p, draft))
         add_attributes(p, draft)
-        draft.attributes.pop(SEGMENTS, None)
         inputs, inits = parse_group(p, "ins"), parse_group(p, "outs")
         *fields, _ = cls._schema.operands
         if fields[0].arity == "many":
