@@ -1,4 +1,9 @@
+import os
+
 from hypothesis import HealthCheck, settings
+
+# Some mutated programs crash mlir-opt, which would then spend seconds on its backtrace.
+os.environ["LLVM_DISABLE_SYMBOLIZATION"] = "1"
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -12,6 +12,8 @@ DIALECTS = (
     *("affine", "arith", "bufferization", "builtin", "cf", "func", "linalg"),
     *("math", "memref", "scf", "tensor", "ub", "vector"),
 )
+COMPLETE_DIALECTS = frozenset(DIALECTS) - {"affine", "bufferization", "linalg", "memref"}
+"""Those of which every op is declared, so that any other name in them is a mistake."""
 OPS: dict[str, type[Operation]] = {}
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..ir.errors import IRError
 from ..ir.operation import Operation
-from ..ir.registry import DIALECTS, OPS, lookup_op
+from ..ir.registry import COMPLETE_DIALECTS, DIALECTS, OPS, lookup_op
 from ..ir.schema import Schema, SchemaError
 from ..ir.unregistered import UnregisteredOp, unregistered_class
 from ..types.attributes import DictionaryAttr, quote, spell_entries
@@ -26,7 +26,10 @@ def parse_generic(p: Parser) -> Operation:
     offset, name = p.offset, p.string()
     if not name or "\0" in name:
         raise p.error("an op's name cannot be empty or hold a null character", offset)
-    cls = lookup_op(name) or unregistered_class(name)
+    if (cls := lookup_op(name)) is None:
+        if (dialect := name.partition(".")[0]) in COMPLETE_DIALECTS:
+            raise p.error(f"the {dialect} dialect has no op '{name}'{_near_name(name)}", offset)
+        cls = unregistered_class(name)
     operands = p.listed("()", p.operand)
     successors = p.listed("[]", p.successor) if p.token == "[" else []
     inherent = p.enclosed("<>", lambda: p.attr_dict() if p.token == "{" else p.attribute()) if p.token == "<" else None
@@ -110,12 +113,17 @@ def print_generic(p: Printer, op: Operation) -> str:
 
 def unknown_op(name: str, cls: type[Operation] | None) -> str:
     """The message for an op that cannot be read in custom form."""
-    from difflib import get_close_matches
-
     generic = "`mlir-opt --mlir-print-op-generic` writes any op in the generic form, which passes through"
     if cls is not None:
         return f"'{name}' has no custom form; {generic}"
+    near = _near_name(name)
+    return f"unknown op '{name}' in custom form{f'{near} If not,' if near else ';'} {generic}"
+
+
+def _near_name(name: str) -> str:
+    from difflib import get_close_matches
+
     for dialect in DIALECTS:
         lookup_op(f"{dialect}.")
     near = [known for known in OPS if known.partition(".")[2] == name] or get_close_matches(name[:100], OPS, 1, 0.8)
-    return f"unknown op '{name}' in custom form; " + (f"did you mean '{near[0]}'? If not, " if near else "") + generic
+    return f"; did you mean '{near[0]}'?" if near else ""

@@ -83,7 +83,7 @@ def _parse_container(p: AttributeParser, kind: str) -> Type:
     shape: Any = _parse_dims(p)
     element: Any = p.type()
     extras: list[Attribute] = []
-    while p.accept(","):
+    while p.accept(",") and not (kind == "tensor" and p.token == ">" and not extras):  # MLIR allows that comma
         extras.append(p.attribute())
     p.expect(">")
     if kind == "memref":

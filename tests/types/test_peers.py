@@ -116,7 +116,7 @@ def test_attributes_are_read_and_refused_as_in_mlir():
         sparse<> : tensor<2xi8> | sparse<[[0], [1]], [1, 2]> : tensor<2xi8> | sparse<[[2]], [1]> : tensor<2xi8> | sparse<0, 5> : tensor<2x2xi8>
         affine_set<(i)[s] : (i <= s, i - 2 == 0)> | affine_set<(i) : (i > 0)> | affine_map<(i, i) -> ()> | affine_map<(i) -> (j)> | affine_map<() -> ()>
         #x.y<"a>", (1, [2]), a -> b> | #x<y<1>> | #x.y : i32 | #x.y<(> | !x<y> | !x<"y"> | #nothing | tuple<> | () -> (() -> ()) | (i1) -> (i1) | i16777216
-        tensor<0x4xf32> | tensor<2 x f32> | tensor<2xf32, unit> | tensor<*xf32, 1> | tensor<2x*xf32> | vector<2xf32, 1> | memref<2xf32, 1, 2> | memref<*xf32, strided<[]>>
+        tensor<0x4xf32> | tensor<2 x f32> | tensor<2xf32, unit> | tensor<2xf32,> | memref<2xf32,> | tensor<*xf32, 1> | tensor<2x*xf32> | vector<2xf32, 1> | memref<2xf32, 1, 2> | memref<*xf32, strided<[]>>
         loc("a":1:2 to :5) | loc(fused["a", "a", unknown]) | loc(fused<1>[]) | loc("a"(unknown)) | loc(callsite("a" "b"))
     """
     assert_spelled_alike([text.strip() for line in texts.strip().splitlines() for text in line.split(" | ")])
