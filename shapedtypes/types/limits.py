@@ -1,4 +1,4 @@
-"""The limits on input, in one place. docs/limits.md gives the reason for each."""
+"""The limits on input, in one place. docs/limits.md states them."""
 
 MAX_RANK = 1024
 MAX_INTEGER_WIDTH = 2**24 - 1  # MLIR's own
