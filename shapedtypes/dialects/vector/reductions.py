@@ -188,21 +188,24 @@ class FMAOp(Operation, name="vector.fma", traits=(PURE, ELEMENTWISE)):
     syntax = "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)"
 
 
-class ReductionOp(MaskableOp, name="vector.reduction", traits=(PURE,)):
-    """Combine the elements of a 0-D or 1-D vector, and `acc` if there is one, into a scalar."""
-
+class _Reduction(MaskableOp, traits=(PURE,)):
     kind: str = attribute(KIND)
     source: Value = operand(VectorType)
+
+    @property
+    def mask_type(self) -> VectorType:
+        return as_mask(type_of(self.source))
+
+
+class ReductionOp(_Reduction, name="vector.reduction"):
+    """Combine the elements of a 0-D or 1-D vector, and `acc` if there is one, into a scalar."""
+
     acc: Value | None = optional_operand(type="result", default=None)
     fastmath: str = attribute(FASTMATH, default="none", always=True, kw_only=True)
     result: Value = result(type=("source", lambda source: source.element_type))
     syntax = (
         "$kind `,` $source (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($source) `into` type($result)"
     )
-
-    @property
-    def mask_type(self) -> VectorType:
-        return as_mask(type_of(self.source))
 
     def _fold_masked_off(self) -> Folded | None:
         return self.acc
@@ -213,10 +216,9 @@ class ReductionOp(MaskableOp, name="vector.reduction", traits=(PURE,)):
         verify_kind(self, self.kind, self.result.type)
 
 
-class MultiDimReductionOp(MaskableOp, name="vector.multi_reduction", traits=(PURE,)):
+class MultiDimReductionOp(_Reduction, name="vector.multi_reduction"):
     """Combine the elements of a vector along some dims into `acc`, which has the other dims."""
 
-    kind: str = attribute(KIND)
     source: Value = operand(RANKED)
     acc: Value = operand()
     reduction_dims: Sequence[int] = attribute(I64_ARRAY)
@@ -228,10 +230,6 @@ class MultiDimReductionOp(MaskableOp, name="vector.multi_reduction", traits=(PUR
         """`reduction_dims` in order, without the repeats and the dims out of range that MLIR ignores."""
         given = self.reduction_dims
         return tuple([dim for dim in range(len(shape_of(self.source))) if dim in given])
-
-    @property
-    def mask_type(self) -> VectorType:
-        return as_mask(type_of(self.source))
 
     def _fold_masked_off(self) -> Folded | None:
         return self.acc
