@@ -89,7 +89,9 @@ def _name_for(op: _Product, plan: Plan) -> _Name | None:
     if name is not None and (not is_unsigned or "cast" in name.cls._schema.fields):
         return name
     is_usual = not isinstance(op, linalg.ContractOp) and op.indexing_maps == _usual_maps(op._equation)
-    return None if is_usual and not is_unsigned else _Name(linalg.ContractOp, plan.maps)
+    lhs, rhs, *_, init = [set(indexing.positions) for indexing in plan.maps]
+    sums_only_products = lhs ^ rhs <= init and not lhs & rhs <= init
+    return _Name(linalg.ContractOp, plan.maps) if sums_only_products and (is_unsigned or not is_usual) else None
 
 
 def _make(op: _Product, name: _Name, operands: list[Value]) -> linalg.StructuredOp:

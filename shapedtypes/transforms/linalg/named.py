@@ -26,6 +26,8 @@ def _remake(op: linalg.StructuredOp, plan: Plan, operands: list[Value]) -> linal
         case linalg.BroadcastOp():
             return op.replace(input=inputs[0], init=inits[0], dimensions=[loop for loop in loops if loop not in read])
         case linalg.ElementwiseOp():
+            if not plan.maps[-1].is_permutation:
+                raise NoMatch("its init would not have a dim for each loop")
             return op.replace(inputs=inputs, init=inits[0], indexing_maps=plan.maps)
         case linalg.MapOp():
             return op.replace(inputs=inputs, init=inits[0], body=body_without(op, plan.loops))

@@ -18,7 +18,7 @@ from ...types.dims import Dim
 from ...types.interning import Type
 from ...types.shaped import RankedTensorType
 from ...types.shapes import rank_reduction_mask
-from ..views import _without_units, drop_unit_dims, restore_unit_dims, take
+from ..views import _slice_type, drop_unit_dims, restore_unit_dims, take
 
 _T = TypeVar("_T")
 Dims: TypeAlias = tuple[int, ...]
@@ -96,7 +96,7 @@ def _collapsed(b: Builder, value: Value, dims: Sequence[int]) -> Value:
 
 def narrowed_type(wide: RankedTensorType, dims: Sequence[int]) -> RankedTensorType:
     """The type of a result without these unit dims."""
-    return _without_units(wide, tuple(dims))[1] if dims else wide
+    return _slice_type(wide, wide.shape, tuple(dims))
 
 
 def restore(b: Builder, value: Value, dims: Sequence[int], wide: Type) -> Value:
@@ -104,10 +104,10 @@ def restore(b: Builder, value: Value, dims: Sequence[int], wide: Type) -> Value:
     restored = restore_unit_dims(b, value, dims)
     if restored.type is not wide:
         raise NoMatch(f"the encoding of {wide} does not come back with its unit dims")
-    return restored
+    return restored.named("expanded")  # or it would take the name of the value that it stands in for
 
 
 def widen(b: Builder, new: Value, old: Value, dims: Sequence[int]) -> Value:
     """What takes over from `old`: `new`, which gets its name, with these unit dims put back."""
     new.name = old.name
-    return restore(b, new, dims, old.type).named("expanded") if dims else new
+    return restore(b, new, dims, old.type) if dims else new
