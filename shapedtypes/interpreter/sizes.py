@@ -113,6 +113,8 @@ class SizeModel:
                     self._same([whole] * len(parts) * (dim != op.dim), parts)
                     if dim == op.dim:
                         self._need(whole, lambda *terms: sum(terms), *parts, is_exact=True)
+            case linalg.PackOp() | linalg.UnPackOp():
+                self._read_packing(op)
             case scf.ForOp():
                 self._same_values(op.inits, op.outputs)
                 self._same_values(op.inits, op.body.block.arguments[1:])
@@ -141,6 +143,18 @@ class SizeModel:
                 self._same([size], factors)
             else:
                 self._need(size, lambda *factors: math.prod(factors), *factors, is_exact=True)
+
+    def _read_packing(self, op: linalg.PackOp | linalg.UnPackOp) -> None:
+        plain, packed = map(_dims, (op.source, op.dest) if isinstance(op, linalg.PackOp) else (op.dest, op.source))
+        tiles = dict(zip(op.inner_dims_pos, op.inner_tiles, strict=True))
+        self._same(packed[len(plain) :], op.inner_tiles)
+        for count, dim in zip(packed, op.outer_dims_perm or range(len(plain)), strict=False):
+            if dim not in tiles:
+                self._same([count], [plain[dim]])
+            elif isinstance(self._find(plain[dim]), int):
+                self._need(count, lambda size, tile: -(-size // max(tile, 1)), plain[dim], tiles[dim], is_exact=True)
+            else:
+                self._need(plain[dim], lambda count, tile: count * tile, count, tiles[dim], is_exact=True)
 
     def _read_access(self, op: Any) -> None:
         """A load or store of one element, or of a vector, at some indices."""
