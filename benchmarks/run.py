@@ -7,6 +7,7 @@ It needs Linux or macOS, for the peak memory of a child process.
 from __future__ import annotations
 
 import argparse
+import compileall
 import os
 import shutil
 import subprocess
@@ -230,6 +231,7 @@ def main() -> None:
     if unknown := set(options.groups) - set(GROUPS):
         parser.error(f"there is no group {min(unknown)!r}")
     NETWORKS.extend(options.network)
+    compileall.compile_dir(ROOT / "shapedtypes", quiet=1)  # as pip did for the peers
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options.bindings)
         for group in options.groups or GROUPS:
