@@ -14,6 +14,7 @@ from ...ir import Operation, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, apply_patterns, pattern
 from ...types.maps import AffineMap
 from ...types.scalars import FloatType
+from ..canonical.linalg import skip_operand_casts
 from .loops import Maps, Plan, carry_out, plan_for, require_plain_maps, unit_loops
 from .operands import Dims
 
@@ -136,4 +137,4 @@ RANK_REDUCE_CONTRACTIONS_PATTERNS = (narrow_contraction,)
 
 def linalg_rank_reduce_contractions(module: Operation) -> None:
     """Turn each named contraction that has unit loops into the smallest named contraction that means the same."""
-    apply_patterns(module, RANK_REDUCE_CONTRACTIONS_PATTERNS)
+    apply_patterns(module, [skip_operand_casts, *RANK_REDUCE_CONTRACTIONS_PATTERNS])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ...dialects import linalg
 from ...ir import Operation, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, apply_patterns, pattern
+from ..canonical.linalg import skip_operand_casts
 from .loops import body_without, carry_out, plan_for, unit_loops
 from .named import without_unit_loops
 from .operands import without
@@ -60,4 +61,4 @@ FOLD_UNIT_EXTENT_DIMS_PATTERNS = (
 
 def linalg_fold_unit_extent_dims(module: Operation) -> None:
     """Drop the unit loops and dims of generics, fills, pads and slices, through `collapse_shape` and `expand_shape`."""
-    apply_patterns(module, FOLD_UNIT_EXTENT_DIMS_PATTERNS)
+    apply_patterns(module, [skip_operand_casts, *FOLD_UNIT_EXTENT_DIMS_PATTERNS])

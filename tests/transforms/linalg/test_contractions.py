@@ -10,7 +10,7 @@ from shapedtypes.testing import assert_preserved
 from shapedtypes.transforms import linalg_rank_reduce_contractions
 
 from ...mlir import mlir_each
-from .programs import maps, only, reasons, shapes, structured, trap
+from .programs import function, maps, only, reasons, shapes, structured, trap
 
 UNSIGNED = "{cast = #linalg.type_fn<cast_unsigned>}"
 BYTES = "tensor<1x2x3xi8>", "tensor<1x3x4xi8>"
@@ -60,6 +60,13 @@ def test_a_contraction_becomes_the_smallest_named_one(head, types, name, left):
 
 def test_mlir_accepts_the_smaller_contractions():
     assert all(mlir_each([print_ir(reduced(structured(f"linalg.{head}", *types))) for head, types, _, _ in CASES]))
+
+
+def test_a_unit_dim_is_seen_through_a_cast_that_hides_it():
+    text = """%x = memref.cast %x0 : memref<1x3xi32> to memref<?x?xi32>
+    linalg.matvec ins(%x, %x1 : memref<?x?xi32>, memref<3xi32>) outs(%x2 : memref<1xi32>)"""
+    after = reduced(function(["memref<1x3xi32>", "memref<3xi32>", "memref<1xi32>"], None, text))
+    assert only(after).name == "linalg.dot"
 
 
 def test_attributes_and_the_name_of_the_result_survive():
