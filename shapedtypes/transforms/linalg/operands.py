@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import TypeAlias, TypeVar
 
 from ...dialects import linalg, tensor
@@ -22,6 +23,7 @@ from ..views import _slice_type, drop_unit_dims, restore_unit_dims, take
 
 _T = TypeVar("_T")
 Dims: TypeAlias = tuple[int, ...]
+_MOST_USES = 64  # every user asks, so to look at them all would take quadratic time
 
 
 @lru_cache(maxsize=1024)
@@ -60,8 +62,8 @@ def is_convolution_fill(value: Value) -> bool:
 
     Its other users take slices of it. Of a reshape, MLIR's canonicalizer would make a second fill.
     """
-    is_fill = isinstance(value.producer, linalg.FillOp)
-    return is_fill and any(isinstance(user, linalg.ConvolutionOp) and user.init is value for user, _ in value._uses)
+    uses = islice(value._uses, _MOST_USES) if isinstance(value.producer, linalg.FillOp) else ()
+    return any(isinstance(user, linalg.ConvolutionOp) and user.init is value for user, _ in uses)
 
 
 def narrow(b: Builder, value: Value, dims: Sequence[int]) -> Value:
