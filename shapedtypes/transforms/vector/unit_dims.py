@@ -26,6 +26,7 @@ _LEADING = (
     narrow_insert,
     narrow_extract_slice,
     narrow_insert_slice,
+    narrow_mask,
 )
 _ANYWHERE = narrow_elementwise, narrow_transpose, narrow_for, narrow_while
 _TRANSFERS = narrow_transfer_vector, narrow_transfer_base
@@ -36,7 +37,7 @@ def _patterns(pick: Picker, *rules: Rule) -> tuple[Pattern[Any], ...]:
     return *patterns_of(pick, *rules), shape_cast_of_broadcast, shape_cast_of_mask
 
 
-DROP_LEADING_UNIT_DIMS_PATTERNS = _patterns(leading_unit_dims, *_LEADING, narrow_mask)
+DROP_LEADING_UNIT_DIMS_PATTERNS = _patterns(leading_unit_dims, *_LEADING)
 DROP_UNIT_DIMS_PATTERNS = _patterns(unit_dims, *_ANYWHERE)
 DROP_TRANSFER_UNIT_DIMS_PATTERNS = _patterns(unit_dims, *_TRANSFERS)
 FLATTEN_TRANSFERS_PATTERNS = _patterns(unit_dims, flattening(None), *_ANYWHERE)
