@@ -69,6 +69,7 @@ def test_what_counts_as_the_same(before, after):
         (GLOBAL, GLOBAL.replace("memref.store", "//").replace("%g = ", "//"), "the global @g"),
         (GLOBAL.replace("memref.store", "//").replace("%g = ", "//"), GLOBAL, "the global @g"),
         (function("", "i8", '%r = "a.b"() : () -> i8'), constant("0", "i8"), "could not be checked: .* has no meaning"),
+        (*["func.func @f(%m: memref<2xmemref<?xi8>>) {\nreturn\n}"] * 2, "has a buffer of memref"),
         ("", "", "nothing was checked"),
     ],
 )

@@ -10,7 +10,7 @@ import numpy as np
 from ..dialects.func import FuncOp
 from ..types.interning import Type
 from ..types.scalars import IndexType, IntegerType, i1
-from ..types.shaped import ShapedType, element_type_of
+from ..types.shaped import element_type_of
 from .data import Array, storage_dtype
 from .machine import Machine
 from .sizes import SizeModel
@@ -28,10 +28,9 @@ def make_inputs(function: FuncOp, model: SizeModel, machine: Machine, style: Sty
         if isinstance(type, IndexType):
             inputs.append(np.array(sizes.value(argument), np.int64))
             continue
-        element = element_type_of(type)
-        shape = (*sizes.shape(argument), *(machine.sizes(element) if isinstance(element, ShapedType) else ()))
+        shape = (*sizes.shape(argument), *machine.element_sizes(type))
         machine.reserve((*shape, 8), i1)  # they are drawn as 64-bit numbers
-        inputs.append(_elements(element_type_of(element), shape, style, numbers))
+        inputs.append(_elements(element_type_of(element_type_of(type)), shape, style, numbers))
     return inputs
 
 

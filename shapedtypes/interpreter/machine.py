@@ -134,6 +134,15 @@ class Machine:
             raise UndefinedBehaviorError(f"gives a {type} the negative size {min(sizes)}")
         return tuple(sizes)
 
+    def element_sizes(self, type: Type) -> tuple[int, ...]:
+        """The dims that a tensor or buffer of vectors has at the end of its arrays."""
+        element = element_type_of(type)
+        if element is type or element_type_of(element) is element:
+            return ()
+        if not isinstance(element, VectorType):
+            raise UnsupportedError(f"has a buffer of {element}, which cannot be run")
+        return self.sizes(element)
+
     # Budgets
 
     def spend(self, steps: int) -> None:
@@ -173,10 +182,7 @@ class Machine:
         """A buffer for a memref type, row-major unless told otherwise, in which no element has been written."""
         strides = row_major_strides(sizes) if strides is None else strides
         low, high = extent(offset, sizes, strides)
-        element = element_type_of(type)
-        if isinstance(element, ShapedType) and not isinstance(element, VectorType):
-            raise UnsupportedError(f"a buffer of {element} cannot be run")
-        shape = (high - min(low, 0), *self.sizes(element))
+        shape = (high - min(low, 0), *self.element_sizes(type))
         self.reserve(shape, type)
         allocation = Allocation(np.zeros(shape, storage_dtype(type)), np.ones(shape, bool), kind)
         if kind == "stack":

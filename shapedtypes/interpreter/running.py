@@ -86,7 +86,7 @@ def execute(machine: Machine, function: FuncOp, inputs: Sequence[ArrayLike]) -> 
 def _argument(machine: Machine, position: int, given: ArrayLike, type: Type) -> Runtime:
     what = f"input {position} is for a {type}, so it"
     values = _converted(given, type, what)
-    element = machine.sizes(element_type_of(type)) if isinstance(type, ShapedType) else ()
+    element = machine.element_sizes(type)
     if isinstance(type, ShapedType) or element_type_of(type) is type:
         shape = getattr(type, "shape", ())
         wanted = (*(shape if DYNAMIC in shape else machine.sizes(type)), *element)
