@@ -45,6 +45,13 @@ def _argument_parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _plain(argument: str) -> str:
+    """Users of mlir-opt write `-cse` for `--cse`, and spaces between a pass's options. argparse takes neither."""
+    if not re.match(r"--?[a-z][a-z-]{2,}(=|$)", argument) or argument.startswith("--load"):
+        return argument
+    return "--" + argument.lstrip("-").replace(" ", ",")
+
+
 def _parts(source: Source) -> Iterator[Source]:
     line = 1
     for text in re.split(rf"(?m)^[ \t]*{_MARKER}[ \t\r]*$", source.text):
@@ -84,7 +91,7 @@ class _PartFailed(Exception):
 
 
 def _run(arguments: Sequence[str]) -> int:
-    options, flags = _argument_parser().parse_known_args(arguments)
+    options, flags = _argument_parser().parse_known_args([*map(_plain, arguments)])
     passes: list[Pass] = []
     if flags or options.load or options.help:
         from . import pipeline

@@ -55,7 +55,7 @@ class Printer:
 
     def result_types(self, types: Sequence[Type]) -> str:
         """What follows an arrow: one type, or any number in parentheses."""
-        return spell_results(tuple(types), self.type)
+        return spell_results(tuple(types), self.attribute)
 
     def arrow_types(self, types: Sequence[Type]) -> str:
         """` -> types`, or nothing."""

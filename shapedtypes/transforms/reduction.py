@@ -28,7 +28,7 @@ def reduce_rank(module: Operation) -> None:
     The lower rank passes from producer to consumer, so a chain of ops is reshaped only where it meets a function's
     arguments or results, or an op that needs its unit dims, as a named convolution does its batch.
     """
-    patterns = [*canonical_patterns(module), *reduce_rank_patterns()]
+    patterns = [*canonical_patterns(), *reduce_rank_patterns()]
     for _ in range(_MOST_ROUNDS):
         changes = simplify_blocks(module), apply_patterns(module, patterns), _share_reshapes(module)
         if not any(changes):

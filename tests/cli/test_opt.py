@@ -80,6 +80,12 @@ def test_a_file_as_people_save_it_gives_the_same_output(opt, saved):
     assert 'linalg.conv_1d {note = "na\\C3\\AFve \\22x\\22"}' in opt(saved, "--reduce-rank")[1]
 
 
+def test_flags_may_be_written_as_for_mlir_opt(opt):
+    assert opt(PROGRAM, "-split-input-file", "-linalg-downscale-conv=tile=false tile") == opt(
+        PROGRAM, "--linalg-downscale-conv"
+    )
+
+
 def test_an_empty_file_is_an_empty_module(opt):
     assert opt("") == (0, "module {\n}\n\n", "")
 

@@ -14,7 +14,7 @@ from .cf import simplify_blocks
 _MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
 
 
-def canonical_patterns(module: Operation | None = None) -> list[Pattern[Any]]:
+def canonical_patterns() -> list[Pattern[Any]]:
     """Those of the dialects that are loaded, as no other can have ops. Loading some patterns may load more dialects."""
     found: dict[str, tuple[Pattern[Any], ...]] = {}
     files = [file.name for file in iter_modules(__path__)]
@@ -25,7 +25,7 @@ def canonical_patterns(module: Operation | None = None) -> list[Pattern[Any]]:
 
 def canonicalize(module: Operation) -> None:
     """Fold constants, simplify ops, remove dead ops and unreachable blocks, and join chains of blocks."""
-    patterns = canonical_patterns(module)
+    patterns = canonical_patterns()
     simplify_blocks(module)
     for _ in range(_MOST_ROUNDS):
         if not (apply_patterns(module, patterns) and simplify_blocks(module)):

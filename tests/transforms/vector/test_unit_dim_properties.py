@@ -56,7 +56,7 @@ def test_the_patterns_of_all_passes_and_the_canonical_ones_come_to_an_end_togeth
         *vector.DROP_UNIT_DIMS_PATTERNS,
         *vector.DROP_TRANSFER_UNIT_DIMS_PATTERNS,
         *vector.FLATTEN_TRANSFERS_PATTERNS,
-        *canonical_patterns(program),
+        *canonical_patterns(),
     ]
     after = assert_preserved(program, patterns)
     assert all(
