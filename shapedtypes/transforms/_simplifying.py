@@ -20,7 +20,7 @@ from ..types.limits import INT64_MAX
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType
 from ..types.shapes import collapse_shape
 from ..types.views import collapse_type, expand_type
-from .views import window
+from .views import _output_shape, window
 
 
 def cast_to(b: Builder, value: Value, wanted: Type) -> Value:
@@ -159,7 +159,8 @@ def refine_expansion(op: Expand, b: Rewriter) -> Replacement:
             return NoMatch(f"its sizes are not known to multiply to those of {start}")
     except (ShapeError, InvalidTypeError) as refusal:
         return NoMatch(str(refusal))
-    return cast_to(b, b.add(op.replace(source=source, output_shape=sizes, result_type=refined)).results[0], made)
+    expansion = op.replace(source=source, output_shape=_output_shape(b, sizes, refined), result_type=refined)
+    return cast_to(b, b.add(expansion).results[0], made)
 
 
 @pattern

@@ -202,7 +202,14 @@ def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) ->
     return b.add(tensor.CollapseShapeOp(value, groups, made)).result
 
 
+def _output_shape(b: Builder, sizes: Sequence[Index], made: Ranked) -> list[Index]:
+    """The sizes with a value for each `?`, even a known one. MLIR accepts a number there, and then crashes on it."""
+    pairs = zip(sizes, made.shape, strict=True)
+    return [arith.constant(b, size) if isinstance(size, int) and stated is DYNAMIC else size for size, stated in pairs]
+
+
 def _expanded(b: Builder, value: Value, groups: Reassociation, sizes: Sequence[Index], made: Ranked) -> Value[Any]:
+    sizes = _output_shape(b, sizes, made)
     if isinstance(made, MemRefType):
         return b.add(memref.ExpandShapeOp(value, groups, sizes, made)).result
     return b.add(tensor.ExpandShapeOp(value, groups, sizes, made)).result

@@ -4,12 +4,13 @@ from pathlib import Path
 import pytest
 from hypothesis import find, given, settings
 
+from shapedtypes import DYNAMIC
 from shapedtypes.dialects import memref, tensor
 from shapedtypes.ir import verify
 from shapedtypes.strategies import reshape_programs, slice_programs
 from shapedtypes.syntax import parse_module
 from shapedtypes.testing import assert_preserved
-from shapedtypes.transforms import canonicalize
+from shapedtypes.transforms import canonicalize, linalg_fold_unit_extent_dims
 from tests.mlir import mlir_each
 
 TRAPS = Path(__file__).parents[1] / "data" / "traps"
@@ -274,3 +275,15 @@ def test_random_programs_keep_their_values_stay_valid_and_reach_a_fixed_point(pr
 def test_the_strategies_reach_rare_ops_and_shrink_to_a_few_lines(programs, kind, is_wanted):
     smallest = find(programs(), lambda module: any(map(is_wanted, module.walk(kind))))
     assert len(str(smallest).splitlines()) <= 8
+
+
+@pytest.mark.parametrize("rewrite", [canonicalize, linalg_fold_unit_extent_dims])
+def test_a_known_size_of_a_dynamic_dim_stays_a_value_in_an_expansion_so_that_mlir_can_canonicalize_it(rewrite):
+    sliced = "%r = tensor.extract_slice %x[0, 0] [1, %c2] [1, 1] : T<3x4> to T<1x?>"
+    split = """%s = tensor.extract_slice %x[0, 0] [%n, %n] [1, 1] : T<3x4> to T<?x?>
+      %r = tensor.expand_shape %s [[0, 1], [2, 3]] output_shape [%c1, %n, %c2, 1] : T<?x?> into T<?x?x?x1>"""
+    texts = [program("T<3x4>", lines) for lines in (sliced, split)]
+    modules = [assert_preserved(text, rewrite) for text in texts]
+    for op in [op for module in modules for op in module.walk(tensor.ExpandShapeOp)]:
+        assert [isinstance(size, int) for size in op.output_shape] == [size is not DYNAMIC for size in op.fine_shape]
+    assert all(mlir_each([str(module) for module in modules], "--canonicalize"))
