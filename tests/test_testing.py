@@ -70,6 +70,17 @@ def test_what_counts_as_the_same(before, after):
         (GLOBAL.replace("memref.store", "//").replace("%g = ", "//"), GLOBAL, "the global @g"),
         (function("", "i8", '%r = "a.b"() : () -> i8'), constant("0", "i8"), "could not be checked: .* has no meaning"),
         (*["func.func @f(%m: memref<2xmemref<?xi8>>) {\nreturn\n}"] * 2, "has a buffer of memref"),
+        (constant("0", "i8"), function("", "i8", "%r = call @f() : () -> i8"), "steps, and now .* 100 deep"),
+        *[
+            (*[function(f"%x: {type}, %y: {type}", result, f"%r = {op} : {type}") for op in ops], "result 0")
+            for type, result, *ops in [
+                ("index", "index", "arith.maxsi %x, %y", "arith.maxui %x, %y"),
+                ("i32", "i1", "arith.cmpi slt, %x, %y", "arith.cmpi sle, %x, %y"),
+                ("f32", "f32", "math.floor %x", "math.ceil %x"),
+            ]
+        ],
+        (*[f"func.func @f(%t: tensor<{'1x' * 70}i8>) {{\nreturn\n}}"] * 2, "rank 70"),
+        (*["func.func @f(%t: tensor<0x9000000000000000000x4xi8>) {\nreturn\n}"] * 2, "though it is empty"),
         ("", "", "nothing was checked"),
     ],
 )

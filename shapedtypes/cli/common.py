@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import argparse
 import os
+import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from threading import current_thread, main_thread
 from types import ModuleType
 from typing import BinaryIO, NoReturn
 
@@ -115,6 +117,8 @@ def report(error: ShapedTypesError) -> None:
 def run_command(command: Callable[[], int]) -> int:
     """The exit status of a command: 1 after an error that it could not go on from."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 10_000))  # room for all the nesting limits at once
+    if current_thread() is main_thread():  # so that a half-written output is removed
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         return command()
     except ShapedTypesError as error:

@@ -81,14 +81,16 @@ def parse_pass(flag: str, other_flags: list[str]) -> Pass:
 
 
 def _option_value(annotation: Any, text: str, what: str) -> object:
+    if get_origin(annotation) is not Literal:  # an option that may be None is of its other type
+        annotation = next((part for part in get_args(annotation) if part is not type(None)), annotation)
     if annotation is bool or get_origin(annotation) is Literal:
         choices = {"true": True, "false": False} if annotation is bool else {str(c): c for c in get_args(annotation)}
         if text not in choices:
             raise UsageError(f"{what} must be {' or '.join(choices)}, not {text!r}")
         return choices[text]
-    if int not in (annotation, *get_args(annotation)):
-        return text
+    if annotation not in (int, float, str):
+        raise UsageError(f"{what} cannot be set here: only a bool, int, float, str or Literal can")
     try:
-        return int(text)
+        return annotation(text)
     except ValueError:
-        raise UsageError(f"{what} must be an integer, not {text!r}") from None
+        raise UsageError(f"{what} must be {'an integer' if annotation is int else 'a number'}, not {text!r}") from None

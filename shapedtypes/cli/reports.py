@@ -11,6 +11,7 @@ from ..rewrite import Change, Pass, explain, observe, run_passes
 from ..rewrite.passes import pass_name
 from ..types.shaped import ShapedType
 from .common import Timer, say, table
+from .diffs import unified_diff
 
 _WORKING_VECTOR_OPS = {
     *("transfer_read", "transfer_write", "load", "store", "maskedload", "maskedstore", "expandload", "compressstore"),
@@ -56,12 +57,8 @@ def run_reported(
         if dump:
             say(f"// -----// IR Dump After {name} //----- //\n{text}")
         if diff:
-            from difflib import unified_diff
-
-            lines = unified_diff(
-                earlier.splitlines(), text.splitlines(), f"before --{name}", f"after --{name}", lineterm=""
-            )
-            say("\n".join(lines) or f"// --{name} changed nothing")
+            hunks = "\n".join(unified_diff(earlier.splitlines(), text.splitlines()))
+            say(f"--- before --{name}\n+++ after --{name}\n{hunks}" if hunks else f"// --{name} changed nothing")
         if report:
             clean_ups = changes.pop("clean-ups", 0)
             counts = [f"{n} {op}" for op, n in changes.most_common()] + [f"{clean_ups} clean-ups"] * bool(clean_ups)

@@ -23,17 +23,19 @@ from ..types.interning import Type
 from ..types.scalars import ComplexType, FloatType
 from ..types.shaped import VectorType, element_type_of
 from .data import Array, Buffer, Data, constant_data
-from .errors import ExecutionError, InputError, UndefinedBehaviorError
+from .errors import BudgetError, ExecutionError, InputError, UndefinedBehaviorError
 from .inputs import Style, make_inputs
 from .machine import Machine
 from .running import execute
 from .sizes import SizeModel
 
 MAX_STEPS = 1_000_000
-"""For one run of the program before. The program after gets ten times as many, as tiling and unrolling add steps."""
+"""For one run of the program before. The one after gets up to ten times as many, as tiling adds steps."""
 _TRIALS: tuple[tuple[Style, int], ...] = ("small", 2), ("edges", 1), ("small", 3)
 _FALLBACKS: tuple[Style, ...] = "small", "positive", "zero"
 _ATTEMPTS = 24
+_FEW_STEPS = 1000  # a function that took no more, and is now past its budget, has been broken
+_CHUNK = 2**20  # elements that are widened at a time
 _TOLERANCES = {"f64": 1e-12, "f32": 1e-5, "f16": 4e-3, "bf16": 3e-2}
 
 
@@ -53,6 +55,7 @@ class _Trial(NamedTuple):
     vscale: int
     outputs: list[_Output]
     printed: str
+    steps: int
 
 
 @dataclass(frozen=True)
@@ -122,19 +125,19 @@ def compare(
 
 
 def _compare_function(name: str, old: FuncOp, new: FuncOp, seed: int) -> Difference | None:
-    types = [value.type for op in (old.parent or old).walk() for value in op.results] if _calls_out(old) else []
-    types += [*old.function_type.inputs, *[value.type for op in old.walk() for value in op.results]]
-    scalable = any(isinstance(t, VectorType) and t.is_scalable for t in types)
-    scalable |= any(op.name == "vector.vscale" for op in old.walk())
     has_values = False
     for trial in _trials(old, seed):
         try:
-            found = _observe(new, trial.inputs, trial.vscale, 10 * MAX_STEPS)
+            found = _observe(new, trial.inputs, trial.vscale, min(10 * MAX_STEPS, MAX_STEPS + 1000 * trial.steps))
             description = _first_difference(trial, found)
         except UndefinedBehaviorError as error:
             description = f"it now has undefined behaviour: {error.message}"
+        except BudgetError as error:
+            if trial.steps > _FEW_STEPS:
+                raise
+            description = f"it took {trial.steps} steps, and now {error.message}"
         if description:
-            return Difference(name, description, trial.inputs, trial.vscale if scalable else None)
+            return Difference(name, description, trial.inputs, trial.vscale if _is_scalable(old) else None)
         filled = [output.data for output in trial.outputs if output.data.values.size]
         has_values |= bool(trial.printed) or not filled or not all(data.poison_mask.all() for data in filled)
     if not has_values:
@@ -142,17 +145,23 @@ def _compare_function(name: str, old: FuncOp, new: FuncOp, seed: int) -> Differe
     return None
 
 
-def _calls_out(function: FuncOp) -> bool:
-    return any(op.name.startswith("func.call") for op in function.walk())
+def _is_scalable(function: FuncOp) -> bool:
+    types = [*function.function_type.inputs, *[value.type for op in function.walk() for value in op.results]]
+    has_lanes = any(isinstance(found, VectorType) and found.is_scalable for found in types)
+    return has_lanes or any(op.name == "vector.vscale" for op in function.walk())
 
 
 def _trials(function: FuncOp, seed: int) -> Iterator[_Trial]:
     """Runs of the function that are free of undefined behaviour. If there are none, the first fault is raised."""
     model, rng = SizeModel(function), Random(f"{seed} {function.sym_name}")
     fault, succeeded, spent = None, False, 0
-    for style, vscale in _TRIALS:
+    # A few scalars cover little of what a function can do, but such a function is also cheap to run again.
+    is_scalar = all(element_type_of(found) is found for found in function.function_type.inputs)
+    for number, (style, vscale) in enumerate(_TRIALS * (10 if is_scalar and function.arguments else 1)):
+        if number >= len(_TRIALS) and spent > _FEW_STEPS:
+            break
         for attempt in range(_ATTEMPTS if function.arguments else 1):
-            machine = Machine(vscale=vscale, max_steps=MAX_STEPS, output=io.StringIO())
+            machine = Machine(vscale=vscale, max_steps=MAX_STEPS)
             inputs = make_inputs(function, model, machine, _FALLBACKS[attempt % 3] if attempt else style, rng)
             try:
                 trial = _observe(function, inputs, vscale, MAX_STEPS, machine)
@@ -160,8 +169,12 @@ def _trials(function: FuncOp, seed: int) -> Iterator[_Trial]:
                 fault, spent = fault or error, spent + machine.steps
                 if spent > MAX_STEPS:
                     break
+            except BudgetError:
+                if not succeeded:
+                    raise
+                return
             else:
-                succeeded = True
+                succeeded, spent = True, spent + machine.steps
                 yield trial
                 break
     if not succeeded and fault is not None:
@@ -182,7 +195,9 @@ def _observe(function: FuncOp, inputs: list[Array], vscale: int, steps: int, mac
     for op, buffer in machine.globals.items():
         if isinstance(op, GlobalOp) and _has_changed(op, held := buffer.read()):
             outputs.append(_Output(f"the global @{op.sym_name}", op.type, held))
-    return _Trial(inputs, vscale, [out for out in outputs if out.type or out.data.values.size], printed.getvalue())
+    return _Trial(
+        inputs, vscale, [out for out in outputs if out.type or out.data.values.size], printed.getvalue(), machine.steps
+    )
 
 
 def _has_changed(declared: GlobalOp, held: Data) -> bool:
@@ -206,7 +221,8 @@ def _first_difference(before: _Trial, after: _Trial) -> str | None:
         new = found[what].data
         if old.shape != new.shape:
             return f"{what} had shape {list(old.shape)}, and now has {list(new.shape)}"
-        differs = (~_same(old, new.values, type) | new.poison_mask) & ~old.poison_mask
+        with np.errstate(all="ignore"):
+            differs = _differing(old, new, type)
         if differs.any():
             at = tuple(int(n) for n in np.unravel_index(int(differs.argmax()), old.shape))
             now = "poison" if new.poison_mask[at] else new.values[at]
@@ -222,18 +238,23 @@ def _first_difference(before: _Trial, after: _Trial) -> str | None:
     return None
 
 
-def _same(old: Data, new: Array, type: Type | None) -> Array:
+def _differing(old: Data, new: Data, type: Type | None) -> Array:
+    differs = np.array(old.values != new.values, bool)
     scalar = type and element_type_of(element_type_of(type))
     scalar = scalar.element_type if isinstance(scalar, ComplexType) else scalar
-    if not isinstance(scalar, FloatType):
-        return np.asarray(old.values == new, bool)
-    wide: Any = np.complex128 if old.values.dtype.kind == "c" else np.float64
-    with np.errstate(all="ignore"):
-        wanted, found = old.values.astype(wide), new.astype(wide)
-        real = abs(wanted[np.isfinite(wanted) & ~old.poison_mask])
-        allowed = tolerance(scalar) * np.maximum(abs(wanted), np.median(real) if real.size else 0)
-        close = np.isfinite(wanted) & (abs(wanted - found) <= allowed)
-        return np.asarray(close | (wanted == found) | (np.isnan(wanted) & np.isnan(found)))
+    if isinstance(scalar, FloatType) and differs.any():
+        wide: Any = np.complex128 if old.values.dtype.kind == "c" else np.float64
+        some = slice(None, None, 1 + differs.size // _CHUNK)
+        sample = abs(old.values.flat[some].astype(wide)[~old.poison_mask.flat[some]])
+        typical = np.median(real) if (real := sample[np.isfinite(sample)]).size else 0
+        for start in range(0, differs.size, _CHUNK):
+            part = slice(start, start + _CHUNK)
+            wanted, found = old.values.flat[part].astype(wide), new.values.flat[part].astype(wide)
+            close = np.isfinite(wanted) & (abs(wanted - found) <= tolerance(scalar) * np.maximum(abs(wanted), typical))
+            differs.flat[part] &= ~(close | (np.isnan(wanted) & np.isnan(found)))
+    differs |= new.poison_mask
+    differs &= ~old.poison_mask
+    return differs
 
 
 class Culprit(NamedTuple):

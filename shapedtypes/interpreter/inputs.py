@@ -1,7 +1,8 @@
-"""Seeded inputs for a function: small whole numbers, so that most float sums are exact, and integer edge values."""
+"""Seeded inputs for a function: small numbers, so that most float sums are exact, and integer edge values."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from random import Random
 from typing import Literal, TypeAlias
 
@@ -16,38 +17,41 @@ from .machine import Machine
 from .sizes import SizeModel
 
 Style: TypeAlias = Literal["small", "edges", "positive", "zero"]
-"""What integers to draw. The later ones are for functions that index or divide by their inputs."""
+"""What to draw. "edges" has halves for floats. The last two are for functions that index or divide by integers."""
+_SMALL = -4, -3, -2, -1, 1, 2, 3, 4, 5
 
 
 def make_inputs(function: FuncOp, model: SizeModel, machine: Machine, style: Style, rng: Random) -> list[Array]:
     sizes = model.choose(rng, machine.vscale)
     numbers = np.random.default_rng(rng.getrandbits(64))
+    # Where there is nothing to index, an index is just another integer. It may still be a loop's bound, so stays small.
+    is_scalar = all(element_type_of(type) is type for type in function.function_type.inputs)
     inputs = []
     for argument in function.arguments:
         type = argument.type
         if isinstance(type, IndexType):
-            inputs.append(np.array(sizes.value(argument), np.int64))
-            continue
-        shape = (*sizes.shape(argument), *machine.element_sizes(type))
-        machine.reserve((*shape, 8), i1)  # they are drawn as 64-bit numbers
-        inputs.append(_elements(element_type_of(element_type_of(type)), shape, style, numbers))
+            number = rng.choice(_SMALL) if is_scalar and style == "edges" else sizes.value(argument)
+            inputs.append(np.array(number, np.int64))
+        else:
+            shape = (*sizes.shape(argument), *machine.element_sizes(type))
+            machine.reserve(shape, type)
+            choices = _choices(element_type_of(element_type_of(type)), style)
+            inputs.append(np.asarray(choices[numbers.integers(0, len(choices), shape, np.uint8)], choices.dtype))
     return inputs
 
 
-def _elements(scalar: Type, shape: tuple[int, ...], style: Style, numbers: np.random.Generator) -> Array:
+def _choices(scalar: Type, style: Style) -> Array:
     dtype = storage_dtype(scalar)
     if scalar is i1:
-        return np.asarray(numbers.integers(0, 3, shape) > 0)
+        return np.array([False, True, True])
     if not isinstance(scalar, IntegerType | IndexType):
-        whole = numbers.choice([-4, -3, -2, -1, 1, 2, 3, 4, 5], shape)
-        imaginary = 1j * numbers.integers(-3, 4, shape) if dtype.kind == "c" else 0
-        return np.asarray(whole + imaginary).astype(np.complex128 if dtype.kind == "c" else np.float64).astype(dtype)
+        reals = np.array(_SMALL) / (2 if style == "edges" else 1)
+        return np.array(np.add.outer(reals, 1j * reals[::3]).ravel() if dtype.kind == "c" else reals).astype(dtype)
     half = 1 << scalar.width >> 1
-    choices = {
-        "small": [0, 1, 2] if isinstance(scalar, IndexType) else [-4, -3, -2, -1, 1, 2, 3, 4, 5],
+    choices: dict[Style, Sequence[int]] = {
+        "small": [0, 1, 2] if isinstance(scalar, IndexType) else _SMALL,
         "edges": [-half, half - 1, -half + 1, half >> 1, -1, 0, 1, 2, -3],
         "positive": [1, 2, 3],
         "zero": [0],
-    }[style]
-    table = np.array([scalar.wrap(choice) for choice in choices], dtype)
-    return np.asarray(table[numbers.integers(0, len(choices), shape)], dtype)
+    }
+    return np.array([scalar.wrap(choice) for choice in choices[style]], dtype)

@@ -29,6 +29,7 @@ from .errors import BudgetError, ExecutionError, UndefinedBehaviorError, Unsuppo
 MAX_STEPS = 5_000_000
 MAX_BYTES = 2**30
 MAX_CALL_DEPTH = 100
+MAX_RANK = 32  # NumPy has 64 dims at most, and windows need some of them
 ELEMENTS_PER_STEP = 4096
 """Work on whole arrays counts one step for this many elements."""
 
@@ -66,6 +67,13 @@ def _meaning_of(op: Operation) -> _Meaning | None:
     if found is None and (not op.is_terminator or op.successors):
         raise UnsupportedError("has no meaning in the interpreter; `@meaning` can give it one")
     return found
+
+
+def _check_representable(sizes: Sequence[int]) -> None:
+    if len(sizes) > MAX_RANK:
+        raise UnsupportedError(f"has a value of rank {len(sizes)}, past the limit of {MAX_RANK} for running")
+    if 0 in sizes and math.prod([size or 1 for size in sizes]) >= 2**56:
+        raise UnsupportedError(f"has a value of shape {tuple(sizes)}, which NumPy cannot hold though it is empty")
 
 
 class Machine:
@@ -132,6 +140,7 @@ class Machine:
         ]
         if min(sizes, default=0) < 0:
             raise UndefinedBehaviorError(f"gives a {type} the negative size {min(sizes)}")
+        _check_representable(sizes)
         return tuple(sizes)
 
     def element_sizes(self, type: Type) -> tuple[int, ...]:
@@ -153,6 +162,7 @@ class Machine:
 
     def reserve(self, sizes: Sequence[int], type: Type) -> None:
         """Count an array before making it. Results whose types have static shapes count by themselves."""
+        _check_representable(sizes)
         count = math.prod(sizes)
         self._reserve(count * storage_dtype(type).itemsize)
         self.spend(count // ELEMENTS_PER_STEP)
@@ -239,6 +249,8 @@ class Machine:
             raise error.placed_at(op) from None
         except (ShapeError, InvalidTypeError) as error:
             raise UnsupportedError(str(error)).placed_at(op) from None
+        except ZeroDivisionError:  # in an affine map
+            raise UndefinedBehaviorError("divides by zero").placed_at(op) from None
         except KeyError:
             if all(value in self._frame for value in op._operands):
                 raise
@@ -255,6 +267,8 @@ class Machine:
     def _plan(self, op: Operation) -> tuple[_Meaning | None, int, int]:
         count = size = 0
         for found in op.result_types:
+            if isinstance(found, ShapedType):
+                _check_representable([1] * found.rank)
             if isinstance(found, RankedTensorType | VectorType) and DYNAMIC not in found.shape:
                 elements = math.prod(self.sizes(found)) * math.prod(self.sizes(found.element_type))
                 count, size = count + elements, size + elements * storage_dtype(found).itemsize

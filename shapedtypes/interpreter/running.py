@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any, TextIO
 
 import numpy as np
@@ -39,13 +40,26 @@ def run(
     entry = find_function(program, function)
     machine = Machine(vscale=vscale, max_steps=max_steps, max_bytes=max_bytes, output=output)
     arguments, results = execute(machine, entry, inputs)
-    for given, argument in zip(inputs, arguments, strict=True):
-        if isinstance(argument, Buffer) and isinstance(given, np.ndarray) and given.flags.writeable:
-            given[...] = argument._view(argument.allocation.values)
+    _write_back(entry, inputs, arguments)
     return [
         np.ma.masked_array(data.values, data.poison_mask) if data.has_poison else np.array(data.values)
         for data in results
     ]
+
+
+def _write_back(function: FuncOp, inputs: Sequence[ArrayLike], arguments: Sequence[Runtime]) -> None:
+    pairs = enumerate(zip(inputs, arguments, strict=True))
+    held = {
+        n: (given, found._view(found.allocation.values)) for n, (given, found) in pairs if isinstance(found, Buffer)
+    }
+    arrays = {n: (given, now) for n, (given, now) in held.items() if isinstance(given, np.ndarray)}
+    changed = [n for n, (given, now) in arrays.items() if given.astype(now.dtype).tobytes() != now.tobytes()]
+    for n, other in product(changed, arrays):
+        if n != other and np.shares_memory(arrays[n][0], arrays[other][0]):
+            problem = f"writes to input {n}, which overlaps input {other}; each buffer argument is run on a copy"
+            raise InputError(problem).placed_at(function)
+    for given, now in [arrays[n] for n in changed if arrays[n][0].flags.writeable]:
+        given[...] = now
 
 
 def find_function(program: Operation, name: str | None) -> FuncOp:
@@ -132,8 +146,10 @@ def _converted(given: ArrayLike, type: Type, what: str) -> Array:
         values = values.astype(dtype)
     else:
         try:
+            if None in np.array(given, object).ravel().tolist():  # NumPy would take it for NaN
+                raise TypeError("None is not a number")
             values = np.array(given, object if is_integer else dtype)
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, OverflowError) as error:
             raise InputError(f"{what} cannot be {given!r:.80}: {error}") from None
     if isinstance(scalar, IntegerType | IndexType) and (
         values.dtype.hasobject or scalar.width not in (1, 8, 16, 32, 64)

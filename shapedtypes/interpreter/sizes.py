@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from random import Random
 from typing import Any, NamedTuple
 
@@ -18,7 +19,7 @@ from ..dialects._sizes import DimOf, DimQuery, KnowsSizes
 from ..dialects._slices import Slice
 from ..dialects.func import CallOp, FuncOp
 from ..ir import ELEMENTWISE, Value, lookup_symbol
-from ..types.affine import AffineDim
+from ..types.affine import AffineDim, AffineExpr
 from ..types.dims import DYNAMIC, Scalable
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of
 
@@ -46,6 +47,13 @@ def _dims(value: Value) -> list[_Size]:
     if isinstance(value.type, ShapedType):
         return [DimOf(value, dim) if size is DYNAMIC else size for dim, size in enumerate(value.type.shape)]
     return [DimOf(value, dim) for dim in range(_UNRANKED_RANK * (element_type_of(value.type) is not value.type))]
+
+
+def _reach(index: AffineExpr, *loop_sizes: int) -> int:
+    try:
+        return int(index.evaluate([size - 1 for size in loop_sizes])) + 1
+    except ZeroDivisionError:  # the run reports it
+        return 1
 
 
 class SizeModel:
@@ -133,7 +141,7 @@ class SizeModel:
                 if isinstance(expr, AffineDim):
                     self._same([size], [loops[expr.position]])
                 else:
-                    self._need(size, lambda *ends, e=expr: int(e.evaluate([end - 1 for end in ends])) + 1, *loops)
+                    self._need(size, partial(_reach, expr), *loops)
 
     def _read_reshape(self, op: Collapse | Expand) -> None:
         small, large = (op.results[0], op.source) if isinstance(op, Collapse) else (op.source, op.results[0])

@@ -7,7 +7,7 @@ of their operands and hold their names, so IR that is built and thrown away leav
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Protocol, TypeVar, final
+from typing import TYPE_CHECKING, NoReturn, Protocol, TypeVar, final
 
 from ..types.interning import Type
 from . import names
@@ -109,6 +109,9 @@ class Block:
             while op is not None and op._erased:
                 op = op._previous
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a block cannot be copied or pickled apart from its function; copy that, or use clone_ops()")
+
     def __repr__(self) -> str:
         return f"<Block({', '.join(map(str, self.argument_types))})>"
 
@@ -160,6 +163,9 @@ class Region:
         while block is not None and block._region is not self:
             block = parent._block if (parent := block.parent) else None
         return block is not None
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a region cannot be copied or pickled apart from its op; copy that, or use clone_region()")
 
     def __repr__(self) -> str:
         return f"<Region of {len(self._blocks)} blocks>"

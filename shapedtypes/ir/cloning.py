@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from ..types.errors import ShapedTypesError
@@ -80,11 +80,12 @@ class _Cloner:
         self.copies.append(copy)
         return copy
 
-    def blocks(self, region: Region) -> list[Block]:
+    def blocks(self, region: Region, given: Collection[Value] = ()) -> list[Block]:
         made = []
         for source in region._blocks:
-            copy = self.entries[source] = Block([value._type for value in source._arguments])
-            for old, new in zip(source._arguments, copy._arguments, strict=True):
+            arguments = [value for value in source._arguments if value not in given]
+            copy = self.entries[source] = Block([value._type for value in arguments])
+            for old, new in zip(arguments, copy._arguments, strict=True):
                 new._name, new._where = old._name, old._where
                 self.entries[old] = new
             for op in source:
@@ -137,9 +138,13 @@ def clone_ops(
 
 
 def clone_region(source: Region, mapping: IRMapping | None = None, *, into: Region | None = None) -> Region:
-    """Copy a region's blocks to the end of `into`, or into a new region, and return that region."""
+    """Copy a region's blocks to the end of `into`, or into a new region, and return that region.
+
+    An argument of the entry block that the mapping was seeded with is left out, and its seed is used in its place.
+    """
     cloner, target = _Cloner(mapping), Region() if into is None else into
-    blocks = cloner.blocks(source)
+    is_first_copy = bool(source._blocks) and source.block not in cloner.entries
+    blocks = cloner.blocks(source, cloner.entries.keys() & source.block._arguments if is_first_copy else ())
     cloner.rewire()
     insert_blocks(blocks, target, len(target._blocks))
     return target

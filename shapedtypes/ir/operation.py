@@ -136,6 +136,8 @@ class Operation(_Stored):
             type.__setattr__(cls, "__match_args__", positional)
         type.__setattr__(cls, "__init__", _LazyConstructor())
         if name is not None:
+            if cls._schema.infers and cls.infer_types is Operation.infer_types:
+                raise TypeError(f"{cls.__name__} needs, for each result, a type= rule, a given type or infer_types()")
             cls.name = name
             registry.register(cls)
 
@@ -154,7 +156,7 @@ class Operation(_Stored):
 
     def infer_types(self) -> Sequence[Type]:
         """The types of all its results, where its declaration does not say. Its other fields can be read."""
-        raise NotImplementedError(f"{type(self).__name__} needs a given_type() field, a type= rule or infer_types()")
+        raise NotImplementedError
 
     def result_names(self) -> Sequence[str | None]:
         """A name or None for each result, used where it has none when it is inserted."""
@@ -323,8 +325,10 @@ class Operation(_Stored):
     def __copy__(self) -> Self:
         return cloning.clone(self)
 
-    def __deepcopy__(self, memo: object) -> Self:
-        return cloning.clone(self)
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        copy = cloning.clone(self, mapping := cloning.IRMapping())
+        memo.update({id(part): twin for part, twin in mapping._entries.items()})
+        return copy
 
     def __reduce__(self) -> tuple[object, ...]:
         reduced: tuple[object, ...] = import_module("shapedtypes.syntax.pickling").reduce(self)

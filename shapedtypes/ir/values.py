@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, final
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, final
 
 from ..types.attributes import IntegerAttr
 from ..types.generics import E
@@ -109,6 +109,9 @@ class Value(Generic[E]):
             raise UnexpectedTypeError(f"expected a {kind.__name__}, not {self._type}")
         narrowed: Value[Any] = self
         return narrowed
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a value cannot be copied or pickled apart from its function; copy that, or use clone()")
 
     def __repr__(self) -> str:
         return f"<%{self._name or '?'}: {self._type}>"

@@ -120,6 +120,7 @@ def _check_visibility(
     fresh: dict[Operation, None] = {}
     defined = {value for block in detour for value in block._arguments} if detour else set()
     wanted_values = list(values)
+    early: list[Value] = []
     for top in [*new_ops, *[inner for block in detour for inner in block]] if detour else new_ops:
         if top in fresh or top._erased or (top._block is not None and top._block not in detour):
             raise refusal(author, op, f"adds a '{top.name}' that is already placed; add a new op or a clone")
@@ -127,9 +128,13 @@ def _check_visibility(
             fresh[new] = None
             defined.update(new._results)
             wanted_values += new._operands
+            if new is top and not detour:
+                early += [value for value in new._operands if value not in defined]
             for region in new._regions:
                 for block in region._blocks:
                     defined.update(block._arguments)
+    if not defined.isdisjoint(early):
+        raise refusal(author, op, "adds an op before the one that makes its operand")
     visible: list[Region | None] = []
     for value in wanted_values:
         if value not in defined:

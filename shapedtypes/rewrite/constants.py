@@ -12,7 +12,7 @@ from ..ir.values import Value
 from ..types.interning import Attribute, Type
 from .commit import move_to_front
 
-_Key = tuple[Block, Attribute | None, Type]
+_Key = tuple[Block, type[Operation], Type, tuple[tuple[str, Attribute], ...]]
 
 
 class ConstantPool:
@@ -40,7 +40,7 @@ class ConstantPool:
         """The kept copy of a constant op. If there was none, this op becomes it, and moves to the entry."""
         if op in self._keys or op._attributes:  # a user's attributes make it a constant apart
             return op
-        key = self._home(op), op._properties.get("value"), op._results[0]._type
+        key = self._home(op), type(op), op._results[0]._type, tuple(op._properties.items())
         if (kept := self._kept.get(key)) is not None:
             return kept
         if op._block is not key[0] or (op._previous is not None and op._previous not in self._keys):
@@ -52,7 +52,8 @@ class ConstantPool:
         """The constant op that is to replace the result `folded`. A new one takes its name and place."""
         source = folded._op
         assert source is not None
-        key = self._home(source), constant, folded._type
+        kind = ub.PoisonOp if constant is ub.POISON else arith.ConstantOp
+        key = self._home(source), kind, folded._type, (("value", constant),)
         if (kept := self._kept.get(key)) is None:
             kept = ub.PoisonOp(folded._type) if constant is ub.POISON else arith.ConstantOp(constant)
             kept._location, kept._origin = source._location, source._origin

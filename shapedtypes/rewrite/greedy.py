@@ -24,7 +24,8 @@ def apply_patterns(
     to the right, and one copy of each constant is kept at the entry of its function.
 
     An op, its replacement, the replacement of that, and so on, may follow each other `max_depth` times: by default
-    1000, and once more for each op there is. Past that, a `RewriteError` names the patterns that go in circles.
+    1000, and once more for each op there is; a replacement counts once more for each 100 ops that it adds.
+    Past that, a `RewriteError` names the patterns that go in circles.
     """
     return _Driver(root, patterns, fold, max_depth).run()
 
@@ -84,7 +85,7 @@ class _Driver:
         depth, authors = self.lineage.get(op, (0, ()))
         if depth >= self.max_depth:
             culprits = " and ".join(dict.fromkeys(authors or [author]))
-            raise refusal(culprits, op, f"rewrote this '{op.name}' {depth} times over and did not come to an end")
+            raise refusal(culprits, op, f"rewrote this '{op.name}' over and over, to a depth of {depth}")
         return depth + 1, (*authors[-7:], author)
 
     def erase(self, op: Operation) -> None:
@@ -101,16 +102,17 @@ class _Driver:
         self.retire(author, op, inner, users, values)
 
     def rewrite(self, author: str, op: Operation, b: Rewriter, replacement: object) -> None:
-        lineage = self.descend(author, op)
+        depth, authors = self.descend(author, op)
         inner, users = list(op.walk())[1:] if op._regions else (), _users(op)
         parent = op.parent if op._effect is Effect.WRITE else None
         values = b._commit(author, op, replacement)
         added = list(rewritable_ops([*b._ops, *[new for block in b._detour for new in block]]))
+        depth += len(added) // 100  # or a circle that copies a whole function would take quadratic time to be stopped
         self.scope.update(added)
         self.visit(parent)
         self.retire(author, op, inner, users, values or ())
         for new in reversed(added):  # on top, and in their order
-            self.lineage[new] = lineage
+            self.lineage[new] = depth, authors
             self.worklist.pop(new, None)
             self.worklist[new] = None
 

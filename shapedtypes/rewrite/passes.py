@@ -25,7 +25,7 @@ def pass_name(step: Callable[..., Any]) -> str:
 def register_pass(function: _P) -> _P:
     """Give a pass a flag in `shapedtypes-opt`: `def fuse_pads(module, *, limit: int = 4)` gets `--fuse-pads=limit=8`.
 
-    An option is a keyword-only parameter with a default, annotated as `bool`, `int`, `str` or a `Literal` of strings.
+    An option is a keyword-only parameter with a default, annotated as `bool`, `int`, `float`, `str` or a `Literal`.
     """
     PASSES[pass_name(function)] = function
     return function

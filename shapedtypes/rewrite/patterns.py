@@ -83,6 +83,8 @@ def annotated_classes(
     function: Callable[..., object], position: int, scope: dict[str, Any]
 ) -> tuple[type[Operation], ...]:
     """The op classes in the annotation of a function's parameter: one, or a union."""
+    while hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
     code = function.__code__
     annotation = function.__annotations__.get(code.co_varnames[position]) if code.co_argcount > position else None
     if isinstance(annotation, str):

@@ -21,7 +21,9 @@ class _Dispatching:
         scope = dict(sys._getframe(1).f_locals)
         own: dict[type, str] = {}
         for name, method in vars(cls).items():
-            for op_class in annotated_classes(method, 1, scope) if name.startswith(cls._prefix) else ():
+            for op_class in (
+                annotated_classes(method, 1, scope) if name.startswith(cls._prefix) and callable(method) else ()
+            ):
                 if own.setdefault(op_class, name) != name:
                     raise TypeError(f"{own[op_class]} and {name} of {cls.__name__} are both for {op_class.__name__}")
         inherited = [base._methods for base in reversed(cls.__bases__) if issubclass(base, _Dispatching)]

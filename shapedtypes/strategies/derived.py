@@ -66,8 +66,6 @@ def reassociations(source: Drawn[ShapedType | Sequence[AnyDim]]) -> st.SearchStr
     def reassociation(draw: st.DrawFn) -> tuple[tuple[int, ...], ...]:
         given: Any = draw(as_strategy(source))
         shape = given.shape if isinstance(given, ShapedType) else given
-        if isinstance(given, MemRefType) and not given.is_strided:
-            raise InvalidArgument(f"{given} has no strides, so it cannot be collapsed; pass affine_layouts=False")
         if all(size == 1 for size in shape) and draw(st.integers(0, 3)) == 3:
             return ()
         groups: list[tuple[int, ...]] = []
@@ -82,6 +80,8 @@ def reassociations(source: Drawn[ShapedType | Sequence[AnyDim]]) -> st.SearchStr
 
 
 def _can_merge(given: object, shape: Sequence[AnyDim], group: tuple[int, ...]) -> bool:
+    if isinstance(given, MemRefType) and not given.is_strided:
+        return False
     if isinstance(given, MemRefType) and given.layout is not None:
         working = [(given.shape[dim], given.strides[dim]) for dim in group if shape[dim] != 1]
         return all(
@@ -184,11 +184,13 @@ def arrays(
 ) -> st.SearchStrategy[NDArray[Any]]:
     """NumPy arrays of a type. A `?` becomes a size from 0 to `max_size`, and a memref's static strides are real.
 
-    By default the elements are any that the element type can hold, NaN and infinities too. It must have a NumPy dtype.
+    By default the elements are any that the element type can hold, NaN and infinities too. Of a strategy's
+    types, only those that have a NumPy dtype are used.
     """
     types = _types(type)
-    if isinstance(type, ShapedType):
-        _dtype_of(type)
+    if isinstance(type, ShapedType) and not _has_dtype(type):
+        raise InvalidArgument(f"there are no arrays of {type}, as NumPy has no dtype for its elements")
+    types = types.filter(_has_dtype)
 
     @st.composite
     def array(draw: st.DrawFn) -> NDArray[Any]:
@@ -201,7 +203,7 @@ def arrays(
             else size
             for size in drawn.shape
         )
-        dtype, element = _dtype_of(drawn), drawn.element_type
+        dtype, element = to_dtype(drawn.element_type), drawn.element_type
         if dtype.isbuiltin == 1:
             values = draw(npst.arrays(dtype, shape, elements=elements))
         else:  # Hypothesis does not know the dtypes of ml_dtypes, so these are drawn as the wider numbers they equal
@@ -214,11 +216,12 @@ def arrays(
     return array()
 
 
-def _dtype_of(type: ShapedType) -> np.dtype[Any]:
+def _has_dtype(type: ShapedType) -> bool:
     try:
-        return to_dtype(type.element_type)
-    except InvalidTypeError as error:
-        raise InvalidArgument(f"there are no arrays of {type}: {error}") from None
+        to_dtype(type.element_type)
+    except InvalidTypeError:
+        return False
+    return True
 
 
 def _small_numbers(element: object) -> st.SearchStrategy[Any]:

@@ -134,12 +134,19 @@ def shapes(
 def _elements(given: Drawn[Type] | None, kind: Any) -> st.SearchStrategy[Any]:
     if given is None:
         return element_types(complex_numbers=kind is not VectorType)
-    if not isinstance(given, st.SearchStrategy):
+
+    def refusal(element: Type) -> InvalidTypeError | None:
         try:
-            kind([], given)
+            kind([], element)
         except InvalidTypeError as error:
-            raise InvalidArgument(f"element_type: {error}") from None
-    return as_strategy(given)
+            return error
+        return None
+
+    if isinstance(given, st.SearchStrategy):
+        return given.filter(lambda element: not refusal(element))
+    if error := refusal(given):
+        raise InvalidArgument(f"element_type: {error}")
+    return st.just(given)
 
 
 def _sometimes(choices: Sequence[_T], enabled: bool) -> st.SearchStrategy[_T]:

@@ -47,8 +47,8 @@ class _Alias(NamedTuple):
 class AttributeParser(Scanner):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self.aliases: dict[str, _Alias] = {}
-        self.resources = Resources(source)
+        self._aliases: dict[str, _Alias] = {}
+        self._resources = Resources(source)
         self._distinct: dict[int, DistinctAttr] = {}
         self._depth = self._deepest = self._expansion = 0
         # A file repeats a few types and dictionaries many times, so each text is read once.
@@ -75,18 +75,18 @@ class AttributeParser(Scanner):
                 raise self.error(f"types, attributes or locations are nested past the limit of {MAX_NESTING}")
             self._deepest = depth
 
-    def define_alias(self) -> None:
+    def _define_alias(self) -> None:
         """`#name = attribute` or `!name = type`."""
         start, name = self.offset, self.token
-        if name in self.aliases or "." in name:
-            raise self.error(f"{name} is defined twice" if name in self.aliases else "an alias has no '.' in its name")
+        if name in self._aliases or "." in name:
+            raise self.error(f"{name} is defined twice" if name in self._aliases else "an alias has no '.' in its name")
         self.advance()
         self.expect("=")
         value = self._nested(self._type) if name[0] == "!" else self.attribute()
-        self.aliases[name] = _Alias(value, self.offset - start + self._expansion, self._deepest)
+        self._aliases[name] = _Alias(value, self.offset - start + self._expansion, self._deepest)
 
-    def use_alias(self, name: str) -> Any:
-        alias = self.aliases[name]
+    def _use_alias(self, name: str) -> Any:
+        alias = self._aliases[name]
         self._reach(self._depth + alias.depth - 1)
         self._expansion += alias.size
         if self._expansion > MAX_ALIAS_SIZE + len(self.text):
@@ -96,9 +96,9 @@ class AttributeParser(Scanner):
     def _alias_or_extension(self, given: Type | None) -> Any:
         if "." in self.token or self.text.startswith("<", self.end):
             return parse_extension(self, given)
-        if self.token not in self.aliases:
+        if self.token not in self._aliases:
             raise self.error(f"the alias {self.token} is not defined above this place")
-        value = self.use_alias(self.token)
+        value = self._use_alias(self.token)
         self.advance()
         return value
 
@@ -160,7 +160,7 @@ class AttributeParser(Scanner):
         if token[:1] == "@":
             path = [self.symbol()]
             while self.token == ":" and self.text.startswith(":", self.end):
-                self.jump(self.end + 1)
+                self._jump(self.end + 1)
                 path.append(self.symbol())
             return SymbolRefAttr(path[0], path[1:])
         if starts_type(token):
@@ -187,7 +187,7 @@ class AttributeParser(Scanner):
             return {}
         braces = _braces(self.text, self.end - 1)
         if braces and (entries := self._dictionaries.get(braces[0])) is not None:
-            self.jump(braces.end())
+            self._jump(braces.end())
             return entries.copy()
         entries = self._entries()
         if braces and self._ended_at(braces.end()):
@@ -223,7 +223,7 @@ class AttributeParser(Scanner):
     def _resource(self, given: Type | None) -> DenseResourceAttr:
         self.expect("<")
         name, type = self.name(), elements.shaped_type_after(self, given)
-        blob = self.resources.blob(name, self.offset)
+        blob = self._resources.blob(name, self.offset)
         return DenseResourceAttr(name, type, *blob) if blob else DenseResourceAttr(name, type)
 
     def _distinct_attribute(self, given: Type | None) -> DistinctAttr:

@@ -97,7 +97,7 @@ def _literal(p: AttributeParser) -> _Literal:
     items: list[str] = []
     if p.token == '"' and p.text.startswith("0x", p.end) and (end := p.text.find('"', p.end)) > 0:
         items.append(str(p.offset))
-        p.jump(end + 1)
+        p._jump(end + 1)
         return _Literal("hex", items, None)
     if p.token != "[":
         return _Literal(_element(p, items), items, None)
@@ -115,7 +115,7 @@ def _literal(p: AttributeParser) -> _Literal:
             items += numbers
             counts[-1] += len(numbers)
             kinds.add("number")
-            p.jump(row.end())
+            p._jump(row.end())
         elif p.token != "]" or counts[-1]:
             kinds.add(_element(p, items))
             counts[-1] += 1
@@ -140,9 +140,9 @@ def _typed(p: AttributeParser, literal: _Literal, type: ShapedType) -> DenseElem
     is_numeric = isinstance(element, IntegerType | IndexType | FloatType | ComplexType)
     if literal.kind == "hex":
         resume = p.offset
-        p.jump(int(literal.items[0]))
-        content = p.hex_string() if is_numeric else p.string()
-        p.jump(resume)
+        p._jump(int(literal.items[0]))
+        content = p._hex_string() if is_numeric else p.string()
+        p._jump(resume)
         if isinstance(content, str):
             return DenseStringsAttr([content], type)
         return DenseElementsAttr.from_bytes(_unpack_bits(content, type) if element is i1 else content, type)

@@ -51,10 +51,10 @@ def _body(p: AttributeParser) -> str:
             open_brackets.pop()
             if not open_brackets:
                 parts.append(p.text[copied : piece.end()])
-                p.jump(piece.end())
+                p._jump(piece.end())
                 return "".join(parts).replace("\r\n", "\n")
-        elif text in p.aliases:
-            parts += p.text[copied : piece.start()], str(p.use_alias(text))
+        elif text in p._aliases:
+            parts += p.text[copied : piece.start()], str(p._use_alias(text))
             copied = piece.end()
         elif len(text) == 1 and not p.text.startswith(">=", piece.start()):
             raise p.error(f"expected {open_brackets[-1]!r}, but found {text!r}", piece.start())

@@ -51,7 +51,7 @@ def decode(data: bytes, filename: str) -> str:
 def parse_source(source: Source, *, verify: bool, value_names: bool) -> ModuleOp:
     parser = Parser(source, value_names)
     try:
-        block = parser.top_level()
+        block = parser._top_level()
     except RecursionError:
         raise parser.error("this is nested too deeply for Python's recursion limit") from None
     only = block._first if block._first is block._last else None
@@ -65,9 +65,9 @@ def parse_source(source: Source, *, verify: bool, value_names: bool) -> ModuleOp
         module._setup([], None, {}, [Region(block)], ())
         module._location = FileLocation(source.name, 0, 0)
     module._become_root()
-    module._metadata = parser.resources.foreign
+    module._metadata = parser._resources.foreign
     module._keeps_names = value_names
-    for value, name in parser.scopes.unnamed:
+    for value, name in parser._scopes.unnamed:
         value.name = name
     if verify:
         verify_ir(module)
@@ -92,7 +92,7 @@ def print_pieces(op: Operation, *, generic: bool, local_scope: bool, debug_info:
     origin = next((inner._origin for inner in op.walk() if inner._origin), None)
     spellings = Spellings(not local_scope, 4 * len(origin[0].text) if origin else 0)
     printer = Printer(spellings, generic, debug_info)
-    printer.start_at(op)
+    printer._start_at(op)
     yield from spellings.expand(printer.operation(op))
     if op._block is None:
         yield from spell_resources(spellings.blobs, op._metadata or {})

@@ -60,7 +60,7 @@ def parse_generic(p: Parser) -> Operation:
     op = object.__new__(cls)
     op._setup(operands, segments, properties, regions, successors)
     op._make_results(signature.results)
-    p.finish(op, attributes)
+    p._finish(op, attributes)
     return op
 
 
@@ -105,7 +105,7 @@ def print_generic(p: Printer, op: Operation) -> str:
         text += f" <{spell_entries(sorted(entries.items()), p.attribute)}>"
     if op._regions or implied_regions:
         regions = [p.region(region, empty_block=True) for region in op._regions]
-        text += f" ({', '.join(regions + [p.implied_region(op, region) for region in implied_regions])})"
+        text += f" ({', '.join(regions + [p._implied_region(op, region) for region in implied_regions])})"
     if op._attributes:
         text += f" {spell_entries(sorted(op._attributes.items()), p.attribute)}"
     return f"{text} : {p.function_type(op.operand_types, op.result_types)}"

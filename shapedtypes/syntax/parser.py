@@ -40,8 +40,8 @@ class Argument:
 class Parser(AttributeParser):
     def __init__(self, source: Source, keep_names: bool = True) -> None:
         super().__init__(source)
-        self.scopes = Scopes(self, keep_names)
-        self._values = self.scopes.values
+        self._scopes = Scopes(self, keep_names)
+        self._values = self._scopes.values
         self._readers: dict[str, tuple[type[Operation], Reader]] = {}
         self._default_dialect = "builtin"
         self._region_depth = 0
@@ -52,7 +52,7 @@ class Parser(AttributeParser):
 
     def operand(self) -> Value:
         """`%name`. Its type is checked when the op is made, or by `expect_types`."""
-        value = self._values.get(self.token) or self.scopes.unseen_value()
+        value = self._values.get(self.token) or self._scopes.unseen_value()
         self.advance()
         return value
 
@@ -66,7 +66,7 @@ class Parser(AttributeParser):
             raise ParseError(f"{len(types)} types are given for {len(values)} operands", self._origin)
         for value, stated in zip(values, types, strict=True):
             if value._type is not stated:
-                self.scopes.settle_type(value, stated, self._origin)
+                self._scopes.settle_type(value, stated, self._origin)
 
     def typed_operands(self) -> list[Value]:
         """`%a, %b : type, type`, or nothing."""
@@ -83,7 +83,7 @@ class Parser(AttributeParser):
         return value
 
     def successor(self) -> Block:
-        return self.scopes.block(defining=False)
+        return self._scopes.block(defining=False)
 
     # Regions
 
@@ -105,7 +105,7 @@ class Parser(AttributeParser):
     def trailing_location(self) -> Location | str:
         self.expect("loc")
         self.expect("(")
-        is_late = self.token[:1] == "#" and "." not in self.token and self.token not in self.aliases
+        is_late = self.token[:1] == "#" and "." not in self.token and self.token not in self._aliases
         location = self.advance() if is_late else self.location()
         self.expect(")")
         return location
@@ -117,17 +117,17 @@ class Parser(AttributeParser):
         self.expect("{")
         origin, blocks = self._origin, []
         self._region_depth += 1
-        outer = self.scopes.enter()
+        outer = self._scopes.enter()
         if self.token[:1] == "^" and arguments:
             raise self.error("the op names the arguments of this region, so its first block has no label")
         if arguments or (self.token != "}" and self.token[:1] != "^"):
             blocks.append(self._fill(Block(), arguments))
         while self.token != "}":
-            block = self.scopes.block(defining=True)
+            block = self._scopes.block(defining=True)
             declared = self.listed("()", self._typed_argument) if self.token == "(" else ()
             self.expect(":")
             blocks.append(self._fill(block, declared))
-        self.scopes.leave(outer)
+        self._scopes.leave(outer)
         self.advance()
         self._region_depth -= 1
         self._origin = origin
@@ -150,7 +150,7 @@ class Parser(AttributeParser):
         for position, argument in enumerate(arguments):
             assert argument.type is not None
             values.append(value := Value(argument.type, None, block, position))
-            self.scopes.define(argument.token, value, argument.offset)
+            self._scopes.define(argument.token, value, argument.offset)
             value._where = (
                 argument.location if isinstance(argument.location, Location) else (self.source, argument.offset)
             )
@@ -191,7 +191,7 @@ class Parser(AttributeParser):
                 self._late_locations.append((op, location, origin[1]))
             else:
                 op._location = location
-        self.scopes.define_results(op, groups, start)
+        self._scopes.define_results(op, groups, start)
         return op
 
     def _result_group(self) -> tuple[str, int]:
@@ -243,33 +243,33 @@ class Parser(AttributeParser):
         successors = [block for field in schema.groups["successor"] for block in parts.get(field.name, ())]
         op = object.__new__(draft.cls)
         op._setup(operands, tuple(sizes) if schema.has_segments else None, draft.properties, regions, successors)
-        self.finish(op, draft.attributes)
+        self._finish(op, draft.attributes)
         op._make_results(result_types := op._result_types_from(types))
         if len(result_types) != len(schema.results):
             schema.sizes("result", len(result_types))
         return op
 
-    def finish(self, op: Operation, attributes: dict[str, Attribute]) -> None:
+    def _finish(self, op: Operation, attributes: dict[str, Attribute]) -> None:
         op._origin = self._origin
         if attributes:
             op._attributes = attributes
-        if self.scopes.promised:
-            self.scopes.note_uses(op)
+        if self._scopes.promised:
+            self._scopes.note_uses(op)
 
-    def top_level(self) -> Block:
+    def _top_level(self) -> Block:
         """All the ops of a file, with its aliases and resources."""
-        block, outer = Block(), self.scopes.enter()
+        block, outer = Block(), self._scopes.enter()
         while self.token:
             if self.token == "{-#":
-                self.jump(self.resources.read(self.offset))
+                self._jump(self._resources.read(self.offset))
             elif self.token[0] in "#!" and len(self.token) > 1:
-                self.define_alias()
+                self._define_alias()
             else:
                 link(self.operation(), block, None)
-        self.scopes.leave(outer)
-        self.scopes.patch_uses()
+        self._scopes.leave(outer)
+        self._scopes.patch_uses()
         for owner, name, offset in self._late_locations:
-            location = self.aliases[name].value if name in self.aliases else None
+            location = self._aliases[name].value if name in self._aliases else None
             if not isinstance(location, Location):
                 raise self.error(f"the alias {name} is not defined as a location anywhere in the file", offset)
             if isinstance(owner, Value):

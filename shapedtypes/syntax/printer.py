@@ -129,7 +129,7 @@ class Printer:
         lines.append(indent + "}")
         return "\n".join(lines)
 
-    def implied_region(self, op: Operation, region: Region) -> str:
+    def _implied_region(self, op: Operation, region: Region) -> str:
         """A region that `op` only implies, and may share with other ops, numbered as if it were that op's own."""
         self._number(region, op)
         return self.region(region, empty_block=True)
@@ -159,7 +159,7 @@ class Printer:
     def _result_list(self, results: Sequence[Value]) -> str:
         return ", ".join([self._names[group[0]].partition("#")[0] + _count(group) for group in _groups(results)])
 
-    def start_at(self, op: Operation) -> None:
+    def _start_at(self, op: Operation) -> None:
         """Name what an op can see from outside it, as the dump of its function would."""
         region = op._block and op._block._region
         if region is None or ISOLATED in op.traits:

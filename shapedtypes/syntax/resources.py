@@ -37,7 +37,7 @@ class Resources:
         """Read the section that starts here, unless that was done before. Returns where it ends."""
         if start not in self.ends:
             scanner = Scanner(self.source)
-            scanner.jump(start)
+            scanner._jump(start)
             if scanner.accept("{-#"):
                 if scanner.token != "#-}":
                     scanner.separated(lambda: self._section(scanner))
@@ -64,7 +64,7 @@ class Resources:
             text = scanner.advance() if scanner.token in ("true", "false") else quote(scanner.string())
             self.foreign.setdefault(section, {}).setdefault(owner, {})[key] = text
             return
-        offset, data = scanner.offset, scanner.hex_string()
+        offset, data = scanner.offset, scanner._hex_string()
         alignment = int.from_bytes(data[:4], "little")
         if len(data) < 4 or alignment & alignment - 1:
             raise scanner.error(f"the blob {key!r} must start with its alignment, a power of 2 in four bytes", offset)

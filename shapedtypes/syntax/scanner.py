@@ -48,7 +48,7 @@ class Scanner:
         self.end = match.end()
         return passed
 
-    def jump(self, offset: int) -> None:
+    def _jump(self, offset: int) -> None:
         self.end = offset
         self.advance()
 
@@ -128,7 +128,7 @@ class Scanner:
         start, text = self.end, self.text
         end = text.find('"', start)
         if end >= 0 and text.find("\\", start, end) < 0 and text.find("\n", start, end) < 0:
-            self.jump(end + 1)
+            self._jump(end + 1)
             return text[start:end]
         if (match := _string(text, start - 1)) is None:
             raise self.error("this string does not end on its line")
@@ -139,10 +139,10 @@ class Scanner:
             return _ESCAPED.get(escape[1]) or bytes.fromhex(escape[1].decode())
 
         value = _escape.sub(unescape, match[0][1:-1].encode("utf-8", "surrogateescape"))
-        self.jump(match.end())
+        self._jump(match.end())
         return value.decode("utf-8", "surrogateescape")
 
-    def hex_string(self) -> bytes:
+    def _hex_string(self) -> bytes:
         """The bytes of `"0x..."`, read a piece at a time, since weights are most of a file."""
         start, end = self.end + 2, self.text.find('"', self.end)
         try:
@@ -154,7 +154,7 @@ class Scanner:
                 raise ValueError
         except ValueError:
             raise self.error('expected a string of "0x" and pairs of hex digits') from None
-        self.jump(end + 1)
+        self._jump(end + 1)
         return data
 
     def name(self) -> str:

@@ -65,13 +65,13 @@ def _parse_dims(p: AttributeParser) -> list[AnyDim] | None:
     sizes: list[AnyDim] = []
     while (dim := _dim(p.text, at)) and len(sizes) <= MAX_RANK:
         if dim.lastindex is None:
-            p.jump(at if sizes else dim.end())
+            p._jump(at if sizes else dim.end())
             return sizes or None
         sizes.append(int(dim[1]) if dim[1] else DYNAMIC if dim[2] else Scalable(int(dim[3])))
         at = dim.end()
     if len(sizes) > MAX_RANK:
         raise InvalidTypeError(f"this rank is past the limit of {MAX_RANK}")
-    p.jump(at)
+    p._jump(at)
     if p.token == "-":
         raise p.error("a size cannot be negative; an unknown size is written '?'")
     if p.at_number or p.token == "?":

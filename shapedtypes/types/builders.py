@@ -223,12 +223,12 @@ class RankedTensorTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
 
     def build(self) -> RankedTensorType[E]:
         """The interned type. Raises `ShapeError` if the encoding refused to follow the dims."""
+        done = self
         if self._origins is not None:
-            self._settle()
-            self._follow()
-        if self._refusal is not None:
-            raise ShapeError(f"{self._refusal}; call set_encoding")
-        return shaped.RankedTensorType(self._shape, self._element_type, self._encoding)
+            (done := self.copy())._settle()
+        if done._refusal is not None:
+            raise ShapeError(f"{done._refusal}; call set_encoding")
+        return shaped.RankedTensorType(self._shape, self._element_type, done._encoding)
 
     def _follow(self) -> None:
         self._start_rank = len(self._shape)

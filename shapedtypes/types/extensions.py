@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self, SupportsIndex, final
+from contextlib import suppress
+from types import UnionType
+from typing import Any, ClassVar, Literal, Self, SupportsIndex, Union, final, get_args, get_origin, get_type_hints
 
 from .attributes import FloatAttr, checked_text, optional_type, quote, spell_short
 from .dims import DYNAMIC, Dim, whole_number
@@ -17,6 +19,7 @@ DEFINED: dict[str, type[Parametric]] = {}
 
 _is_qualified = re.compile(r"[a-zA-Z_][\w$]*\.[a-zA-Z_][\w$.]*", re.ASCII).fullmatch
 _is_opaque = re.compile(r"[a-zA-Z_][\w$]*(?:\.[\w$.-]*(?:<.*>)?|<.*>)", re.ASCII | re.DOTALL).fullmatch
+_marks = re.compile(r'"(?:[^"\\]|\\.)*+"|->|>=|[<>(){}\[\]"]').findall
 
 
 class Parametric(Interned, init=False):
@@ -25,6 +28,7 @@ class Parametric(Interned, init=False):
     __slots__ = ()
     _prefix: ClassVar[str]
     _name: ClassVar[str]
+    _resolved: ClassVar[dict[str, Any]]
 
     def __init_subclass__(cls, *, name: str | None = None, init: bool = True) -> None:
         super().__init_subclass__()
@@ -41,7 +45,8 @@ class Parametric(Interned, init=False):
         given = defaults | dict(zip(cls._fields, args, strict=False)) | kwargs
         if set(given) != set(cls._fields) or len(args) > len(given) or kwargs.keys() & cls._fields[: len(args)]:
             raise TypeError(f"{cls.__name__} takes ({', '.join(cls._fields)}), each once")
-        values = tuple([_frozen(given[name], f"{name} of {cls._name}") for name in cls._fields])
+        hints, labels = _hints(cls), {name: f"{name} of {cls._name}" for name in cls._fields}
+        values = tuple([_typed(_frozen(given[name], what), hints.get(name), what) for name, what in labels.items()])
         made = intern(cls, *values, key=(cls, _strict(values)))
         made.verify()
         return made
@@ -66,6 +71,43 @@ def _frozen(value: object, what: str) -> object:
     if isinstance(value, SupportsIndex):
         return whole_number(value, what)
     raise InvalidTypeError(f"{what} must be a number, str, None, DYNAMIC, type, attribute or tuple, not {value!r}")
+
+
+def _hints(cls: type[Parametric]) -> dict[str, Any]:
+    """The fields' annotations. They go unchecked if one is a string that names something local to a function."""
+    if "_resolved" not in vars(cls):
+        try:
+            own = type("Fields", (), {"__module__": cls.__module__, "__annotations__": cls.__annotations__})
+            bases = [_hints(base) for base in cls.__bases__ if issubclass(base, Parametric) and base._fields]
+            cls._resolved = {name: hint for hints in (*bases, get_type_hints(own)) for name, hint in hints.items()}
+        except NameError:
+            cls._resolved = {}
+    return cls._resolved
+
+
+def _typed(value: object, hint: Any, what: str) -> object:
+    """The value, if it is what the annotation says. An int where a float is wanted becomes one."""
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin in (Union, UnionType):
+        for part in sorted(parts, key=lambda part: part is float):
+            with suppress(InvalidTypeError):
+                return _typed(value, part, what)
+    elif origin in (tuple, list, Sequence) and parts:
+        if isinstance(value, tuple):
+            each = parts if origin is tuple and parts[-1] is not ... else parts[:1] * len(value)
+            if len(each) == len(value):
+                return tuple([_typed(item, part, f"each of {what}") for item, part in zip(value, each, strict=True)])
+    elif hint is float and type(value) is int:
+        return float(value)
+    elif value in parts if origin is Literal else _is_instance(value, origin or hint):
+        return value
+    raise InvalidTypeError(f"{what} must be {hint.__name__ if type(hint) is type else hint}, not {value!r}")
+
+
+def _is_instance(value: object, kind: Any) -> bool:
+    if kind is Any or not isinstance(kind, type):
+        return True
+    return isinstance(value, tuple if kind is list else kind) and not (kind is int and isinstance(value, bool))
 
 
 def _strict(value: object) -> object:
@@ -131,9 +173,21 @@ class Encoding(DialectAttr, init=False):
         """Override this to refuse a tensor shape, by raising `InvalidTypeError`."""
 
 
+def _is_balanced(text: str) -> bool:
+    closers: list[str] = []
+    for mark in _marks(text):
+        if mark in ("<", "(", "[", "{"):
+            closers.append(">)]}"["<([{".index(mark)])
+        elif closers[-1:] == [mark[0]]:
+            closers.pop()
+        elif len(mark) == 1:
+            return False
+    return not closers
+
+
 def _checked_opaque(text: str, prefix: str) -> str:
     text = checked_text(text, "an opaque value's text")
-    if text[:1] != prefix or not _is_opaque(text, 1):
+    if text[:1] != prefix or not _is_opaque(text, 1) or not _is_balanced(text):
         raise InvalidTypeError(f"{text!r} is not of the form {prefix}dialect.name<...>")
     return text
 

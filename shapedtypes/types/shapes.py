@@ -7,13 +7,22 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from typing import Any, SupportsIndex, TypeAlias, TypeVar
 
-from .dims import DYNAMIC, AnyDim, Dim, Scalable, VectorDim, checked_position, spell_shape
+from .dims import DYNAMIC, AnyDim, Dim, Scalable, VectorDim, as_sizes, checked_position, spell_shape, whole_number
 from .errors import ShapeError
 
 Reassociation: TypeAlias = Sequence[Sequence[int]]
 """For each dim of a collapsed shape, the run of dims of the expanded shape that it stands for."""
 
 _Size = TypeVar("_Size", int, Dim, VectorDim, AnyDim)
+
+
+def plain_sizes(shape: Iterable[_Size]) -> tuple[_Size, ...]:
+    """A caller's shape with plain ints for NumPy's and their like. Raises `InvalidTypeError` for what is no size."""
+    sizes: list[Any] = list(as_sizes(shape))
+    for position, size in enumerate(sizes):
+        if not (type(size) is int and size >= 0) and size is not DYNAMIC and type(size) is not Scalable:
+            sizes[position] = whole_number(size, f"dim {position} of a shape", 0)
+    return tuple(sizes)
 
 
 def static_sizes(shape: Sequence[AnyDim], owner: object = None) -> tuple[int, ...]:
@@ -26,7 +35,8 @@ def static_sizes(shape: Sequence[AnyDim], owner: object = None) -> tuple[int, ..
 
 def element_count(shape: Sequence[AnyDim]) -> int:
     """The number of elements, which is 0 if any size is. Refuses if it depends on a `?` or on vscale."""
-    return 0 if 0 in shape else math.prod(static_sizes(shape))
+    sizes = plain_sizes(shape)
+    return 0 if 0 in sizes else math.prod(static_sizes(sizes))
 
 
 def checked_order(order: Iterable[SupportsIndex], shape: Sequence[object]) -> list[int]:
@@ -41,6 +51,7 @@ def rank_reduction_mask(original: Sequence[AnyDim], reduced: Sequence[AnyDim]) -
 
     Where several sets fit, the earliest dims are the ones kept, as in MLIR: 1x1x4 to 1x4 drops dim 1.
     """
+    original, reduced = plain_sizes(original), plain_sizes(reduced)
     dropped, matched = [], 0
     for position, size in enumerate(original):
         if matched < len(reduced) and size == reduced[matched]:
@@ -54,11 +65,13 @@ def rank_reduction_mask(original: Sequence[AnyDim], reduced: Sequence[AnyDim]) -
 
 def shapes_compatible(left: Sequence[AnyDim], right: Sequence[AnyDim]) -> bool:
     """Whether the shapes could be the same at run time: equal in rank, and in each size that both know."""
+    left, right = plain_sizes(left), plain_sizes(right)
     return len(left) == len(right) and all(a == b or DYNAMIC in (a, b) for a, b in zip(left, right, strict=True))
 
 
 def refine_shapes(left: Sequence[_Size], right: Sequence[_Size]) -> tuple[_Size, ...]:
     """The shape that has every size that either of two compatible shapes knows."""
+    left, right = plain_sizes(left), plain_sizes(right)
     problem = f"shapes {spell_shape(left)} and {spell_shape(right)} are not compatible"
     if len(left) != len(right):
         raise ShapeError(f"{problem}: their ranks are {len(left)} and {len(right)}")
@@ -74,7 +87,7 @@ def broadcast_shapes(*shapes: Sequence[_Size]) -> tuple[_Size, ...]:
     Only a size of exactly 1 stretches, so `[1]` does not. A `?` is taken to fit: beside 4 it gives 4.
     """
     result: list[_Size] = []
-    for back, sizes in enumerate(zip_longest(*map(reversed, shapes), fillvalue=1), start=1):
+    for back, sizes in enumerate(zip_longest(*[plain_sizes(shape)[::-1] for shape in shapes], fillvalue=1), start=1):
         stretched = [size for size in sizes if size != 1]
         known = list(dict.fromkeys(size for size in stretched if size is not DYNAMIC))
         if len(known) > 1:
@@ -107,6 +120,7 @@ def merged_size(sizes: Sequence[AnyDim]) -> AnyDim:
 
 def collapse_shape(shape: Sequence[_Size], groups: Reassociation) -> tuple[_Size, ...]:
     """The shape with each group of dims merged into one."""
+    shape = plain_sizes(shape)
     check_reassociation(groups, shape)
     merged: list[Any] = [merged_size([shape[dim] for dim in group]) for group in groups]
     return tuple(merged)
@@ -114,7 +128,7 @@ def collapse_shape(shape: Sequence[_Size], groups: Reassociation) -> tuple[_Size
 
 def unit_reassociation(rank: int, dropped: Iterable[int]) -> tuple[tuple[int, ...], ...]:
     """The groups that drop these unit dims: each joins the next dim that is kept, or else the last one."""
-    gone = set(dropped)
+    gone = {checked_position(dim, ["?"] * rank, "drop") for dim in dropped}
     ends = [dim + 1 for dim in range(rank) if dim not in gone]
     ends[-1:] = [rank] if ends else []
     return tuple([tuple(range(start, end)) for start, end in zip([0, *ends], ends, strict=False)])
@@ -126,6 +140,7 @@ def reassociation_between(left: Sequence[AnyDim], right: Sequence[AnyDim]) -> tu
     A unit dim that could be in two groups goes to the later. If other dims could be, as in ?x?x? to ?x?, the choice
     would decide where elements land, so it refuses.
     """
+    left, right = plain_sizes(left), plain_sizes(right)
     expanded, collapsed = (left, right) if len(left) >= len(right) else (right, left)
     problem = f"cannot collapse {spell_shape(expanded)} to {spell_shape(collapsed)}"
     if not collapsed:
@@ -138,7 +153,8 @@ def reassociation_between(left: Sequence[AnyDim], right: Sequence[AnyDim]) -> tu
     ways: dict[int, dict[tuple[int, ...], tuple[int, ...]]] = {0: {(): ()}}
     for done, target in enumerate(collapsed, start=1):
         reached: dict[int, dict[tuple[int, ...], tuple[int, ...]]] = {}
-        for start, earlier in sorted(ways.items()):
+        # Of the starts that only unit dims lie between, the first can do all that the others can.
+        for start, earlier in {working[at]: (at, ways[at]) for at in sorted(ways, reverse=True)}.values():
             merged: AnyDim = 1
             for end in range(start + 1, len(expanded) - (len(collapsed) - done) + 1):
                 if isinstance(merged, Scalable) and isinstance(expanded[end - 1], Scalable):

@@ -15,7 +15,7 @@ from .extensions import Encoding
 from .generics import F
 from .layouts import StridedLayout
 from .shaped import MemRefType, RankedTensorType, VectorType
-from .shapes import Reassociation, collapse_shape
+from .shapes import Reassociation, collapse_shape, plain_sizes
 
 _Shaped = TypeVar("_Shaped", bound=RankedTensorType[Any] | VectorType[Any] | MemRefType[Any])
 
@@ -60,8 +60,9 @@ def subview_type(
     drop: Iterable[int] = (),
 ) -> MemRefType[F]:
     """The result of `memref.subview`, less the unit dims in `drop`. `strides` are steps, by default all 1."""
-    steps = [1] * source.rank if strides is None else strides
+    steps: Sequence[Dim] = [1] * source.rank if strides is None else strides
     dropped = _check_slice(source, drop, offsets=offsets, sizes=sizes, strides=steps)
+    offsets, steps = (StridedLayout(entries).strides for entries in (offsets, steps))  # as plain, checked ints
     offset, source_strides = source.offset, source.strides
     for start, stride in zip(offsets, source_strides, strict=True):
         offset = add(offset, multiply(start, stride))
@@ -126,6 +127,7 @@ def _collapsed_layout(source: MemRefType, groups: Reassociation) -> StridedLayou
 
 def expand_type(source: _Shaped, groups: Reassociation, shape: Sequence[AnyDim]) -> _Shaped:
     """The result of `expand_shape`, or of a `shape_cast`, that splits each dim into its group of `shape`."""
+    shape = plain_sizes(shape)
     if (collapsed := collapse_shape(shape, groups)) != source.shape:
         shown = [list(group) for group in groups]
         raise ShapeError(f"cannot expand {source} to {spell_shape(shape)}: {shown} gives {spell_shape(collapsed)}")

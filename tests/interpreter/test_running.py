@@ -63,6 +63,8 @@ def test_inputs_take_the_form_of_their_type(type, given, expected):
     ("type", "inputs", "message"),
     [
         ("i8", [], "takes 1 inputs, not 0"),
+        ("f32", [None], "None is not a number"),
+        ("f32", [10**400], "cannot be"),
         ("i8", [256], "cannot hold 256"),
         ("i8", [1.5], "cannot hold 1.5"),
         ("i4", [np.int8(16)], "cannot hold 16"),
@@ -115,3 +117,14 @@ def test_memory_that_is_no_longer_held_does_not_count():
 def test_a_stack_buffer_dies_with_its_function():
     with pytest.raises(UndefinedBehaviorError, match="after its memory was freed"):
         compute("func.func @f() -> memref<i8> {\n%m = memref.alloca() : memref<i8>\nreturn %m : memref<i8>\n}")
+
+
+def test_overlapping_arrays_may_be_read_but_not_written():
+    copy = parse_module(
+        "func.func @f(%a: memref<2xi8>, %b: memref<2xi8>) {\nmemref.copy %a, %b : memref<2xi8> to memref<2xi8>\nreturn\n}"
+    )
+    array = np.int8([1, 2, 3])
+    run(copy, array[:2], array[:2])
+    with pytest.raises(InputError, match="writes to input 1, which overlaps input 0"):
+        run(copy, array[:2], array[1:])
+    assert array.tolist() == [1, 2, 3]

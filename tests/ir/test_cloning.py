@@ -126,3 +126,22 @@ def test_a_module_of_100000_ops_is_copied_and_pickled():
 def test_an_op_that_may_use_outer_values_is_not_pickled_alone():
     with pytest.raises(IRError, match="pickle its function"):
         pickle.dumps(next(parse_module(LOOP).walk(scf.IfOp)))
+
+
+def test_a_deep_copy_of_a_module_and_its_parts_stays_together():
+    module = parse_module(LOOP)
+    add = next(module.walk(arith.AddIOp))
+    twin, twin_add, twin_value = copy.deepcopy((module, add, add.result))
+    assert twin_add is next(twin.walk(arith.AddIOp)) and twin_value is twin_add.result
+    for part in add.result, add.block, add.block.region:
+        with pytest.raises(TypeError, match="apart from its"):
+            copy.deepcopy(part)
+
+
+def test_a_seeded_argument_of_a_region_is_replaced():
+    body = next(parse_module(LOOP).walk(func.FuncOp)).body
+    (seed,) = Block(body.block.argument_types).arguments
+    twin = clone_region(body, IRMapping({body.block.arguments[0]: seed}))
+    assert twin.block.arguments == () and list(twin.blocks[1])[1].rhs is seed
+    mapping = IRMapping()
+    assert [len(clone_region(body, mapping).block.arguments) for _ in range(2)] == [1, 1]

@@ -2,9 +2,21 @@ import pytest
 
 from shapedtypes import VectorType, i32, i64
 from shapedtypes.dialects import arith, scf
-from shapedtypes.ir import FileLocation, FusedLocation, Operation, RewriteError, VerificationError, verify
+from shapedtypes.ir import (
+    CONSTANT,
+    PURE,
+    FileLocation,
+    FusedLocation,
+    Operation,
+    RewriteError,
+    Value,
+    VerificationError,
+    attribute,
+    result,
+    verify,
+)
 from shapedtypes.rewrite import NoMatch, Rewriter, apply_patterns, explain, observe, pattern, run_passes
-from shapedtypes.syntax import parse_module, print_ir
+from shapedtypes.syntax import codecs, parse_module, print_ir
 
 from ..running import compute
 
@@ -101,7 +113,7 @@ def test_patterns_that_go_in_circles_are_named():
     module = program(SQUARE)
     with pytest.raises(
         RewriteError,
-        match=r"p.mlir:2:6: error: pattern 'to_\w+' and pattern 'to_\w+' rewrote this 'arith.\w+' 50 times",
+        match=r"p.mlir:2:6: error: pattern 'to_\w+' and pattern 'to_\w+' rewrote this 'arith.\w+' over and over, to a depth of 50",
     ):
         apply_patterns(module, [to_add, to_multiply], max_depth=50)
     verify(module)
@@ -217,3 +229,28 @@ def test_a_pattern_needs_an_op_class_and_its_decorator():
         pattern(lambda op, b: op)
     with pytest.raises(TypeError, match="decorate the function"):
         apply_patterns(program(SQUARE), [lambda op, b: op])
+
+
+def test_constants_of_a_users_op_are_merged_only_if_they_are_the_same():
+    class NumberOp(Operation, name="demo.number", traits=(PURE, CONSTANT)):
+        number: int = attribute(codecs.I64)
+        value: Value = result(i32)
+        syntax = "$number attr-dict"
+
+    module = program(
+        "%a = demo.number 1\n%b = demo.number 2\n%d = demo.number 1\n%s = arith.subi %a, %b : i32\n%r = arith.subi %s, %d : i32"
+    )
+    apply_patterns(module)
+    assert [op.number for op in module.walk(NumberOp)] == [1, 2]
+
+
+def test_ops_must_be_added_in_the_order_of_their_uses():
+    @pattern
+    def backwards(op: arith.MulIOp, b: Rewriter):
+        first = arith.AddIOp(op.lhs, op.rhs)
+        second = b.add(arith.SubIOp(first.result, op.rhs))
+        b.add(first)
+        return second
+
+    with pytest.raises(RewriteError, match="adds an op before the one that makes its operand"):
+        apply_patterns(program(SQUARE), [backwards])

@@ -146,3 +146,16 @@ def test_an_array_has_its_types_dtype_sizes_and_strides(data, type):
 @given(sts.arrays(parse_type("memref<3x2xbf16, strided<[-1, 7]>>"), elements=st.sampled_from([1.5, 2.0])))
 def test_an_array_holds_the_elements_that_were_asked_for(array):
     assert set(array.astype(np.float32).flat) <= {1.5, 2.0}
+
+
+@pytest.mark.parametrize(
+    "strategy",
+    [
+        sts.arrays(sts.shaped_types(max_size=2)),
+        sts.reassociations(sts.memref_types()),
+        sts.vector_types(element_type=sts.element_types()),
+    ],
+    ids=range(3),
+)
+def test_strategies_take_each_others_defaults(strategy):
+    assert len(drawn(strategy, 100)) > 20

@@ -214,3 +214,25 @@ def test_strides_offset_and_contiguity(text, strides, offset, contiguous):
 )
 def test_only_some_encodings_are_known_to_follow_a_change_of_rank(encoding, follows):
     assert encoding_follows_rank(parse_type(f"tensor<1xf32, {encoding}>")) is follows
+
+
+def test_shapes_may_hold_numpys_ints_but_nothing_that_is_no_size():
+    sizes = np.array([2, 3, 4])
+    assert (collapse_shape(sizes, [[0, 1], [2]]), element_count(sizes), reassociation_between(sizes, [24])) == (
+        (6, 4),
+        24,
+        ((0, 1, 2),),
+    )
+    assert expand_type(parse_type("tensor<24xf32>"), [[0, 1, 2]], sizes).shape == (2, 3, 4)
+    assert unit_reassociation(3, [-1]) == ((0,), (1, 2))
+    for bad in [None, 4], [-1, 4], [True, 4], [1.0, 4]:
+        for function in (
+            element_count,
+            broadcast_shapes,
+            lambda s: collapse_shape(s, [[0, 1]]),
+            lambda s: rank_reduction_mask(s, [4]),
+        ):
+            with pytest.raises(ValueError, match="dim 0 of a shape"):
+                function(bad)
+    with pytest.raises(IndexError, match="cannot drop dim 7"):
+        unit_reassociation(3, [7])

@@ -269,3 +269,10 @@ def test_an_encoding_refuses_at_build_and_can_be_replaced():
     with pytest.raises(ShapeError, match=r"#test\.silent does not say how it follows"):
         RankedTensorType([1], f32, Silent()).builder().drop_dim(0).build()
     assert RankedTensorType([1], f32, Silent()).builder().set_dim(0, 2).build().encoding is Silent()
+
+
+def test_a_build_that_an_encoding_refuses_leaves_the_builder_as_it_was():
+    builder = (source := RankedTensorType([2], f32, Silent())).builder().insert_dim(0)
+    with pytest.raises(ShapeError):
+        builder.build()
+    assert builder.drop_dim(0).build() is source

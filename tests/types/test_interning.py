@@ -218,3 +218,26 @@ def test_importing_the_package_loads_the_types_alone():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"numpy", "hypothesis", "tqdm", "typing_extensions"} & set(loaded)
     assert {name.split(".")[1] for name in loaded if name.startswith("shapedtypes.")} == {"types"}
+
+
+class Scaled(DialectAttr, name="test.scaled"):
+    scale: float
+    axes: "tuple[int, ...] | None" = None
+
+
+def test_a_users_fields_are_held_to_their_annotations():
+    assert Scaled(2) is Scaled(2.0) and Scaled(1.0, [0]).axes == (0,)
+    for make in (
+        lambda: parse_type("!test.fixed<3, i8>"),
+        lambda: Fixed(i8, 2.5),
+        lambda: Fixed(i8, True),
+        lambda: Scaled(1.0, ["a"]),
+    ):
+        with pytest.raises(InvalidTypeError, match=r"of [!#]test\.\w+ must be"):
+            make()
+
+
+@pytest.mark.parametrize("text", ["!a.b<(>", '!a.b<">', "!a.b<x>>", "a.b", "!a"])
+def test_opaque_text_that_would_not_read_back_is_refused(text):
+    with pytest.raises(InvalidTypeError):
+        shapedtypes.OpaqueType(text)

@@ -1,2 +1,3 @@
 from shapedtypes.ir.operation import Operation
+
 def drop_value_names(root: Operation) -> None: ...

@@ -1,2 +1,3 @@
 from shapedtypes.ir.operation import Operation
+
 def lookup_op(name: str) -> type[Operation] | None: ...

@@ -1,4 +1,6 @@
 from collections.abc import Sequence
-from shapedtypes.types.interning import Type
 from typing import TypeAlias
+
+from shapedtypes.types.interning import Type
+
 KnownTypes: TypeAlias = dict[str, Sequence[Type]]

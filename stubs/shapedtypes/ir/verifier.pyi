@@ -1,2 +1,3 @@
 from shapedtypes.ir.operation import Operation
+
 def verify(op: Operation) -> None: ...

@@ -1,2 +1,3 @@
 from shapedtypes.ir import Operation
+
 def reduce_rank(module: Operation) -> None: ...

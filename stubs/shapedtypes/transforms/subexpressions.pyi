@@ -1,2 +1,3 @@
 from shapedtypes.ir import Operation
+
 def cse(module: Operation) -> None: ...

@@ -1,2 +1,3 @@
 from shapedtypes.ir import Operation
+
 def canonicalize(module: Operation) -> None: ...
