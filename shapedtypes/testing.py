@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from .interpreter.equivalence import Comparison, compare, find_culprit
+from .interpreter.culprits import find_culprit
+from .interpreter.equivalence import Comparison, compare
 from .ir import Operation, clone, verify
 from .ir.errors import describe_place
 from .rewrite import Pass, Pattern, apply_patterns, run_passes

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 
 from tqdm import tqdm
 
-from ..interpreter.equivalence import compare, find_culprit, functions_of
+from ..interpreter.culprits import find_culprit
+from ..interpreter.equivalence import compare, functions_of
 from ..ir import Operation, RewriteError
 from ..rewrite import Pass
 from .common import say

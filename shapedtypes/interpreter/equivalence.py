@@ -12,11 +12,8 @@ import numpy as np
 
 from ..dialects.func import FuncOp
 from ..dialects.memref import GlobalOp
-from ..ir import Operation, clone, verify
-from ..ir.errors import IRError
+from ..ir import Operation
 from ..ir.symbols import symbol_name
-from ..rewrite.commit import Change, observe
-from ..rewrite.passes import Pass, pass_name
 from ..types.attributes import UnitAttr
 from ..types.floats import FORMATS
 from ..types.interning import Type
@@ -115,7 +112,7 @@ def compare(
             comparison.differences.append(Difference(name, change))
         else:
             try:
-                difference = _compare_function(name, old, new, seed)
+                difference = compare_function(name, old, new, seed)
             except ExecutionError as error:
                 comparison.skipped[name] = str(error).partition("\n")[0].replace("error: ", "", 1)
             else:
@@ -124,7 +121,7 @@ def compare(
     return comparison
 
 
-def _compare_function(name: str, old: FuncOp, new: FuncOp, seed: int) -> Difference | None:
+def compare_function(name: str, old: FuncOp, new: FuncOp, seed: int) -> Difference | None:
     has_values = False
     for trial in _trials(old, seed):
         try:
@@ -255,56 +252,3 @@ def _differing(old: Data, new: Data, type: Type | None) -> Array:
     differs |= new.poison_mask
     differs &= ~old.poison_mask
     return differs
-
-
-class Culprit(NamedTuple):
-    """The pass, and the change within it, after which a function first differs."""
-
-    pass_name: str
-    change: Change | None
-
-
-class _Enough(BaseException):
-    """Stops a replay. It is no `Exception`, so that no pass can take it for an error of its own."""
-
-
-def find_culprit(before: Operation, passes: Sequence[Pass], function: str, seed: int = 0) -> Culprit | None:
-    """Replay the passes on copies of the program, and bisect the changes of the first one that alters `function`."""
-    original = functions_of(before)[function]
-
-    def differs(program: Operation) -> bool:
-        new = functions_of(program).get(function)
-        try:
-            verify(program)
-            if new is None or new.function_type is not original.function_type:
-                return True
-            return _compare_function(function, original, new, seed) is not None
-        except IRError:
-            return False
-
-    def replay(start: Operation, step: Pass, limit: int | None) -> tuple[Operation, list[Change]]:
-        program, changes = clone(start), list[Change]()
-
-        def count(change: Change) -> None:
-            changes.append(change)
-            if len(changes) == limit:
-                raise _Enough
-
-        try:
-            with observe(count):
-                step(program)
-        except _Enough:
-            pass
-        return program, changes
-
-    start = before
-    for step in passes:
-        end, changes = replay(start, step, None)
-        if differs(end):
-            good, bad = 0, len(changes)
-            while bad - good > 1:
-                middle = (good + bad) // 2
-                good, bad = (good, middle) if differs(replay(start, step, middle)[0]) else (middle, bad)
-            return Culprit(pass_name(step), changes[bad - 1] if changes else None)
-        start = end
-    return None

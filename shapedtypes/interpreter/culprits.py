@@ -1,0 +1,64 @@
+"""Finding the one change, among all that some passes make, after which a function computes something else."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..ir import IRError, Operation, clone, verify
+from ..rewrite import Change, Pass, observe
+from ..rewrite.passes import pass_name
+from .equivalence import compare_function, functions_of
+
+
+class Culprit(NamedTuple):
+    """The pass, and the change within it, after which a function first differs."""
+
+    pass_name: str
+    change: Change | None
+
+
+class _Enough(BaseException):
+    """Stops a replay. It is no `Exception`, so that no pass can take it for an error of its own."""
+
+
+def find_culprit(before: Operation, passes: Sequence[Pass], function: str, seed: int = 0) -> Culprit | None:
+    """Replay the passes on copies of the program, and bisect the changes of the first one that alters `function`."""
+    original = functions_of(before)[function]
+
+    def differs(program: Operation) -> bool:
+        new = functions_of(program).get(function)
+        try:
+            verify(program)
+            if new is None or new.function_type is not original.function_type:
+                return True
+            return compare_function(function, original, new, seed) is not None
+        except IRError:
+            return False
+
+    def replay(start: Operation, step: Pass, limit: int | None) -> tuple[Operation, list[Change]]:
+        program, changes = clone(start), list[Change]()
+
+        def count(change: Change) -> None:
+            changes.append(change)
+            if len(changes) == limit:
+                raise _Enough
+
+        try:
+            with observe(count):
+                step(program)
+        except _Enough:
+            pass
+        return program, changes
+
+    start = before
+    for step in passes:
+        end, changes = replay(start, step, None)
+        if differs(end):
+            good, bad = 0, len(changes)
+            while bad - good > 1:
+                middle = (good + bad) // 2
+                good, bad = (good, middle) if differs(replay(start, step, middle)[0]) else (middle, bad)
+            return Culprit(pass_name(step), changes[bad - 1] if changes else None)
+        start = end
+    return None
