@@ -261,8 +261,8 @@ def _subview_type(
 ) -> tuple[MemRefType, _Dims]:
     """The type, and the dims that are left for a collapse to drop, since MLIR would take a subview to drop others."""
     full, made = (subview_type(source, offsets, sizes, strides, drop=dims) for dims in ((), dropped))
-    as_read = dims_dropped_by_strides(full, made)
-    is_read_right = as_read is not None and full.builder().drop_dims(*as_read).build() is made
+    readings = [dims_dropped_by_strides(full, made, guide.strides) for guide in (full, source)]
+    is_read_right = all(dims is not None and full.builder().drop_dims(*dims).build() is made for dims in readings)
     return (made, ()) if is_read_right else (full, dropped)
 
 

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 
@@ -104,6 +106,25 @@ def test_where_mlir_would_take_a_subview_to_drop_another_dim_a_collapse_drops_it
     (view,), (collapse,) = module.walk(memref.SubViewOp), module.walk(memref.CollapseShapeOp)
     assert view.dropped_dims == ()
     assert collapse.result.type.shape == (1, 1, 3)
+
+
+@pytest.mark.parametrize("source", ["memref<2x1x3x4xi32>", ANYWHERE])
+def test_mlirs_passes_can_tell_which_dims_a_strided_window_drops(source):
+    windows = [
+        (sizes, strides, drop)
+        for sizes in ([1, 1, 2, 1], [1, 1, 1, 2], [2, 1, 1, 1])
+        for strides in ([1, 1, 2, 1], [1, 1, 1, 3], [1, 2, 2, 2])
+        for drop in range(4)
+        if sizes[drop] == 1
+    ]
+    modules = []
+    for sizes, strides, drop in windows:
+        modules.append(
+            program(source, partial(views.window, offsets=[0] * 4, sizes=sizes, strides=strides, drop=[drop]))
+        )
+        expected = X[tuple(slice(0, size * stride, stride) for size, stride in zip(sizes, strides, strict=True))]
+        assert run(modules[-1], X.copy())[0].tolist() == expected.squeeze(drop).tolist()
+    assert all(mlir_each([str(module) for module in modules], "--expand-strided-metadata"))
 
 
 class Axes(Encoding, name="test_views.axes"):

@@ -41,18 +41,18 @@ _ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")
 _subview_type = lru_cache(maxsize=1024)(subview_type)
 
 
-def dims_dropped_by_strides(full: MemRefType, reduced: MemRefType) -> tuple[int, ...] | None:
-    """The dims that MLIR takes a subview to drop, or None if it finds no strides for it.
+def dims_dropped_by_strides(full: MemRefType, reduced: MemRefType, strides: Sequence[Dim]) -> tuple[int, ...] | None:
+    """The dims that MLIR takes a subview to drop, or None if what is left does not have the strides of `reduced`.
 
     It looks at strides alone, and of two unit dims with one stride drops the earlier, whatever the sizes say.
+    The `strides` that it goes by are those of `full` in its verifier, and those of the source in its passes.
     """
     dropped = () if full.rank == reduced.rank else full.unit_dims
-    strides = full.strides
     if len(dropped) > full.rank - reduced.rank:
         surplus = Counter(strides)
         surplus.subtract(reduced.strides)
         dropped = tuple([dim for dim in dropped if _take_one(surplus, strides[dim])])
-    kept = tuple([stride for dim, stride in enumerate(strides) if dim not in dropped])
+    kept = tuple([stride for dim, stride in enumerate(full.strides) if dim not in dropped])
     return dropped if kept == reduced.strides else None
 
 
@@ -86,7 +86,7 @@ class SubViewOp(Extraction, name="memref.subview"):
             check_same_space(self, self.source.type, made)
             if full.offset != made.offset:
                 raise self.error(f"has offset {full.offset}, but that of {made} is {made.offset}")
-            if dims_dropped_by_strides(full, made) is None:
+            if dims_dropped_by_strides(full, made, full.strides) is None:
                 raise self.error(f"has the strides of {full}, less those of the dims that it drops, not of {made}")
 
     def fold(self) -> Folded | None:
