@@ -1,166 +1,87 @@
-from shapedtypes.types.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr, AffineSymbol
-from shapedtypes.types.attributes import (
-    ArrayAttr,
-    AttributeLike,
-    DictionaryAttr,
-    DistinctAttr,
-    FloatAttr,
-    IntegerAttr,
-    StringAttr,
-    SymbolRefAttr,
-    TypeAttr,
-    UnitAttr,
-    to_attribute,
-)
-from shapedtypes.types.dense import (
-    DenseArrayAttr,
-    DenseElementsAttr,
-    DenseResourceAttr,
-    DenseStringsAttr,
-    SparseElementsAttr,
-)
-from shapedtypes.types.dims import DYNAMIC, Dim, Dynamic, Scalable, VectorDim
-from shapedtypes.types.errors import InvalidTypeError, PositionError, ShapedTypesError, ShapeError
-from shapedtypes.types.extensions import DialectAttr, DialectType, Encoding, OpaqueAttr, OpaqueType
-from shapedtypes.types.facade import from_dtype, parse_attribute, parse_type, to_dtype
-from shapedtypes.types.interning import Attribute, Type
-from shapedtypes.types.layouts import Layout, StridedLayout
-from shapedtypes.types.maps import AffineMap, IntegerSet
-from shapedtypes.types.scalars import (
-    ComplexType,
-    FloatType,
-    FunctionType,
-    IndexType,
-    IntegerType,
-    NoneType,
-    TupleType,
-    bf16,
-    f16,
-    f32,
-    f64,
-    i1,
-    i8,
-    i16,
-    i32,
-    i64,
-    index,
-)
-from shapedtypes.types.shaped import (
-    MemRefType,
-    RankedTensorType,
-    ShapedType,
-    UnrankedMemRefType,
-    UnrankedTensorType,
-    VectorType,
-    element_type_of,
-    with_element_type,
-)
-from shapedtypes.types.shapes import (
-    Reassociation,
-    broadcast_shapes,
-    collapse_shape,
-    element_count,
-    rank_reduction_mask,
-    reassociation_between,
-    refine_shapes,
-    shapes_compatible,
-    unit_reassociation,
-)
-from shapedtypes.types.views import (
-    collapse_type,
-    encoding_follows_rank,
-    expand_type,
-    memref_rank_reduction_mask,
-    slice_type,
-    subview_type,
-    transpose_type,
-)
-
-__all__ = [
-    "DYNAMIC",
-    "AffineBinary",
-    "AffineConstant",
-    "AffineDim",
-    "AffineExpr",
-    "AffineMap",
-    "AffineSymbol",
-    "ArrayAttr",
-    "Attribute",
-    "AttributeLike",
-    "ComplexType",
-    "DenseArrayAttr",
-    "DenseElementsAttr",
-    "DenseResourceAttr",
-    "DenseStringsAttr",
-    "DialectAttr",
-    "DialectType",
-    "DictionaryAttr",
-    "Dim",
-    "DistinctAttr",
-    "Dynamic",
-    "Encoding",
-    "FloatAttr",
-    "FloatType",
-    "FunctionType",
-    "IndexType",
-    "IntegerAttr",
-    "IntegerSet",
-    "IntegerType",
-    "InvalidTypeError",
-    "Layout",
-    "MemRefType",
-    "NoneType",
-    "OpaqueAttr",
-    "OpaqueType",
-    "PositionError",
-    "RankedTensorType",
-    "Reassociation",
-    "Scalable",
-    "ShapeError",
-    "ShapedType",
-    "ShapedTypesError",
-    "SparseElementsAttr",
-    "StridedLayout",
-    "StringAttr",
-    "SymbolRefAttr",
-    "TupleType",
-    "Type",
-    "TypeAttr",
-    "UnitAttr",
-    "UnrankedMemRefType",
-    "UnrankedTensorType",
-    "VectorDim",
-    "VectorType",
-    "bf16",
-    "broadcast_shapes",
-    "collapse_shape",
-    "collapse_type",
-    "element_count",
-    "element_type_of",
-    "encoding_follows_rank",
-    "expand_type",
-    "f16",
-    "f32",
-    "f64",
-    "from_dtype",
-    "i1",
-    "i8",
-    "i16",
-    "i32",
-    "i64",
-    "index",
-    "memref_rank_reduction_mask",
-    "parse_attribute",
-    "parse_type",
-    "rank_reduction_mask",
-    "reassociation_between",
-    "refine_shapes",
-    "shapes_compatible",
-    "slice_type",
-    "subview_type",
-    "to_attribute",
-    "to_dtype",
-    "transpose_type",
-    "unit_reassociation",
-    "with_element_type",
-]
+from shapedtypes.types.affine import AffineBinary
+from shapedtypes.types.affine import AffineConstant
+from shapedtypes.types.affine import AffineDim
+from shapedtypes.types.affine import AffineExpr
+from shapedtypes.types.affine import AffineSymbol
+from shapedtypes.types.attributes import ArrayAttr
+from shapedtypes.types.attributes import AttributeLike
+from shapedtypes.types.attributes import DictionaryAttr
+from shapedtypes.types.attributes import DistinctAttr
+from shapedtypes.types.attributes import FloatAttr
+from shapedtypes.types.attributes import IntegerAttr
+from shapedtypes.types.attributes import StringAttr
+from shapedtypes.types.attributes import SymbolRefAttr
+from shapedtypes.types.attributes import TypeAttr
+from shapedtypes.types.attributes import UnitAttr
+from shapedtypes.types.attributes import to_attribute
+from shapedtypes.types.dense import DenseArrayAttr
+from shapedtypes.types.dense import DenseElementsAttr
+from shapedtypes.types.dense import DenseResourceAttr
+from shapedtypes.types.dense import DenseStringsAttr
+from shapedtypes.types.dense import SparseElementsAttr
+from shapedtypes.types.dims import DYNAMIC
+from shapedtypes.types.dims import Dim
+from shapedtypes.types.dims import Dynamic
+from shapedtypes.types.dims import Scalable
+from shapedtypes.types.dims import VectorDim
+from shapedtypes.types.errors import InvalidTypeError
+from shapedtypes.types.errors import PositionError
+from shapedtypes.types.errors import ShapeError
+from shapedtypes.types.errors import ShapedTypesError
+from shapedtypes.types.extensions import DialectAttr
+from shapedtypes.types.extensions import DialectType
+from shapedtypes.types.extensions import Encoding
+from shapedtypes.types.extensions import OpaqueAttr
+from shapedtypes.types.extensions import OpaqueType
+from shapedtypes.types.facade import from_dtype
+from shapedtypes.types.facade import parse_attribute
+from shapedtypes.types.facade import parse_type
+from shapedtypes.types.facade import to_dtype
+from shapedtypes.types.interning import Attribute
+from shapedtypes.types.interning import Type
+from shapedtypes.types.layouts import Layout
+from shapedtypes.types.layouts import StridedLayout
+from shapedtypes.types.maps import AffineMap
+from shapedtypes.types.maps import IntegerSet
+from shapedtypes.types.scalars import ComplexType
+from shapedtypes.types.scalars import FloatType
+from shapedtypes.types.scalars import FunctionType
+from shapedtypes.types.scalars import IndexType
+from shapedtypes.types.scalars import IntegerType
+from shapedtypes.types.scalars import NoneType
+from shapedtypes.types.scalars import TupleType
+from shapedtypes.types.scalars import bf16
+from shapedtypes.types.scalars import f16
+from shapedtypes.types.scalars import f32
+from shapedtypes.types.scalars import f64
+from shapedtypes.types.scalars import i1
+from shapedtypes.types.scalars import i16
+from shapedtypes.types.scalars import i32
+from shapedtypes.types.scalars import i64
+from shapedtypes.types.scalars import i8
+from shapedtypes.types.scalars import index
+from shapedtypes.types.shaped import MemRefType
+from shapedtypes.types.shaped import RankedTensorType
+from shapedtypes.types.shaped import ShapedType
+from shapedtypes.types.shaped import UnrankedMemRefType
+from shapedtypes.types.shaped import UnrankedTensorType
+from shapedtypes.types.shaped import VectorType
+from shapedtypes.types.shaped import element_type_of
+from shapedtypes.types.shaped import with_element_type
+from shapedtypes.types.shapes import Reassociation
+from shapedtypes.types.shapes import broadcast_shapes
+from shapedtypes.types.shapes import collapse_shape
+from shapedtypes.types.shapes import element_count
+from shapedtypes.types.shapes import rank_reduction_mask
+from shapedtypes.types.shapes import reassociation_between
+from shapedtypes.types.shapes import refine_shapes
+from shapedtypes.types.shapes import shapes_compatible
+from shapedtypes.types.shapes import unit_reassociation
+from shapedtypes.types.views import collapse_type
+from shapedtypes.types.views import encoding_follows_rank
+from shapedtypes.types.views import expand_type
+from shapedtypes.types.views import memref_rank_reduction_mask
+from shapedtypes.types.views import slice_type
+from shapedtypes.types.views import subview_type
+from shapedtypes.types.views import transpose_type
+__all__ = ['DYNAMIC', 'AffineBinary', 'AffineConstant', 'AffineDim', 'AffineExpr', 'AffineMap', 'AffineSymbol', 'ArrayAttr', 'Attribute', 'AttributeLike', 'ComplexType', 'DenseArrayAttr', 'DenseElementsAttr', 'DenseResourceAttr', 'DenseStringsAttr', 'DialectAttr', 'DialectType', 'DictionaryAttr', 'Dim', 'DistinctAttr', 'Dynamic', 'Encoding', 'FloatAttr', 'FloatType', 'FunctionType', 'IndexType', 'IntegerAttr', 'IntegerSet', 'IntegerType', 'InvalidTypeError', 'Layout', 'MemRefType', 'NoneType', 'OpaqueAttr', 'OpaqueType', 'PositionError', 'RankedTensorType', 'Reassociation', 'Scalable', 'ShapeError', 'ShapedType', 'ShapedTypesError', 'SparseElementsAttr', 'StridedLayout', 'StringAttr', 'SymbolRefAttr', 'TupleType', 'Type', 'TypeAttr', 'UnitAttr', 'UnrankedMemRefType', 'UnrankedTensorType', 'VectorDim', 'VectorType', 'bf16', 'broadcast_shapes', 'collapse_shape', 'collapse_type', 'element_count', 'element_type_of', 'encoding_follows_rank', 'expand_type', 'f16', 'f32', 'f64', 'from_dtype', 'i1', 'i8', 'i16', 'i32', 'i64', 'index', 'memref_rank_reduction_mask', 'parse_attribute', 'parse_type', 'rank_reduction_mask', 'reassociation_between', 'refine_shapes', 'shapes_compatible', 'slice_type', 'subview_type', 'to_attribute', 'to_dtype', 'transpose_type', 'unit_reassociation', 'with_element_type']

@@ -1,12 +1,8 @@
 from collections.abc import Iterable
-from typing import Any
-
 from shapedtypes.ir import Operation
-from shapedtypes.rewrite import Pass, Pattern
-
-__all__ = ["assert_equivalent", "assert_preserved"]
-
-def assert_equivalent(before: Operation | str, after: Operation | str, *, seed: int = 0) -> None: ...
-def assert_preserved(
-    program: Operation | str, *rewrites: Pattern[Any] | Iterable[Pattern[Any]] | Pass, seed: int = 0
-) -> Operation: ...
+from shapedtypes.rewrite import Pass
+from shapedtypes.rewrite import Pattern
+from typing import Any
+__all__ = ['assert_equivalent', 'assert_preserved']
+def assert_equivalent(before: Operation | str, after: Operation | str, *, seed: int=0) -> None: ...
+def assert_preserved(program: Operation | str, *rewrites: Pattern[Any] | Iterable[Pattern[Any]] | Pass, seed: int=0) -> Operation: ...

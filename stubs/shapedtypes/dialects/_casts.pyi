@@ -1,7 +1,11 @@
-from shapedtypes.dialects._sizes import DimOf, KnowsSizes
-from shapedtypes.ir import Folded, Value, given_type, operand, result
+from shapedtypes.dialects._sizes import DimOf
+from shapedtypes.dialects._sizes import KnowsSizes
+from shapedtypes.ir import Folded
+from shapedtypes.ir import Value
+from shapedtypes.ir import given_type
+from shapedtypes.ir import operand
+from shapedtypes.ir import result
 from shapedtypes.types.interning import Type
-
 class Conversion(KnowsSizes):
     source: Value = operand()
     result_type: Type = given_type()
@@ -11,6 +15,5 @@ class Conversion(KnowsSizes):
     def result_size(self, result: Value, dim: int) -> DimOf | None: ...
     def can_skip(self, first: Type, middle: Type, last: Type) -> bool: ...
     def fold(self) -> Folded | None: ...
-
 class Cast(Conversion):
     def can_skip(self, first: Type, middle: Type, last: Type) -> bool: ...

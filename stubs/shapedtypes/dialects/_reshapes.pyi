@@ -1,11 +1,15 @@
 from collections.abc import Sequence
-
-from shapedtypes.dialects._sizes import DimOf, Index, KnowsSizes
-from shapedtypes.ir import Folded, Value, attribute, mixed_indices, operand
+from shapedtypes.dialects._sizes import DimOf
+from shapedtypes.dialects._sizes import Index
+from shapedtypes.dialects._sizes import KnowsSizes
+from shapedtypes.ir import Folded
+from shapedtypes.ir import Value
+from shapedtypes.ir import attribute
+from shapedtypes.ir import mixed_indices
+from shapedtypes.ir import operand
 from shapedtypes.ir.fields import REQUIRED
 from shapedtypes.types.dims import Dim
 from shapedtypes.types.shapes import Reassociation
-
 class Reshape(KnowsSizes):
     source: Value = operand()
     reassociation: Reassociation = attribute(REQUIRED)
@@ -15,13 +19,11 @@ class Reshape(KnowsSizes):
     def is_sound(self) -> bool: ...
     def shortcut(self) -> Value | Reshape | None: ...
     def fold(self) -> Folded | None: ...
-
 class Collapse(Reshape):
     @property
     def fine_shape(self) -> tuple[Dim, ...]: ...
     def result_size(self, result: Value, dim: int) -> DimOf | None: ...
     def merged_sizes(self, sizes: Sequence[Index]) -> list[Index] | None: ...
-
 class Expand(Reshape):
     output_shape: Sequence[int | Value] = mixed_indices(REQUIRED)
     @property

@@ -1,11 +1,13 @@
 from collections.abc import Sequence
-from typing import NamedTuple
-
-from shapedtypes.dialects._sizes import Index, KnowsSizes
-from shapedtypes.ir import Operation, Value, mixed_indices, operand
+from shapedtypes.dialects._sizes import Index
+from shapedtypes.dialects._sizes import KnowsSizes
+from shapedtypes.ir import Operation
+from shapedtypes.ir import Value
+from shapedtypes.ir import mixed_indices
+from shapedtypes.ir import operand
 from shapedtypes.ir.fields import REQUIRED
 from shapedtypes.types.dims import Dim
-
+from typing import NamedTuple
 class Window(NamedTuple):
     offsets: Sequence[Index]
     sizes: Sequence[Index]
@@ -13,14 +15,12 @@ class Window(NamedTuple):
     def resolved(self) -> Window: ...
     def overrun(self, shape: Sequence[Dim]) -> str | None: ...
     def covers(self, whole: Value) -> bool: ...
-
 class Strided(Operation):
     offsets: Sequence[int | Value] = mixed_indices(REQUIRED)
     sizes: Sequence[int | Value] = mixed_indices(REQUIRED)
     strides: Sequence[int | Value] = mixed_indices(REQUIRED)
     @property
     def window(self) -> Window: ...
-
 class Slice(Strided):
     @property
     def whole(self) -> Value: ...
@@ -32,10 +32,8 @@ class Slice(Strided):
     def kept_dims(self) -> tuple[int, ...]: ...
     def is_at(self, other: Slice) -> bool: ...
     def verify(self) -> None: ...
-
 class _Source(Operation):
     source: Value = operand()
-
 class Extraction(Slice, KnowsSizes, _Source):
     @property
     def whole(self) -> Value: ...

@@ -1,13 +1,20 @@
 from collections.abc import Sequence
-
-from shapedtypes.ir import Folded, Operation, Region, Value, attribute, given_types, operands, region, results
+from shapedtypes.ir import Folded
+from shapedtypes.ir import Operation
+from shapedtypes.ir import Region
+from shapedtypes.ir import Value
+from shapedtypes.ir import attribute
+from shapedtypes.ir import given_types
+from shapedtypes.ir import operands
+from shapedtypes.ir import region
+from shapedtypes.ir import results
 from shapedtypes.ir.fields import REQUIRED
-from shapedtypes.syntax import Draft, Parser, Printer
+from shapedtypes.syntax import Draft
+from shapedtypes.syntax import Parser
+from shapedtypes.syntax import Printer
 from shapedtypes.types.interning import Type
-
-__all__ = ["ModuleOp", "UnrealizedConversionCastOp"]
-
-class ModuleOp(Operation, name="builtin.module"):
+__all__ = ['ModuleOp', 'UnrealizedConversionCastOp']
+class ModuleOp(Operation, name='builtin.module'):
     body: Region = region()
     sym_name: str | None = attribute(REQUIRED, default=None)
     sym_visibility: str | None = attribute(REQUIRED, default=None)
@@ -15,8 +22,7 @@ class ModuleOp(Operation, name="builtin.module"):
     def parse_body(cls, p: Parser, draft: Draft) -> None: ...
     def print_body(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-
-class UnrealizedConversionCastOp(Operation, name="builtin.unrealized_conversion_cast"):
+class UnrealizedConversionCastOp(Operation, name='builtin.unrealized_conversion_cast'):
     inputs: Sequence[Value] = operands()
     result_types: Sequence[Type] = given_types()
     outputs: Sequence[Value] = results()

@@ -1,34 +1,37 @@
 from collections.abc import Sequence
-from typing import NamedTuple
-
-from shapedtypes.ir import Block, Folded, Operation, Value, attribute, operand, operands, successor, successors
+from shapedtypes.ir import Block
+from shapedtypes.ir import Folded
+from shapedtypes.ir import Operation
+from shapedtypes.ir import Value
+from shapedtypes.ir import attribute
+from shapedtypes.ir import operand
+from shapedtypes.ir import operands
+from shapedtypes.ir import successor
+from shapedtypes.ir import successors
 from shapedtypes.ir.fields import REQUIRED
-from shapedtypes.syntax import Draft, Parser, Printer
+from shapedtypes.syntax import Draft
+from shapedtypes.syntax import Parser
+from shapedtypes.syntax import Printer
 from shapedtypes.types.dense import DenseElementsAttr
-
-__all__ = ["AssertOp", "BranchOp", "CondBranchOp", "Edge", "SwitchOp"]
-
-class AssertOp(Operation, name="cf.assert"):
+from typing import NamedTuple
+__all__ = ['AssertOp', 'BranchOp', 'CondBranchOp', 'Edge', 'SwitchOp']
+class AssertOp(Operation, name='cf.assert'):
     condition: Value = operand()
     message: str = attribute(REQUIRED)
     def fold(self) -> Folded | None: ...
-
 class Edge(NamedTuple):
     target: Block
     values: Sequence[Value] = ...
-
 class _Branch(Operation):
     @property
     def edges(self) -> Sequence[Edge]: ...
     def verify(self) -> None: ...
-
-class BranchOp(_Branch, name="cf.br"):
+class BranchOp(_Branch, name='cf.br'):
     target: Block = successor()
     values: Sequence[Value] = operands(default=())
     @property
     def edges(self) -> Sequence[Edge]: ...
-
-class CondBranchOp(_Branch, name="cf.cond_br"):
+class CondBranchOp(_Branch, name='cf.cond_br'):
     condition: Value = operand()
     true_target: Block = successor()
     true_values: Sequence[Value] = operands()
@@ -39,8 +42,7 @@ class CondBranchOp(_Branch, name="cf.cond_br"):
     def edges(self) -> Sequence[Edge]: ...
     def verify(self) -> None: ...
     def fold(self) -> Folded | None: ...
-
-class SwitchOp(_Branch, name="cf.switch"):
+class SwitchOp(_Branch, name='cf.switch'):
     flag: Value = operand()
     default_target: Block = successor()
     default_values: Sequence[Value] = operands()

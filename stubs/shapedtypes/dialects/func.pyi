@@ -1,28 +1,27 @@
-from collections.abc import Mapping, Sequence
-
-from shapedtypes.ir import (
-    Folded,
-    Operation,
-    Region,
-    Value,
-    attribute,
-    given_type,
-    given_types,
-    operand,
-    operands,
-    region,
-    result,
-    results,
-)
+from collections.abc import Mapping
+from collections.abc import Sequence
+from shapedtypes.ir import Folded
+from shapedtypes.ir import Operation
+from shapedtypes.ir import Region
+from shapedtypes.ir import Value
+from shapedtypes.ir import attribute
+from shapedtypes.ir import given_type
+from shapedtypes.ir import given_types
+from shapedtypes.ir import operand
+from shapedtypes.ir import operands
+from shapedtypes.ir import region
+from shapedtypes.ir import result
+from shapedtypes.ir import results
 from shapedtypes.ir.fields import REQUIRED
-from shapedtypes.syntax import Draft, Parser, Printer
-from shapedtypes.types.interning import Attribute, Type
+from shapedtypes.syntax import Draft
+from shapedtypes.syntax import Parser
+from shapedtypes.syntax import Printer
+from shapedtypes.types.interning import Attribute
+from shapedtypes.types.interning import Type
 from shapedtypes.types.scalars import FunctionType
-
-__all__ = ["CallIndirectOp", "CallOp", "ConstantOp", "FuncOp", "ReturnOp"]
+__all__ = ['CallIndirectOp', 'CallOp', 'ConstantOp', 'FuncOp', 'ReturnOp']
 _PerValue = Sequence[Mapping[str, Attribute]]
-
-class FuncOp(Operation, name="func.func"):
+class FuncOp(Operation, name='func.func'):
     sym_name: str = attribute(REQUIRED)
     function_type: FunctionType = attribute(REQUIRED)
     body: Region = region(default=None)
@@ -36,12 +35,10 @@ class FuncOp(Operation, name="func.func"):
     @property
     def arguments(self) -> tuple[Value, ...]: ...
     def verify(self) -> None: ...
-
-class ReturnOp(Operation, name="func.return"):
+class ReturnOp(Operation, name='func.return'):
     values: Sequence[Value] = operands(default=())
     def verify(self) -> None: ...
-
-class CallOp(Operation, name="func.call"):
+class CallOp(Operation, name='func.call'):
     callee: str = attribute(REQUIRED)
     arguments: Sequence[Value] = operands(default=())
     result_types: Sequence[Type] = given_types(default=())
@@ -50,14 +47,12 @@ class CallOp(Operation, name="func.call"):
     res_attrs: _PerValue | None = attribute(REQUIRED, default=None, kw_only=True)
     no_inline: bool = attribute(REQUIRED, default=False, kw_only=True)
     def verify(self) -> None: ...
-
-class ConstantOp(Operation, name="func.constant"):
+class ConstantOp(Operation, name='func.constant'):
     value: str = attribute(REQUIRED)
     result_type: Type = given_type()
     result: Value = result()
     def verify(self) -> None: ...
-
-class CallIndirectOp(Operation, name="func.call_indirect"):
+class CallIndirectOp(Operation, name='func.call_indirect'):
     callee: Value = operand()
     arguments: Sequence[Value] = operands(default=())
     outputs: Sequence[Value] = results()

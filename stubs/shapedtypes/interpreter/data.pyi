@@ -1,17 +1,16 @@
-from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias, final
-
+from collections.abc import Callable
+from collections.abc import Sequence
 from numpy.typing import NDArray
-
 from shapedtypes.types.interning import Type
-
+from typing import Any
+from typing import TypeAlias
+from typing import final
 Array: TypeAlias = NDArray[Any]
-
 @final
 class Data:
     values: Array
     poison: Array | None
-    def __init__(self, values: Array, poison: Array | None = None) -> None: ...
+    def __init__(self, values: Array, poison: Array | None=None) -> None: ...
     @staticmethod
     def of(value: Any, type: Type) -> Data: ...
     @staticmethod
@@ -27,7 +26,6 @@ class Data:
     @staticmethod
     def mixed(move: Callable[..., Any], *parts: Data) -> Data: ...
     def __repr__(self) -> str: ...
-
 @final
 class Allocation:
     values: Array
@@ -35,10 +33,9 @@ class Allocation:
     kind: str
     is_alive: bool
     base: Allocation | None
-    def __init__(self, values: Array, poison: Array, kind: str, base: Allocation | None = None) -> None: ...
+    def __init__(self, values: Array, poison: Array, kind: str, base: Allocation | None=None) -> None: ...
     @property
     def owner(self) -> Allocation: ...
-
 @final
 class Buffer:
     allocation: Allocation
@@ -46,6 +43,6 @@ class Buffer:
     sizes: tuple[int, ...]
     strides: tuple[int, ...]
     def __init__(self, allocation: Allocation, offset: int, sizes: Sequence[int], strides: Sequence[int]) -> None: ...
-    def arrays(self, *, writing: bool = False) -> tuple[Array, Array]: ...
-    def read(self, where: Any = ...) -> Data: ...
-    def write(self, data: Data, where: Any = ...) -> None: ...
+    def arrays(self, *, writing: bool=False) -> tuple[Array, Array]: ...
+    def read(self, where: Any=...) -> Data: ...
+    def write(self, data: Data, where: Any=...) -> None: ...

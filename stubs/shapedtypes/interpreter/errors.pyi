@@ -1,12 +1,9 @@
-from typing import Self
-
 from shapedtypes.ir.errors import IRError
 from shapedtypes.ir.operation import Operation
-
+from typing import Self
 class ExecutionError(IRError):
     is_placed: bool
     def placed_at(self, op: Operation) -> Self: ...
-
 class UndefinedBehaviorError(ExecutionError): ...
 class UnsupportedError(ExecutionError): ...
 class BudgetError(ExecutionError): ...

@@ -1,18 +1,18 @@
-from collections.abc import Iterable, Iterator
-from typing import NoReturn, Protocol, TypeVar, final
-
+from collections.abc import Iterable
+from collections.abc import Iterator
 from shapedtypes.ir.operation import Operation
 from shapedtypes.ir.values import Value
 from shapedtypes.types.interning import Type
-
-_Op = TypeVar("_Op", bound="Operation")
-
+from typing import NoReturn
+from typing import Protocol
+from typing import TypeVar
+from typing import final
+_Op = TypeVar('_Op', bound='Operation')
 class Builder(Protocol):
     def add(self, op: _Op, /) -> _Op: ...
-
 @final
 class Block:
-    def __init__(self, argument_types: Iterable[Type] = (), ops: Iterable[Operation] = ()) -> None: ...
+    def __init__(self, argument_types: Iterable[Type]=(), ops: Iterable[Operation]=()) -> None: ...
     @staticmethod
     def like(values: Iterable[Value]) -> Block: ...
     @property
@@ -34,7 +34,6 @@ class Block:
     def __reversed__(self) -> Iterator[Operation]: ...
     def __reduce__(self) -> NoReturn: ...
     def __repr__(self) -> str: ...
-
 @final
 class Region:
     def __init__(self, *blocks: Block) -> None: ...

@@ -1,3 +1,2 @@
 from shapedtypes.ir.operation import Operation
-
 def drop_value_names(root: Operation) -> None: ...

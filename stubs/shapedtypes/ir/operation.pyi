@@ -1,43 +1,30 @@
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform, overload
-
+from collections.abc import Iterable
+from collections.abc import Iterator
+from collections.abc import Mapping
+from collections.abc import Sequence
 from shapedtypes.ir import fields
-from shapedtypes.ir.blocks import Block, Region
+from shapedtypes.ir.blocks import Block
+from shapedtypes.ir.blocks import Region
 from shapedtypes.ir.errors import VerificationError
 from shapedtypes.ir.fields import REQUIRED
 from shapedtypes.ir.locations import Location
-from shapedtypes.ir.traits import Effect, Trait
+from shapedtypes.ir.traits import Effect
+from shapedtypes.ir.traits import Trait
 from shapedtypes.ir.values import Value
-from shapedtypes.types.interning import Attribute, Type
-
-_Op = TypeVar("_Op", bound="Operation")
-
+from shapedtypes.types.interning import Attribute
+from shapedtypes.types.interning import Type
+from typing import Any
+from typing import ClassVar
+from typing import Self
+from typing import TypeAlias
+from typing import TypeVar
+from typing import dataclass_transform
+from typing import overload
+_Op = TypeVar('_Op', bound='Operation')
 class _Slotted(type):
     def __new__(mcs, class_name: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **options: Any) -> Any: ...
-
-@dataclass_transform(
-    frozen_default=True,
-    eq_default=False,
-    field_specifiers=(
-        fields.operand,
-        fields.optional_operand,
-        fields.operands,
-        fields.mixed_indices,
-        fields.result,
-        fields.optional_result,
-        fields.results,
-        fields.given_type,
-        fields.given_types,
-        fields.attribute,
-        fields.region,
-        fields.regions,
-        fields.successor,
-        fields.successors,
-        fields.builtin_field,
-    ),
-)
+@dataclass_transform(frozen_default=True, eq_default=False, field_specifiers=(fields.operand, fields.optional_operand, fields.operands, fields.mixed_indices, fields.result, fields.optional_result, fields.results, fields.given_type, fields.given_types, fields.attribute, fields.region, fields.regions, fields.successor, fields.successors, fields.builtin_field))
 class _Stored(metaclass=_Slotted): ...
-
 class Operation(_Stored):
     name: ClassVar[str]
     traits: ClassVar[frozenset[Trait]] = ...
@@ -47,7 +34,7 @@ class Operation(_Stored):
     equal_segments: ClassVar[bool] = ...
     attributes: Mapping[str, Attribute] = fields.builtin_field(REQUIRED, default=None, kw_only=True)
     location: Location = fields.builtin_field(REQUIRED, default=None, kw_only=True)
-    def __init_subclass__(cls, *, name: str | None = None, traits: Iterable[Trait] = ()) -> None: ...
+    def __init_subclass__(cls, *, name: str | None=None, traits: Iterable[Trait]=()) -> None: ...
     def verify(self) -> None: ...
     def fold(self) -> Folded | None: ...
     def infer_types(self) -> Sequence[Type]: ...
@@ -89,5 +76,4 @@ class Operation(_Stored):
     def __copy__(self) -> Self: ...
     def __deepcopy__(self, memo: dict[int, object]) -> Self: ...
     def __reduce__(self) -> tuple[object, ...]: ...
-
 Folded: TypeAlias = Value | Attribute | Sequence[Value | Attribute] | Operation

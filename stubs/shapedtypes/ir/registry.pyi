@@ -1,3 +1,2 @@
 from shapedtypes.ir.operation import Operation
-
 def lookup_op(name: str) -> type[Operation] | None: ...

@@ -1,6 +1,4 @@
 from collections.abc import Sequence
-from typing import TypeAlias
-
 from shapedtypes.types.interning import Type
-
+from typing import TypeAlias
 KnownTypes: TypeAlias = dict[str, Sequence[Type]]

@@ -1,5 +1,5 @@
-from enum import Enum, IntEnum
-
+from enum import Enum
+from enum import IntEnum
 class Trait(Enum):
     PURE = 1
     READS = 2
@@ -14,13 +14,11 @@ class Trait(Enum):
     GRAPH_REGIONS = 11
     SYMBOL_TABLE = 12
     SEALED = 13
-
 class Effect(IntEnum):
     NONE = 0
     READ = 1
     ALLOCATE = 2
     WRITE = 3
-
 PURE: Trait
 READS: Trait
 ALLOCATES: Trait

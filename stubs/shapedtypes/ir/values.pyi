@@ -1,15 +1,16 @@
 import builtins
-from typing import Generic, NoReturn, TypeVar, final
-
 from shapedtypes.ir.blocks import Block
 from shapedtypes.ir.errors import IRError
 from shapedtypes.ir.locations import Location
 from shapedtypes.ir.operation import Operation
 from shapedtypes.types.generics import E
-from shapedtypes.types.interning import Attribute, Type
-
-_T = TypeVar("_T", bound=Type)
-
+from shapedtypes.types.interning import Attribute
+from shapedtypes.types.interning import Type
+from typing import Generic
+from typing import NoReturn
+from typing import TypeVar
+from typing import final
+_T = TypeVar('_T', bound=Type)
 @final
 class Value(Generic[E]):
     def __init__(self, type: E, op: Operation | None, block: Block | None, index: int) -> None: ...
@@ -41,5 +42,4 @@ class Value(Generic[E]):
     def expect(self, kind: builtins.type[_T]) -> Value[_T]: ...
     def __reduce__(self) -> NoReturn: ...
     def __repr__(self) -> str: ...
-
 class UnexpectedTypeError(IRError, TypeError): ...

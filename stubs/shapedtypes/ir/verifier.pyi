@@ -1,3 +1,2 @@
 from shapedtypes.ir.operation import Operation
-
 def verify(op: Operation) -> None: ...

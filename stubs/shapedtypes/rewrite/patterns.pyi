@@ -1,41 +1,35 @@
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, TypeAlias, TypeVar, overload
-
+from collections.abc import Callable
+from collections.abc import Iterable
+from collections.abc import Sequence
 from shapedtypes.ir.blocks import Block
 from shapedtypes.ir.operation import Operation
 from shapedtypes.ir.values import Value
-
-_Op = TypeVar("_Op", bound=Operation)
-_Root = TypeVar("_Root", bound=Operation, contravariant=True)
-
+from typing import Any
+from typing import Generic
+from typing import TypeAlias
+from typing import TypeVar
+from typing import overload
+_Op = TypeVar('_Op', bound=Operation)
+_Root = TypeVar('_Root', bound=Operation, contravariant=True)
 class NoMatch(Exception):
     @property
     def reason(self) -> str: ...
-
 Replacement: TypeAlias = Value | Operation | Sequence[Value] | NoMatch
-
 class Rewriter:
     def __init__(self) -> None: ...
     def add(self, op: _Op, /) -> _Op: ...
     def merges(self, *ops: Operation) -> None: ...
     def split_block(self, blocks: Sequence[Block]) -> None: ...
-    def replace(
-        self, op: Operation, replacement: Value | Operation | Sequence[Value] | None, *, author: str
-    ) -> None: ...
-
+    def replace(self, op: Operation, replacement: Value | Operation | Sequence[Value] | None, *, author: str) -> None: ...
 class Pattern(Generic[_Root]):
     function: Callable[[_Root, Rewriter], Replacement]
     roots: tuple[type[Operation], ...]
     benefit: int
     name: str
-    def __init__(
-        self, function: Callable[[_Root, Rewriter], Replacement], roots: tuple[type[Operation], ...], benefit: int
-    ) -> None: ...
+    def __init__(self, function: Callable[[_Root, Rewriter], Replacement], roots: tuple[type[Operation], ...], benefit: int) -> None: ...
     def __call__(self, op: _Root, b: Rewriter, /) -> Replacement: ...
     def __repr__(self) -> str: ...
-
 _Function: TypeAlias = Callable[[_Op, Rewriter], Replacement]
-
 @overload
 def pattern(function: _Function[_Op], /) -> Pattern[_Op]: ...
 @overload

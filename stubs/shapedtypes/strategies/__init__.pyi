@@ -1,43 +1,20 @@
 from shapedtypes.strategies.convolutions import convolution_programs
-from shapedtypes.strategies.derived import (
-    BuilderCall,
-    BuilderChain,
-    RankReduction,
-    arrays,
-    builder_chains,
-    rank_reductions,
-    reassociations,
-)
+from shapedtypes.strategies.derived import BuilderCall
+from shapedtypes.strategies.derived import BuilderChain
+from shapedtypes.strategies.derived import RankReduction
+from shapedtypes.strategies.derived import arrays
+from shapedtypes.strategies.derived import builder_chains
+from shapedtypes.strategies.derived import rank_reductions
+from shapedtypes.strategies.derived import reassociations
 from shapedtypes.strategies.generics import generic_programs
-from shapedtypes.strategies.slices import reshape_programs, slice_programs
-from shapedtypes.strategies.types import (
-    element_types,
-    memref_types,
-    ranked_tensor_types,
-    shaped_types,
-    shapes,
-    vector_types,
-)
-from shapedtypes.strategies.vectors import contraction_programs, transfer_programs
-
-__all__ = [
-    "BuilderCall",
-    "BuilderChain",
-    "RankReduction",
-    "arrays",
-    "builder_chains",
-    "contraction_programs",
-    "convolution_programs",
-    "element_types",
-    "generic_programs",
-    "memref_types",
-    "rank_reductions",
-    "ranked_tensor_types",
-    "reassociations",
-    "reshape_programs",
-    "shaped_types",
-    "shapes",
-    "slice_programs",
-    "transfer_programs",
-    "vector_types",
-]
+from shapedtypes.strategies.slices import reshape_programs
+from shapedtypes.strategies.slices import slice_programs
+from shapedtypes.strategies.types import element_types
+from shapedtypes.strategies.types import memref_types
+from shapedtypes.strategies.types import ranked_tensor_types
+from shapedtypes.strategies.types import shaped_types
+from shapedtypes.strategies.types import shapes
+from shapedtypes.strategies.types import vector_types
+from shapedtypes.strategies.vectors import contraction_programs
+from shapedtypes.strategies.vectors import transfer_programs
+__all__ = ['BuilderCall', 'BuilderChain', 'RankReduction', 'arrays', 'builder_chains', 'contraction_programs', 'convolution_programs', 'element_types', 'generic_programs', 'memref_types', 'rank_reductions', 'ranked_tensor_types', 'reassociations', 'reshape_programs', 'shaped_types', 'shapes', 'slice_programs', 'transfer_programs', 'vector_types']

@@ -1,9 +1,7 @@
 from collections.abc import Iterator
-
 from shapedtypes.ir.locations import Location
 from shapedtypes.syntax.resources import Blob
 from shapedtypes.types.interning import Interned
-
 class Spellings(dict[Interned, str]):
     blobs: dict[str, Blob]
     def __init__(self, use_aliases: bool, allowance: int) -> None: ...

@@ -1,10 +1,9 @@
 from collections.abc import Sequence
-from typing import Any
-
 from shapedtypes.ir.operation import Operation
 from shapedtypes.ir.schema import KnownTypes
-from shapedtypes.types.interning import Attribute, Type
-
+from shapedtypes.types.interning import Attribute
+from shapedtypes.types.interning import Type
+from typing import Any
 class Draft:
     cls: type[Operation]
     parts: dict[str, Sequence[Any]]

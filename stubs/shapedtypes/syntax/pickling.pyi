@@ -1,3 +1,2 @@
 from shapedtypes.ir.operation import Operation
-
 def restore_op(text: str, name: str, value_names: bool, classes: object) -> Operation: ...

@@ -1,3 +1,2 @@
 from shapedtypes.ir import Operation
-
 def reduce_rank(module: Operation) -> None: ...

@@ -1,3 +1,2 @@
 from shapedtypes.ir import Operation
-
 def cse(module: Operation) -> None: ...

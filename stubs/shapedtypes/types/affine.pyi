@@ -1,10 +1,12 @@
-from collections.abc import Iterator, Sequence
-from typing import Any, Literal, SupportsIndex, TypeAlias, final
-
+from collections.abc import Iterator
+from collections.abc import Sequence
 from shapedtypes.types.interning import Interned
-
-Operator: TypeAlias = Literal["+", "*", "floordiv", "ceildiv", "mod"]
-
+from typing import Any
+from typing import Literal
+from typing import SupportsIndex
+from typing import TypeAlias
+from typing import final
+Operator: TypeAlias = Literal['+', '*', 'floordiv', 'ceildiv', 'mod']
 class AffineExpr(Interned, init=False):
     def __add__(self, other: AffineExpr | int) -> AffineExpr: ...
     def __radd__(self, other: int) -> AffineExpr: ...
@@ -19,28 +21,22 @@ class AffineExpr(Interned, init=False):
     def walk(self) -> Iterator[AffineExpr]: ...
     @property
     def dims(self) -> frozenset[int]: ...
-    def substitute(
-        self, dims: Sequence[AffineExpr | int], symbols: Sequence[AffineExpr | int] | None = None
-    ) -> AffineExpr: ...
-    def evaluate(self, dims: Sequence[Any], symbols: Sequence[Any] = ()) -> Any: ...
+    def substitute(self, dims: Sequence[AffineExpr | int], symbols: Sequence[AffineExpr | int] | None=None) -> AffineExpr: ...
+    def evaluate(self, dims: Sequence[Any], symbols: Sequence[Any]=()) -> Any: ...
     def linear_terms(self) -> tuple[dict[int, int], int] | None: ...
     def __repr__(self) -> str: ...
-
 @final
 class AffineDim(AffineExpr, init=False):
     position: int
     def __new__(cls, position: SupportsIndex) -> AffineDim: ...
-
 @final
 class AffineSymbol(AffineExpr, init=False):
     position: int
     def __new__(cls, position: SupportsIndex) -> AffineSymbol: ...
-
 @final
 class AffineConstant(AffineExpr, init=False):
     value: int
     def __new__(cls, value: SupportsIndex) -> AffineConstant: ...
-
 @final
 class AffineBinary(AffineExpr, init=False):
     operator: Operator

@@ -1,14 +1,14 @@
-from collections.abc import Callable, Iterable
-from typing import Any, TypeAlias, final
-
+from collections.abc import Callable
+from collections.abc import Iterable
 from numpy.typing import NDArray
-
 from shapedtypes.types.interning import Attribute
-from shapedtypes.types.scalars import FloatType, IntegerType
+from shapedtypes.types.scalars import FloatType
+from shapedtypes.types.scalars import IntegerType
 from shapedtypes.types.shaped import ShapedType
-
+from typing import Any
+from typing import TypeAlias
+from typing import final
 Number: TypeAlias = int | float | complex | tuple[int, int]
-
 @final
 class DenseElementsAttr(Attribute, init=False):
     data: bytes
@@ -17,7 +17,7 @@ class DenseElementsAttr(Attribute, init=False):
     @classmethod
     def from_bytes(cls, data: bytes, type: ShapedType) -> DenseElementsAttr: ...
     @staticmethod
-    def from_array(array: NDArray[Any], type: ShapedType | None = None) -> DenseElementsAttr: ...
+    def from_array(array: NDArray[Any], type: ShapedType | None=None) -> DenseElementsAttr: ...
     def to_array(self) -> NDArray[Any]: ...
     @property
     def is_splat(self) -> bool: ...
@@ -27,34 +27,26 @@ class DenseElementsAttr(Attribute, init=False):
     def values(self) -> tuple[Any, ...]: ...
     def __repr__(self) -> str: ...
     def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]: ...
-
 @final
 class DenseStringsAttr(Attribute, init=False):
     values: tuple[str, ...]
     type: ShapedType
     def __new__(cls, values: Iterable[str], type: ShapedType) -> DenseStringsAttr: ...
-
 @final
 class SparseElementsAttr(Attribute, init=False):
     indices: DenseElementsAttr
     values: DenseElementsAttr | DenseStringsAttr
     type: ShapedType
-    def __new__(
-        cls, indices: DenseElementsAttr, values: DenseElementsAttr | DenseStringsAttr, type: ShapedType
-    ) -> SparseElementsAttr: ...
-
+    def __new__(cls, indices: DenseElementsAttr, values: DenseElementsAttr | DenseStringsAttr, type: ShapedType) -> SparseElementsAttr: ...
 @final
 class DenseResourceAttr(Attribute, init=False):
     name: str
     type: ShapedType
     data: bytes | None
     alignment: int
-    def __new__(
-        cls, name: str, type: ShapedType, data: bytes | None = None, alignment: int = 8
-    ) -> DenseResourceAttr: ...
+    def __new__(cls, name: str, type: ShapedType, data: bytes | None=None, alignment: int=8) -> DenseResourceAttr: ...
     def to_array(self) -> NDArray[Any]: ...
     def __repr__(self) -> str: ...
-
 @final
 class DenseArrayAttr(Attribute, init=False):
     data: bytes

@@ -1,10 +1,8 @@
-from typing import Any
-
 import numpy as np
 from numpy.typing import DTypeLike
-
-from shapedtypes.types.interning import Attribute, Type
-
+from shapedtypes.types.interning import Attribute
+from shapedtypes.types.interning import Type
+from typing import Any
 def parse_type(text: str) -> Type: ...
 def parse_attribute(text: str) -> Attribute: ...
 def to_dtype(element_type: Type) -> np.dtype[Any]: ...

@@ -1,17 +1,18 @@
-from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any, SupportsIndex, final
-
+from collections.abc import Callable
+from collections.abc import Collection
+from collections.abc import Iterable
+from collections.abc import Sequence
 from shapedtypes.types.affine import AffineExpr
 from shapedtypes.types.interning import Attribute
-
+from typing import Any
+from typing import SupportsIndex
+from typing import final
 @final
 class AffineMap(Attribute, init=False):
     num_dims: int
     num_symbols: int
     results: tuple[AffineExpr, ...]
-    def __new__(
-        cls, num_dims: SupportsIndex, num_symbols: SupportsIndex, results: Iterable[AffineExpr | int]
-    ) -> AffineMap: ...
+    def __new__(cls, num_dims: SupportsIndex, num_symbols: SupportsIndex, results: Iterable[AffineExpr | int]) -> AffineMap: ...
     @staticmethod
     def from_callable(function: Callable[..., Iterable[AffineExpr | int]]) -> AffineMap: ...
     @staticmethod
@@ -30,18 +31,15 @@ class AffineMap(Attribute, init=False):
     def is_projected_permutation(self) -> bool: ...
     @property
     def is_permutation(self) -> bool: ...
-    def evaluate(self, dims: Sequence[Any], symbols: Sequence[Any] = ()) -> tuple[Any, ...]: ...
+    def evaluate(self, dims: Sequence[Any], symbols: Sequence[Any]=()) -> tuple[Any, ...]: ...
     def compose(self, inner: AffineMap) -> AffineMap: ...
     def drop_results(self, positions: Collection[int]) -> AffineMap: ...
     def drop_dims(self, positions: Collection[int]) -> AffineMap: ...
     def select_dims(self, order: Sequence[int]) -> AffineMap: ...
     def __repr__(self) -> str: ...
-
 @final
 class IntegerSet(Attribute, init=False):
     num_dims: int
     num_symbols: int
     constraints: tuple[tuple[AffineExpr, bool], ...]
-    def __new__(
-        cls, num_dims: SupportsIndex, num_symbols: SupportsIndex, constraints: Iterable[tuple[AffineExpr | int, bool]]
-    ) -> IntegerSet: ...
+    def __new__(cls, num_dims: SupportsIndex, num_symbols: SupportsIndex, constraints: Iterable[tuple[AffineExpr | int, bool]]) -> IntegerSet: ...

@@ -1,15 +1,23 @@
 from collections.abc import Iterable
-from typing import Any, Generic, SupportsIndex, final
-
 from numpy.typing import NDArray
-
 from shapedtypes.types.attributes import AttributeLike
-from shapedtypes.types.builders import MemRefTypeBuilder, RankedTensorTypeBuilder, VectorTypeBuilder
-from shapedtypes.types.dims import AnyDim, Dim, Dynamic, Scalable, VectorDim
-from shapedtypes.types.generics import B, E
-from shapedtypes.types.interning import Attribute, Type
+from shapedtypes.types.builders import MemRefTypeBuilder
+from shapedtypes.types.builders import RankedTensorTypeBuilder
+from shapedtypes.types.builders import VectorTypeBuilder
+from shapedtypes.types.dims import AnyDim
+from shapedtypes.types.dims import Dim
+from shapedtypes.types.dims import Dynamic
+from shapedtypes.types.dims import Scalable
+from shapedtypes.types.dims import VectorDim
+from shapedtypes.types.generics import B
+from shapedtypes.types.generics import E
+from shapedtypes.types.interning import Attribute
+from shapedtypes.types.interning import Type
 from shapedtypes.types.layouts import Layout
-
+from typing import Any
+from typing import Generic
+from typing import SupportsIndex
+from typing import final
 class ShapedType(Type, Generic[E], init=False):
     shape: tuple[AnyDim, ...]
     element_type: E
@@ -23,34 +31,27 @@ class ShapedType(Type, Generic[E], init=False):
     def element_count(self) -> int: ...
     @property
     def unit_dims(self) -> tuple[int, ...]: ...
-
 @final
 class RankedTensorType(ShapedType[E], init=False):
     shape: tuple[Dim, ...]
     encoding: Attribute | None
     @final
     class Builder(RankedTensorTypeBuilder[B]): ...
-
-    def __new__(
-        cls, shape: Iterable[SupportsIndex | Dynamic], element_type: E, encoding: AttributeLike | None = None
-    ) -> RankedTensorType[E]: ...
+    def __new__(cls, shape: Iterable[SupportsIndex | Dynamic], element_type: E, encoding: AttributeLike | None=None) -> RankedTensorType[E]: ...
     @staticmethod
     def from_array(array: NDArray[Any]) -> RankedTensorType: ...
     def builder(self) -> RankedTensorType.Builder[E]: ...
     def __repr__(self) -> str: ...
-
 @final
 class VectorType(ShapedType[E], init=False):
     shape: tuple[VectorDim, ...]
     @final
     class Builder(VectorTypeBuilder[B]): ...
-
     def __new__(cls, shape: Iterable[SupportsIndex | Scalable], element_type: E) -> VectorType[E]: ...
     @property
     def is_scalable(self) -> bool: ...
     def builder(self) -> VectorType.Builder[E]: ...
     def __repr__(self) -> str: ...
-
 @final
 class MemRefType(ShapedType[E], init=False):
     shape: tuple[Dim, ...]
@@ -58,14 +59,7 @@ class MemRefType(ShapedType[E], init=False):
     memory_space: Attribute | None
     @final
     class Builder(MemRefTypeBuilder[B]): ...
-
-    def __new__(
-        cls,
-        shape: Iterable[SupportsIndex | Dynamic],
-        element_type: E,
-        layout: Layout | None = None,
-        memory_space: AttributeLike | None = None,
-    ) -> MemRefType[E]: ...
+    def __new__(cls, shape: Iterable[SupportsIndex | Dynamic], element_type: E, layout: Layout | None=None, memory_space: AttributeLike | None=None) -> MemRefType[E]: ...
     @staticmethod
     def from_array(array: NDArray[Any]) -> MemRefType: ...
     def builder(self) -> MemRefType.Builder[E]: ...
@@ -78,17 +72,14 @@ class MemRefType(ShapedType[E], init=False):
     @property
     def contiguous_trailing_dims(self) -> int: ...
     def __repr__(self) -> str: ...
-
 @final
 class UnrankedTensorType(Type, Generic[E], init=False):
     element_type: E
     def __new__(cls, element_type: E) -> UnrankedTensorType[E]: ...
-
 @final
 class UnrankedMemRefType(Type, Generic[E], init=False):
     element_type: E
     memory_space: Attribute | None
-    def __new__(cls, element_type: E, memory_space: AttributeLike | None = None) -> UnrankedMemRefType[E]: ...
-
+    def __new__(cls, element_type: E, memory_space: AttributeLike | None=None) -> UnrankedMemRefType[E]: ...
 def element_type_of(type: Type) -> Type: ...
 def with_element_type(type: Type, element_type: Type) -> Type: ...

@@ -1,11 +1,12 @@
-from collections.abc import Iterable, Sequence
-from typing import TypeAlias, TypeVar
-
-from shapedtypes.types.dims import AnyDim, Dim, VectorDim
-
+from collections.abc import Iterable
+from collections.abc import Sequence
+from shapedtypes.types.dims import AnyDim
+from shapedtypes.types.dims import Dim
+from shapedtypes.types.dims import VectorDim
+from typing import TypeAlias
+from typing import TypeVar
 Reassociation: TypeAlias = Sequence[Sequence[int]]
-_Size = TypeVar("_Size", int, Dim, VectorDim, AnyDim)
-
+_Size = TypeVar('_Size', int, Dim, VectorDim, AnyDim)
 def element_count(shape: Sequence[AnyDim]) -> int: ...
 def rank_reduction_mask(original: Sequence[AnyDim], reduced: Sequence[AnyDim]) -> frozenset[int] | None: ...
 def shapes_compatible(left: Sequence[AnyDim], right: Sequence[AnyDim]) -> bool: ...

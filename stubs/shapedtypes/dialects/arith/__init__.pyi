@@ -1,112 +1,54 @@
-from shapedtypes.dialects.arith.casts import (
-    BitcastOp,
-    ExtFOp,
-    ExtSIOp,
-    ExtUIOp,
-    FPToSIOp,
-    FPToUIOp,
-    IndexCastOp,
-    IndexCastUIOp,
-    ScalingExtFOp,
-    ScalingTruncFOp,
-    SIToFPOp,
-    TruncFOp,
-    TruncIOp,
-    UIToFPOp,
-)
-from shapedtypes.dialects.arith.comparisons import CmpFOp, CmpIOp, SelectOp
-from shapedtypes.dialects.arith.constants import ConstantOp, constant
+from shapedtypes.dialects.arith.casts import BitcastOp
+from shapedtypes.dialects.arith.casts import ExtFOp
+from shapedtypes.dialects.arith.casts import ExtSIOp
+from shapedtypes.dialects.arith.casts import ExtUIOp
+from shapedtypes.dialects.arith.casts import FPToSIOp
+from shapedtypes.dialects.arith.casts import FPToUIOp
+from shapedtypes.dialects.arith.casts import IndexCastOp
+from shapedtypes.dialects.arith.casts import IndexCastUIOp
+from shapedtypes.dialects.arith.casts import SIToFPOp
+from shapedtypes.dialects.arith.casts import ScalingExtFOp
+from shapedtypes.dialects.arith.casts import ScalingTruncFOp
+from shapedtypes.dialects.arith.casts import TruncFOp
+from shapedtypes.dialects.arith.casts import TruncIOp
+from shapedtypes.dialects.arith.casts import UIToFPOp
+from shapedtypes.dialects.arith.comparisons import CmpFOp
+from shapedtypes.dialects.arith.comparisons import CmpIOp
+from shapedtypes.dialects.arith.comparisons import SelectOp
+from shapedtypes.dialects.arith.constants import ConstantOp
+from shapedtypes.dialects.arith.constants import constant
 from shapedtypes.dialects.arith.families import FASTMATH
-from shapedtypes.dialects.arith.floats import (
-    AddFOp,
-    DivFOp,
-    MaximumFOp,
-    MaxNumFOp,
-    MinimumFOp,
-    MinNumFOp,
-    MulFOp,
-    NegFOp,
-    RemFOp,
-    SubFOp,
-)
-from shapedtypes.dialects.arith.integers import (
-    AddIOp,
-    AddUIExtendedOp,
-    AndIOp,
-    CeilDivSIOp,
-    CeilDivUIOp,
-    DivSIOp,
-    DivUIOp,
-    FloorDivSIOp,
-    MaxSIOp,
-    MaxUIOp,
-    MinSIOp,
-    MinUIOp,
-    MulIOp,
-    MulSIExtendedOp,
-    MulUIExtendedOp,
-    OrIOp,
-    RemSIOp,
-    RemUIOp,
-    ShLIOp,
-    ShRSIOp,
-    ShRUIOp,
-    SubIOp,
-    XOrIOp,
-)
-
-__all__ = [
-    "FASTMATH",
-    "AddFOp",
-    "AddIOp",
-    "AddUIExtendedOp",
-    "AndIOp",
-    "BitcastOp",
-    "CeilDivSIOp",
-    "CeilDivUIOp",
-    "CmpFOp",
-    "CmpIOp",
-    "ConstantOp",
-    "DivFOp",
-    "DivSIOp",
-    "DivUIOp",
-    "ExtFOp",
-    "ExtSIOp",
-    "ExtUIOp",
-    "FPToSIOp",
-    "FPToUIOp",
-    "FloorDivSIOp",
-    "IndexCastOp",
-    "IndexCastUIOp",
-    "MaxNumFOp",
-    "MaxSIOp",
-    "MaxUIOp",
-    "MaximumFOp",
-    "MinNumFOp",
-    "MinSIOp",
-    "MinUIOp",
-    "MinimumFOp",
-    "MulFOp",
-    "MulIOp",
-    "MulSIExtendedOp",
-    "MulUIExtendedOp",
-    "NegFOp",
-    "OrIOp",
-    "RemFOp",
-    "RemSIOp",
-    "RemUIOp",
-    "SIToFPOp",
-    "ScalingExtFOp",
-    "ScalingTruncFOp",
-    "SelectOp",
-    "ShLIOp",
-    "ShRSIOp",
-    "ShRUIOp",
-    "SubFOp",
-    "SubIOp",
-    "TruncFOp",
-    "TruncIOp",
-    "UIToFPOp",
-    "XOrIOp",
-    "constant",
-]
+from shapedtypes.dialects.arith.floats import AddFOp
+from shapedtypes.dialects.arith.floats import DivFOp
+from shapedtypes.dialects.arith.floats import MaxNumFOp
+from shapedtypes.dialects.arith.floats import MaximumFOp
+from shapedtypes.dialects.arith.floats import MinNumFOp
+from shapedtypes.dialects.arith.floats import MinimumFOp
+from shapedtypes.dialects.arith.floats import MulFOp
+from shapedtypes.dialects.arith.floats import NegFOp
+from shapedtypes.dialects.arith.floats import RemFOp
+from shapedtypes.dialects.arith.floats import SubFOp
+from shapedtypes.dialects.arith.integers import AddIOp
+from shapedtypes.dialects.arith.integers import AddUIExtendedOp
+from shapedtypes.dialects.arith.integers import AndIOp
+from shapedtypes.dialects.arith.integers import CeilDivSIOp
+from shapedtypes.dialects.arith.integers import CeilDivUIOp
+from shapedtypes.dialects.arith.integers import DivSIOp
+from shapedtypes.dialects.arith.integers import DivUIOp
+from shapedtypes.dialects.arith.integers import FloorDivSIOp
+from shapedtypes.dialects.arith.integers import MaxSIOp
+from shapedtypes.dialects.arith.integers import MaxUIOp
+from shapedtypes.dialects.arith.integers import MinSIOp
+from shapedtypes.dialects.arith.integers import MinUIOp
+from shapedtypes.dialects.arith.integers import MulIOp
+from shapedtypes.dialects.arith.integers import MulSIExtendedOp
+from shapedtypes.dialects.arith.integers import MulUIExtendedOp
+from shapedtypes.dialects.arith.integers import OrIOp
+from shapedtypes.dialects.arith.integers import RemSIOp
+from shapedtypes.dialects.arith.integers import RemUIOp
+from shapedtypes.dialects.arith.integers import ShLIOp
+from shapedtypes.dialects.arith.integers import ShRSIOp
+from shapedtypes.dialects.arith.integers import ShRUIOp
+from shapedtypes.dialects.arith.integers import SubIOp
+from shapedtypes.dialects.arith.integers import XOrIOp
+__all__ = ['FASTMATH', 'AddFOp', 'AddIOp', 'AddUIExtendedOp', 'AndIOp', 'BitcastOp', 'CeilDivSIOp', 'CeilDivUIOp', 'CmpFOp', 'CmpIOp', 'ConstantOp', 'DivFOp', 'DivSIOp', 'DivUIOp', 'ExtFOp', 'ExtSIOp', 'ExtUIOp', 'FPToSIOp', 'FPToUIOp', 'FloorDivSIOp', 'IndexCastOp', 'IndexCastUIOp', 'MaxNumFOp', 'MaxSIOp', 'MaxUIOp', 'MaximumFOp', 'MinNumFOp', 'MinSIOp', 'MinUIOp', 'MinimumFOp', 'MulFOp', 'MulIOp', 'MulSIExtendedOp', 'MulUIExtendedOp', 'NegFOp', 'OrIOp', 'RemFOp', 'RemSIOp', 'RemUIOp', 'SIToFPOp', 'ScalingExtFOp', 'ScalingTruncFOp', 'SelectOp', 'ShLIOp', 'ShRSIOp', 'ShRUIOp', 'SubFOp', 'SubIOp', 'TruncFOp', 'TruncIOp', 'UIToFPOp', 'XOrIOp', 'constant']

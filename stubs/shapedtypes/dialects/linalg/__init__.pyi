@@ -1,207 +1,102 @@
-from shapedtypes.dialects.linalg.contractions import (
-    BatchMatmulOp,
-    BatchMatvecOp,
-    BatchMmt4DOp,
-    BatchReduceMatmulOp,
-    BatchVecmatOp,
-    ContractionOp,
-    ContractOp,
-    DotOp,
-    MatmulOp,
-    MatvecOp,
-    Mmt4DOp,
-    QuantizedBatchMatmulOp,
-    QuantizedMatmulOp,
-    VecmatOp,
-)
-from shapedtypes.dialects.linalg.convolutions import (
-    Conv1DNcwFcwOp,
-    Conv1DNwcWcfOp,
-    Conv1DOp,
-    Conv2DNchwFchwOp,
-    Conv2DNchwFchwQOp,
-    Conv2DNgchwFgchwOp,
-    Conv2DNgchwGfchwOp,
-    Conv2DNgchwGfchwQOp,
-    Conv2DNhwcFhwcOp,
-    Conv2DNhwcFhwcQOp,
-    Conv2DNhwcHwcfOp,
-    Conv2DNhwcHwcfQOp,
-    Conv2DNhwgcGfhwcOp,
-    Conv2DNhwgcGfhwcQOp,
-    Conv2DOp,
-    Conv3DNcdhwFcdhwOp,
-    Conv3DNdhwcDhwcfOp,
-    Conv3DNdhwcDhwcfQOp,
-    Conv3DOp,
-    DepthwiseConv1DNcwCwOp,
-    DepthwiseConv1DNwcWcmOp,
-    DepthwiseConv1DNwcWcOp,
-    DepthwiseConv2DNchwChwOp,
-    DepthwiseConv2DNhwcHwcmOp,
-    DepthwiseConv2DNhwcHwcmQOp,
-    DepthwiseConv2DNhwcHwcOp,
-    DepthwiseConv2DNhwcHwcQOp,
-    DepthwiseConv3DNcdhwCdhwOp,
-    DepthwiseConv3DNdhwcDhwcmOp,
-    DepthwiseConv3DNdhwcDhwcOp,
-)
-from shapedtypes.dialects.linalg.elementwise import (
-    AbsOp,
-    AddOp,
-    CeilOp,
-    CopyOp,
-    DivOp,
-    DivUnsignedOp,
-    ElementwiseOp,
-    ErfOp,
-    ExpOp,
-    FillOp,
-    FillRng2DOp,
-    FloorOp,
-    LogOp,
-    MaxOp,
-    MinOp,
-    MulOp,
-    NegFOp,
-    PowFOp,
-    ReciprocalOp,
-    RoundOp,
-    RsqrtOp,
-    SelectOp,
-    SqrtOp,
-    SquareOp,
-    SubOp,
-    TanhOp,
-)
-from shapedtypes.dialects.linalg.generic import GenericOp, make_body
+from shapedtypes.dialects.linalg.contractions import BatchMatmulOp
+from shapedtypes.dialects.linalg.contractions import BatchMatvecOp
+from shapedtypes.dialects.linalg.contractions import BatchMmt4DOp
+from shapedtypes.dialects.linalg.contractions import BatchReduceMatmulOp
+from shapedtypes.dialects.linalg.contractions import BatchVecmatOp
+from shapedtypes.dialects.linalg.contractions import ContractOp
+from shapedtypes.dialects.linalg.contractions import ContractionOp
+from shapedtypes.dialects.linalg.contractions import DotOp
+from shapedtypes.dialects.linalg.contractions import MatmulOp
+from shapedtypes.dialects.linalg.contractions import MatvecOp
+from shapedtypes.dialects.linalg.contractions import Mmt4DOp
+from shapedtypes.dialects.linalg.contractions import QuantizedBatchMatmulOp
+from shapedtypes.dialects.linalg.contractions import QuantizedMatmulOp
+from shapedtypes.dialects.linalg.contractions import VecmatOp
+from shapedtypes.dialects.linalg.convolutions import Conv1DNcwFcwOp
+from shapedtypes.dialects.linalg.convolutions import Conv1DNwcWcfOp
+from shapedtypes.dialects.linalg.convolutions import Conv1DOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNchwFchwOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNchwFchwQOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNgchwFgchwOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNgchwGfchwOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNgchwGfchwQOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNhwcFhwcOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNhwcFhwcQOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNhwcHwcfOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNhwcHwcfQOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNhwgcGfhwcOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DNhwgcGfhwcQOp
+from shapedtypes.dialects.linalg.convolutions import Conv2DOp
+from shapedtypes.dialects.linalg.convolutions import Conv3DNcdhwFcdhwOp
+from shapedtypes.dialects.linalg.convolutions import Conv3DNdhwcDhwcfOp
+from shapedtypes.dialects.linalg.convolutions import Conv3DNdhwcDhwcfQOp
+from shapedtypes.dialects.linalg.convolutions import Conv3DOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv1DNcwCwOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv1DNwcWcOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv1DNwcWcmOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv2DNchwChwOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv2DNhwcHwcOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv2DNhwcHwcQOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv2DNhwcHwcmOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv2DNhwcHwcmQOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv3DNcdhwCdhwOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv3DNdhwcDhwcOp
+from shapedtypes.dialects.linalg.convolutions import DepthwiseConv3DNdhwcDhwcmOp
+from shapedtypes.dialects.linalg.elementwise import AbsOp
+from shapedtypes.dialects.linalg.elementwise import AddOp
+from shapedtypes.dialects.linalg.elementwise import CeilOp
+from shapedtypes.dialects.linalg.elementwise import CopyOp
+from shapedtypes.dialects.linalg.elementwise import DivOp
+from shapedtypes.dialects.linalg.elementwise import DivUnsignedOp
+from shapedtypes.dialects.linalg.elementwise import ElementwiseOp
+from shapedtypes.dialects.linalg.elementwise import ErfOp
+from shapedtypes.dialects.linalg.elementwise import ExpOp
+from shapedtypes.dialects.linalg.elementwise import FillOp
+from shapedtypes.dialects.linalg.elementwise import FillRng2DOp
+from shapedtypes.dialects.linalg.elementwise import FloorOp
+from shapedtypes.dialects.linalg.elementwise import LogOp
+from shapedtypes.dialects.linalg.elementwise import MaxOp
+from shapedtypes.dialects.linalg.elementwise import MinOp
+from shapedtypes.dialects.linalg.elementwise import MulOp
+from shapedtypes.dialects.linalg.elementwise import NegFOp
+from shapedtypes.dialects.linalg.elementwise import PowFOp
+from shapedtypes.dialects.linalg.elementwise import ReciprocalOp
+from shapedtypes.dialects.linalg.elementwise import RoundOp
+from shapedtypes.dialects.linalg.elementwise import RsqrtOp
+from shapedtypes.dialects.linalg.elementwise import SelectOp
+from shapedtypes.dialects.linalg.elementwise import SqrtOp
+from shapedtypes.dialects.linalg.elementwise import SquareOp
+from shapedtypes.dialects.linalg.elementwise import SubOp
+from shapedtypes.dialects.linalg.elementwise import TanhOp
+from shapedtypes.dialects.linalg.generic import GenericOp
+from shapedtypes.dialects.linalg.generic import make_body
 from shapedtypes.dialects.linalg.named import NamedOp
-from shapedtypes.dialects.linalg.packing import PackOp, UnPackOp
-from shapedtypes.dialects.linalg.payloads import MapOp, ReduceOp
-from shapedtypes.dialects.linalg.pools import (
-    PoolingNchwMaxOp,
-    PoolingNchwSumOp,
-    PoolingNcwMaxOp,
-    PoolingNcwSumOp,
-    PoolingNdhwcMaxOp,
-    PoolingNdhwcMinOp,
-    PoolingNdhwcSumOp,
-    PoolingNhwcMaxOp,
-    PoolingNhwcMaxUnsignedOp,
-    PoolingNhwcMinOp,
-    PoolingNhwcMinUnsignedOp,
-    PoolingNhwcSumOp,
-    PoolingNwcMaxOp,
-    PoolingNwcMaxUnsignedOp,
-    PoolingNwcMinOp,
-    PoolingNwcMinUnsignedOp,
-    PoolingNwcSumOp,
-)
-from shapedtypes.dialects.linalg.shuffles import BroadcastOp, TransposeOp
+from shapedtypes.dialects.linalg.packing import PackOp
+from shapedtypes.dialects.linalg.packing import UnPackOp
+from shapedtypes.dialects.linalg.payloads import MapOp
+from shapedtypes.dialects.linalg.payloads import ReduceOp
+from shapedtypes.dialects.linalg.pools import PoolingNchwMaxOp
+from shapedtypes.dialects.linalg.pools import PoolingNchwSumOp
+from shapedtypes.dialects.linalg.pools import PoolingNcwMaxOp
+from shapedtypes.dialects.linalg.pools import PoolingNcwSumOp
+from shapedtypes.dialects.linalg.pools import PoolingNdhwcMaxOp
+from shapedtypes.dialects.linalg.pools import PoolingNdhwcMinOp
+from shapedtypes.dialects.linalg.pools import PoolingNdhwcSumOp
+from shapedtypes.dialects.linalg.pools import PoolingNhwcMaxOp
+from shapedtypes.dialects.linalg.pools import PoolingNhwcMaxUnsignedOp
+from shapedtypes.dialects.linalg.pools import PoolingNhwcMinOp
+from shapedtypes.dialects.linalg.pools import PoolingNhwcMinUnsignedOp
+from shapedtypes.dialects.linalg.pools import PoolingNhwcSumOp
+from shapedtypes.dialects.linalg.pools import PoolingNwcMaxOp
+from shapedtypes.dialects.linalg.pools import PoolingNwcMaxUnsignedOp
+from shapedtypes.dialects.linalg.pools import PoolingNwcMinOp
+from shapedtypes.dialects.linalg.pools import PoolingNwcMinUnsignedOp
+from shapedtypes.dialects.linalg.pools import PoolingNwcSumOp
+from shapedtypes.dialects.linalg.shuffles import BroadcastOp
+from shapedtypes.dialects.linalg.shuffles import TransposeOp
 from shapedtypes.dialects.linalg.softmax import SoftmaxOp
-from shapedtypes.dialects.linalg.structured import IndexOp, StructuredOp, YieldOp
+from shapedtypes.dialects.linalg.structured import IndexOp
+from shapedtypes.dialects.linalg.structured import StructuredOp
+from shapedtypes.dialects.linalg.structured import YieldOp
 from shapedtypes.dialects.linalg.windows import ConvolutionOp
-
-__all__ = [
-    "AbsOp",
-    "AddOp",
-    "BatchMatmulOp",
-    "BatchMatvecOp",
-    "BatchMmt4DOp",
-    "BatchReduceMatmulOp",
-    "BatchVecmatOp",
-    "BroadcastOp",
-    "CeilOp",
-    "ContractOp",
-    "ContractionOp",
-    "Conv1DNcwFcwOp",
-    "Conv1DNwcWcfOp",
-    "Conv1DOp",
-    "Conv2DNchwFchwOp",
-    "Conv2DNchwFchwQOp",
-    "Conv2DNgchwFgchwOp",
-    "Conv2DNgchwGfchwOp",
-    "Conv2DNgchwGfchwQOp",
-    "Conv2DNhwcFhwcOp",
-    "Conv2DNhwcFhwcQOp",
-    "Conv2DNhwcHwcfOp",
-    "Conv2DNhwcHwcfQOp",
-    "Conv2DNhwgcGfhwcOp",
-    "Conv2DNhwgcGfhwcQOp",
-    "Conv2DOp",
-    "Conv3DNcdhwFcdhwOp",
-    "Conv3DNdhwcDhwcfOp",
-    "Conv3DNdhwcDhwcfQOp",
-    "Conv3DOp",
-    "ConvolutionOp",
-    "CopyOp",
-    "DepthwiseConv1DNcwCwOp",
-    "DepthwiseConv1DNwcWcOp",
-    "DepthwiseConv1DNwcWcmOp",
-    "DepthwiseConv2DNchwChwOp",
-    "DepthwiseConv2DNhwcHwcOp",
-    "DepthwiseConv2DNhwcHwcQOp",
-    "DepthwiseConv2DNhwcHwcmOp",
-    "DepthwiseConv2DNhwcHwcmQOp",
-    "DepthwiseConv3DNcdhwCdhwOp",
-    "DepthwiseConv3DNdhwcDhwcOp",
-    "DepthwiseConv3DNdhwcDhwcmOp",
-    "DivOp",
-    "DivUnsignedOp",
-    "DotOp",
-    "ElementwiseOp",
-    "ErfOp",
-    "ExpOp",
-    "FillOp",
-    "FillRng2DOp",
-    "FloorOp",
-    "GenericOp",
-    "IndexOp",
-    "LogOp",
-    "MapOp",
-    "MatmulOp",
-    "MatvecOp",
-    "MaxOp",
-    "MinOp",
-    "Mmt4DOp",
-    "MulOp",
-    "NamedOp",
-    "NegFOp",
-    "PackOp",
-    "PoolingNchwMaxOp",
-    "PoolingNchwSumOp",
-    "PoolingNcwMaxOp",
-    "PoolingNcwSumOp",
-    "PoolingNdhwcMaxOp",
-    "PoolingNdhwcMinOp",
-    "PoolingNdhwcSumOp",
-    "PoolingNhwcMaxOp",
-    "PoolingNhwcMaxUnsignedOp",
-    "PoolingNhwcMinOp",
-    "PoolingNhwcMinUnsignedOp",
-    "PoolingNhwcSumOp",
-    "PoolingNwcMaxOp",
-    "PoolingNwcMaxUnsignedOp",
-    "PoolingNwcMinOp",
-    "PoolingNwcMinUnsignedOp",
-    "PoolingNwcSumOp",
-    "PowFOp",
-    "QuantizedBatchMatmulOp",
-    "QuantizedMatmulOp",
-    "ReciprocalOp",
-    "ReduceOp",
-    "RoundOp",
-    "RsqrtOp",
-    "SelectOp",
-    "SoftmaxOp",
-    "SqrtOp",
-    "SquareOp",
-    "StructuredOp",
-    "SubOp",
-    "TanhOp",
-    "TransposeOp",
-    "UnPackOp",
-    "VecmatOp",
-    "YieldOp",
-    "make_body",
-]
+__all__ = ['AbsOp', 'AddOp', 'BatchMatmulOp', 'BatchMatvecOp', 'BatchMmt4DOp', 'BatchReduceMatmulOp', 'BatchVecmatOp', 'BroadcastOp', 'CeilOp', 'ContractOp', 'ContractionOp', 'Conv1DNcwFcwOp', 'Conv1DNwcWcfOp', 'Conv1DOp', 'Conv2DNchwFchwOp', 'Conv2DNchwFchwQOp', 'Conv2DNgchwFgchwOp', 'Conv2DNgchwGfchwOp', 'Conv2DNgchwGfchwQOp', 'Conv2DNhwcFhwcOp', 'Conv2DNhwcFhwcQOp', 'Conv2DNhwcHwcfOp', 'Conv2DNhwcHwcfQOp', 'Conv2DNhwgcGfhwcOp', 'Conv2DNhwgcGfhwcQOp', 'Conv2DOp', 'Conv3DNcdhwFcdhwOp', 'Conv3DNdhwcDhwcfOp', 'Conv3DNdhwcDhwcfQOp', 'Conv3DOp', 'ConvolutionOp', 'CopyOp', 'DepthwiseConv1DNcwCwOp', 'DepthwiseConv1DNwcWcOp', 'DepthwiseConv1DNwcWcmOp', 'DepthwiseConv2DNchwChwOp', 'DepthwiseConv2DNhwcHwcOp', 'DepthwiseConv2DNhwcHwcQOp', 'DepthwiseConv2DNhwcHwcmOp', 'DepthwiseConv2DNhwcHwcmQOp', 'DepthwiseConv3DNcdhwCdhwOp', 'DepthwiseConv3DNdhwcDhwcOp', 'DepthwiseConv3DNdhwcDhwcmOp', 'DivOp', 'DivUnsignedOp', 'DotOp', 'ElementwiseOp', 'ErfOp', 'ExpOp', 'FillOp', 'FillRng2DOp', 'FloorOp', 'GenericOp', 'IndexOp', 'LogOp', 'MapOp', 'MatmulOp', 'MatvecOp', 'MaxOp', 'MinOp', 'Mmt4DOp', 'MulOp', 'NamedOp', 'NegFOp', 'PackOp', 'PoolingNchwMaxOp', 'PoolingNchwSumOp', 'PoolingNcwMaxOp', 'PoolingNcwSumOp', 'PoolingNdhwcMaxOp', 'PoolingNdhwcMinOp', 'PoolingNdhwcSumOp', 'PoolingNhwcMaxOp', 'PoolingNhwcMaxUnsignedOp', 'PoolingNhwcMinOp', 'PoolingNhwcMinUnsignedOp', 'PoolingNhwcSumOp', 'PoolingNwcMaxOp', 'PoolingNwcMaxUnsignedOp', 'PoolingNwcMinOp', 'PoolingNwcMinUnsignedOp', 'PoolingNwcSumOp', 'PowFOp', 'QuantizedBatchMatmulOp', 'QuantizedMatmulOp', 'ReciprocalOp', 'ReduceOp', 'RoundOp', 'RsqrtOp', 'SelectOp', 'SoftmaxOp', 'SqrtOp', 'SquareOp', 'StructuredOp', 'SubOp', 'TanhOp', 'TransposeOp', 'UnPackOp', 'VecmatOp', 'YieldOp', 'make_body']

@@ -1,15 +1,19 @@
 from collections.abc import Sequence
-
 from shapedtypes.dialects.linalg.structured import StructuredOp
-from shapedtypes.ir import Region, Value, attribute, operand, operands, region
+from shapedtypes.ir import Region
+from shapedtypes.ir import Value
+from shapedtypes.ir import attribute
+from shapedtypes.ir import operand
+from shapedtypes.ir import operands
+from shapedtypes.ir import region
 from shapedtypes.ir.fields import REQUIRED
-from shapedtypes.syntax import Draft, Parser, Printer
+from shapedtypes.syntax import Draft
+from shapedtypes.syntax import Parser
+from shapedtypes.syntax import Printer
 from shapedtypes.types.maps import AffineMap
-
 class _PayloadOp(StructuredOp):
     def argument_names(self, region: Region) -> Sequence[str | None]: ...
-
-class MapOp(_PayloadOp, name="linalg.map"):
+class MapOp(_PayloadOp, name='linalg.map'):
     inputs: Sequence[Value] = operands()
     init: Value = operand()
     body: Region = region()
@@ -20,8 +24,7 @@ class MapOp(_PayloadOp, name="linalg.map"):
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
     def result_names(self) -> Sequence[str | None]: ...
-
-class ReduceOp(_PayloadOp, name="linalg.reduce"):
+class ReduceOp(_PayloadOp, name='linalg.reduce'):
     inputs: Sequence[Value] = operands()
     inits: Sequence[Value] = operands()
     dimensions: Sequence[int] = attribute(REQUIRED)

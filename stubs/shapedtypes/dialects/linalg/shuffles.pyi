@@ -1,11 +1,14 @@
 from collections.abc import Sequence
-
 from shapedtypes.dialects.linalg.named import NamedOp
-from shapedtypes.ir import Folded, Value, attribute, operand
+from shapedtypes.ir import Folded
+from shapedtypes.ir import Value
+from shapedtypes.ir import attribute
+from shapedtypes.ir import operand
 from shapedtypes.ir.fields import REQUIRED
-from shapedtypes.syntax import Draft, Parser, Printer
+from shapedtypes.syntax import Draft
+from shapedtypes.syntax import Parser
+from shapedtypes.syntax import Printer
 from shapedtypes.types.maps import AffineMap
-
 class _ShuffleOp(NamedOp):
     input: Value = operand()
     init: Value = operand()
@@ -16,13 +19,11 @@ class _ShuffleOp(NamedOp):
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
     def fold(self) -> Folded | None: ...
-
-class TransposeOp(_ShuffleOp, name="linalg.transpose"):
+class TransposeOp(_ShuffleOp, name='linalg.transpose'):
     permutation: Sequence[int] = attribute(REQUIRED)
     def verify(self) -> None: ...
     def result_names(self) -> Sequence[str | None]: ...
-
-class BroadcastOp(_ShuffleOp, name="linalg.broadcast"):
+class BroadcastOp(_ShuffleOp, name='linalg.broadcast'):
     dimensions: Sequence[int] = attribute(REQUIRED)
     def verify(self) -> None: ...
     def result_names(self) -> Sequence[str | None]: ...

@@ -1,15 +1,22 @@
 from collections.abc import Sequence
-
-from shapedtypes.dialects._sizes import DimOf, KnowsSizes
+from shapedtypes.dialects._sizes import DimOf
+from shapedtypes.dialects._sizes import KnowsSizes
 from shapedtypes.dialects.linalg.generic import GenericOp
-from shapedtypes.ir import Effect, Folded, Operation, Region, Value, attribute, operands, result, results
+from shapedtypes.ir import Effect
+from shapedtypes.ir import Folded
+from shapedtypes.ir import Operation
+from shapedtypes.ir import Region
+from shapedtypes.ir import Value
+from shapedtypes.ir import attribute
+from shapedtypes.ir import operands
+from shapedtypes.ir import result
+from shapedtypes.ir import results
 from shapedtypes.ir.fields import REQUIRED
 from shapedtypes.types.dims import Dim
 from shapedtypes.types.interning import Type
 from shapedtypes.types.maps import AffineMap
 from shapedtypes.types.scalars import IndexType
 from shapedtypes.types.shaped import RankedTensorType
-
 class StructuredOp(KnowsSizes):
     tensors: Sequence[Value[RankedTensorType]] = results()
     @property
@@ -31,12 +38,10 @@ class StructuredOp(KnowsSizes):
     def result_size(self, result: Value, dim: int) -> DimOf: ...
     def effect(self) -> Effect: ...
     def verify(self) -> None: ...
-
-class YieldOp(Operation, name="linalg.yield"):
+class YieldOp(Operation, name='linalg.yield'):
     values: Sequence[Value] = operands(default=())
     def verify(self) -> None: ...
-
-class IndexOp(Operation, name="linalg.index"):
+class IndexOp(Operation, name='linalg.index'):
     dim: int = attribute(REQUIRED)
     result: Value[IndexType] = result()
     def verify(self) -> None: ...

@@ -1,71 +1,31 @@
-from shapedtypes.dialects.memref.access import (
-    AtomicRMWOp,
-    AtomicYieldOp,
-    CopyOp,
-    GenericAtomicRMWOp,
-    LoadOp,
-    PrefetchOp,
-    StoreOp,
-)
-from shapedtypes.dialects.memref.allocation import (
-    AllocaOp,
-    AllocaScopeOp,
-    AllocaScopeReturnOp,
-    AllocOp,
-    DeallocOp,
-    GetGlobalOp,
-    GlobalOp,
-    ReallocOp,
-)
-from shapedtypes.dialects.memref.metadata import (
-    AssumeAlignmentOp,
-    CastOp,
-    DimOp,
-    DistinctObjectsOp,
-    ExtractAlignedPointerAsIndexOp,
-    ExtractStridedMetadataOp,
-    MemorySpaceCastOp,
-    RankOp,
-)
-from shapedtypes.dialects.memref.views import (
-    CollapseShapeOp,
-    ExpandShapeOp,
-    ReinterpretCastOp,
-    ReshapeOp,
-    SubViewOp,
-    TransposeOp,
-    ViewOp,
-)
-
-__all__ = [
-    "AllocOp",
-    "AllocaOp",
-    "AllocaScopeOp",
-    "AllocaScopeReturnOp",
-    "AssumeAlignmentOp",
-    "AtomicRMWOp",
-    "AtomicYieldOp",
-    "CastOp",
-    "CollapseShapeOp",
-    "CopyOp",
-    "DeallocOp",
-    "DimOp",
-    "DistinctObjectsOp",
-    "ExpandShapeOp",
-    "ExtractAlignedPointerAsIndexOp",
-    "ExtractStridedMetadataOp",
-    "GenericAtomicRMWOp",
-    "GetGlobalOp",
-    "GlobalOp",
-    "LoadOp",
-    "MemorySpaceCastOp",
-    "PrefetchOp",
-    "RankOp",
-    "ReallocOp",
-    "ReinterpretCastOp",
-    "ReshapeOp",
-    "StoreOp",
-    "SubViewOp",
-    "TransposeOp",
-    "ViewOp",
-]
+from shapedtypes.dialects.memref.access import AtomicRMWOp
+from shapedtypes.dialects.memref.access import AtomicYieldOp
+from shapedtypes.dialects.memref.access import CopyOp
+from shapedtypes.dialects.memref.access import GenericAtomicRMWOp
+from shapedtypes.dialects.memref.access import LoadOp
+from shapedtypes.dialects.memref.access import PrefetchOp
+from shapedtypes.dialects.memref.access import StoreOp
+from shapedtypes.dialects.memref.allocation import AllocOp
+from shapedtypes.dialects.memref.allocation import AllocaOp
+from shapedtypes.dialects.memref.allocation import AllocaScopeOp
+from shapedtypes.dialects.memref.allocation import AllocaScopeReturnOp
+from shapedtypes.dialects.memref.allocation import DeallocOp
+from shapedtypes.dialects.memref.allocation import GetGlobalOp
+from shapedtypes.dialects.memref.allocation import GlobalOp
+from shapedtypes.dialects.memref.allocation import ReallocOp
+from shapedtypes.dialects.memref.metadata import AssumeAlignmentOp
+from shapedtypes.dialects.memref.metadata import CastOp
+from shapedtypes.dialects.memref.metadata import DimOp
+from shapedtypes.dialects.memref.metadata import DistinctObjectsOp
+from shapedtypes.dialects.memref.metadata import ExtractAlignedPointerAsIndexOp
+from shapedtypes.dialects.memref.metadata import ExtractStridedMetadataOp
+from shapedtypes.dialects.memref.metadata import MemorySpaceCastOp
+from shapedtypes.dialects.memref.metadata import RankOp
+from shapedtypes.dialects.memref.views import CollapseShapeOp
+from shapedtypes.dialects.memref.views import ExpandShapeOp
+from shapedtypes.dialects.memref.views import ReinterpretCastOp
+from shapedtypes.dialects.memref.views import ReshapeOp
+from shapedtypes.dialects.memref.views import SubViewOp
+from shapedtypes.dialects.memref.views import TransposeOp
+from shapedtypes.dialects.memref.views import ViewOp
+__all__ = ['AllocOp', 'AllocaOp', 'AllocaScopeOp', 'AllocaScopeReturnOp', 'AssumeAlignmentOp', 'AtomicRMWOp', 'AtomicYieldOp', 'CastOp', 'CollapseShapeOp', 'CopyOp', 'DeallocOp', 'DimOp', 'DistinctObjectsOp', 'ExpandShapeOp', 'ExtractAlignedPointerAsIndexOp', 'ExtractStridedMetadataOp', 'GenericAtomicRMWOp', 'GetGlobalOp', 'GlobalOp', 'LoadOp', 'MemorySpaceCastOp', 'PrefetchOp', 'RankOp', 'ReallocOp', 'ReinterpretCastOp', 'ReshapeOp', 'StoreOp', 'SubViewOp', 'TransposeOp', 'ViewOp']

@@ -1,11 +1,21 @@
-from collections.abc import Callable, Sequence
-
-from shapedtypes.ir import Block, Builder, Operation, Region, Value, attribute, operand, operands, region, results
+from collections.abc import Callable
+from collections.abc import Sequence
+from shapedtypes.ir import Block
+from shapedtypes.ir import Builder
+from shapedtypes.ir import Operation
+from shapedtypes.ir import Region
+from shapedtypes.ir import Value
+from shapedtypes.ir import attribute
+from shapedtypes.ir import operand
+from shapedtypes.ir import operands
+from shapedtypes.ir import region
+from shapedtypes.ir import results
 from shapedtypes.ir.fields import REQUIRED
-from shapedtypes.syntax import Draft, Parser, Printer
+from shapedtypes.syntax import Draft
+from shapedtypes.syntax import Parser
+from shapedtypes.syntax import Printer
 from shapedtypes.types.interning import Type
-
-class ForOp(Operation, name="scf.for"):
+class ForOp(Operation, name='scf.for'):
     lower: Value = operand()
     upper: Value = operand()
     step: Value = operand()
@@ -26,21 +36,11 @@ class ForOp(Operation, name="scf.for"):
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-
-def for_loop(
-    b: Builder,
-    lower: int | Value,
-    upper: int | Value,
-    step: int | Value,
-    inits: Sequence[Value],
-    body: Callable[[Block, Value, Sequence[Value]], Sequence[Value]],
-) -> Sequence[Value]: ...
-
-class ConditionOp(Operation, name="scf.condition"):
+def for_loop(b: Builder, lower: int | Value, upper: int | Value, step: int | Value, inits: Sequence[Value], body: Callable[[Block, Value, Sequence[Value]], Sequence[Value]]) -> Sequence[Value]: ...
+class ConditionOp(Operation, name='scf.condition'):
     condition: Value = operand()
     values: Sequence[Value] = operands(default=())
-
-class WhileOp(Operation, name="scf.while"):
+class WhileOp(Operation, name='scf.while'):
     inits: Sequence[Value] = operands()
     before: Region = region()
     after: Region = region()

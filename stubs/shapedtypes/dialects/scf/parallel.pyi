@@ -1,33 +1,29 @@
 from collections.abc import Sequence
-
-from shapedtypes.ir import (
-    Operation,
-    Region,
-    Value,
-    attribute,
-    mixed_indices,
-    operand,
-    operands,
-    region,
-    regions,
-    results,
-)
+from shapedtypes.ir import Operation
+from shapedtypes.ir import Region
+from shapedtypes.ir import Value
+from shapedtypes.ir import attribute
+from shapedtypes.ir import mixed_indices
+from shapedtypes.ir import operand
+from shapedtypes.ir import operands
+from shapedtypes.ir import region
+from shapedtypes.ir import regions
+from shapedtypes.ir import results
 from shapedtypes.ir.fields import REQUIRED
-from shapedtypes.syntax import Draft, Parser, Printer
+from shapedtypes.syntax import Draft
+from shapedtypes.syntax import Parser
+from shapedtypes.syntax import Printer
 from shapedtypes.types.interning import Attribute
-
-class ReduceReturnOp(Operation, name="scf.reduce.return"):
+class ReduceReturnOp(Operation, name='scf.reduce.return'):
     value: Value = operand()
-
-class ReduceOp(Operation, name="scf.reduce"):
+class ReduceOp(Operation, name='scf.reduce'):
     values: Sequence[Value] = operands(default=())
     reductions: Sequence[Region] = regions(default=())
     @classmethod
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-
-class ParallelOp(Operation, name="scf.parallel"):
+class ParallelOp(Operation, name='scf.parallel'):
     lower: Sequence[Value] = operands()
     upper: Sequence[Value] = operands()
     steps: Sequence[Value] = operands()
@@ -40,15 +36,13 @@ class ParallelOp(Operation, name="scf.parallel"):
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-
-class InParallelOp(Operation, name="scf.forall.in_parallel"):
+class InParallelOp(Operation, name='scf.forall.in_parallel'):
     body: Region = region()
     @classmethod
     def parse_body(cls, p: Parser, draft: Draft) -> None: ...
     def print_body(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-
-class ForallOp(Operation, name="scf.forall"):
+class ForallOp(Operation, name='scf.forall'):
     lower: Sequence[int | Value] = mixed_indices(REQUIRED)
     upper: Sequence[int | Value] = mixed_indices(REQUIRED)
     steps: Sequence[int | Value] = mixed_indices(REQUIRED)

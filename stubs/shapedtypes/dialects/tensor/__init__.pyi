@@ -1,36 +1,22 @@
-from shapedtypes.dialects.tensor.creation import ConcatOp, EmptyOp, FromElementsOp, GenerateOp, PadOp, SplatOp, YieldOp
-from shapedtypes.dialects.tensor.elements import ExtractOp, GatherOp, InsertOp, ScatterOp
-from shapedtypes.dialects.tensor.shapes import (
-    BitcastOp,
-    CastOp,
-    CollapseShapeOp,
-    DimOp,
-    ExpandShapeOp,
-    RankOp,
-    ReshapeOp,
-)
-from shapedtypes.dialects.tensor.slices import ExtractSliceOp, InsertSliceOp, ParallelInsertSliceOp
-
-__all__ = [
-    "BitcastOp",
-    "CastOp",
-    "CollapseShapeOp",
-    "ConcatOp",
-    "DimOp",
-    "EmptyOp",
-    "ExpandShapeOp",
-    "ExtractOp",
-    "ExtractSliceOp",
-    "FromElementsOp",
-    "GatherOp",
-    "GenerateOp",
-    "InsertOp",
-    "InsertSliceOp",
-    "PadOp",
-    "ParallelInsertSliceOp",
-    "RankOp",
-    "ReshapeOp",
-    "ScatterOp",
-    "SplatOp",
-    "YieldOp",
-]
+from shapedtypes.dialects.tensor.creation import ConcatOp
+from shapedtypes.dialects.tensor.creation import EmptyOp
+from shapedtypes.dialects.tensor.creation import FromElementsOp
+from shapedtypes.dialects.tensor.creation import GenerateOp
+from shapedtypes.dialects.tensor.creation import PadOp
+from shapedtypes.dialects.tensor.creation import SplatOp
+from shapedtypes.dialects.tensor.creation import YieldOp
+from shapedtypes.dialects.tensor.elements import ExtractOp
+from shapedtypes.dialects.tensor.elements import GatherOp
+from shapedtypes.dialects.tensor.elements import InsertOp
+from shapedtypes.dialects.tensor.elements import ScatterOp
+from shapedtypes.dialects.tensor.shapes import BitcastOp
+from shapedtypes.dialects.tensor.shapes import CastOp
+from shapedtypes.dialects.tensor.shapes import CollapseShapeOp
+from shapedtypes.dialects.tensor.shapes import DimOp
+from shapedtypes.dialects.tensor.shapes import ExpandShapeOp
+from shapedtypes.dialects.tensor.shapes import RankOp
+from shapedtypes.dialects.tensor.shapes import ReshapeOp
+from shapedtypes.dialects.tensor.slices import ExtractSliceOp
+from shapedtypes.dialects.tensor.slices import InsertSliceOp
+from shapedtypes.dialects.tensor.slices import ParallelInsertSliceOp
+__all__ = ['BitcastOp', 'CastOp', 'CollapseShapeOp', 'ConcatOp', 'DimOp', 'EmptyOp', 'ExpandShapeOp', 'ExtractOp', 'ExtractSliceOp', 'FromElementsOp', 'GatherOp', 'GenerateOp', 'InsertOp', 'InsertSliceOp', 'PadOp', 'ParallelInsertSliceOp', 'RankOp', 'ReshapeOp', 'ScatterOp', 'SplatOp', 'YieldOp']

@@ -1,80 +1,43 @@
-from shapedtypes.dialects.vector.casts import BitCastOp, BroadcastOp, ShapeCastOp, TransposeOp
+from shapedtypes.dialects.vector.casts import BitCastOp
+from shapedtypes.dialects.vector.casts import BroadcastOp
+from shapedtypes.dialects.vector.casts import ShapeCastOp
+from shapedtypes.dialects.vector.casts import TransposeOp
 from shapedtypes.dialects.vector.common import MaskableOp
-from shapedtypes.dialects.vector.lanes import (
-    DeinterleaveOp,
-    FromElementsOp,
-    InterleaveOp,
-    PrintOp,
-    ScalableExtractOp,
-    ScalableInsertOp,
-    ShuffleOp,
-    StepOp,
-    ToElementsOp,
-)
-from shapedtypes.dialects.vector.masks import ConstantMaskOp, CreateMaskOp, MaskOp, VectorScaleOp, YieldOp, add_masked
-from shapedtypes.dialects.vector.memory import (
-    CompressStoreOp,
-    ExpandLoadOp,
-    GatherOp,
-    LoadOp,
-    MaskedLoadOp,
-    MaskedStoreOp,
-    ScatterOp,
-    StoreOp,
-    TypeCastOp,
-)
-from shapedtypes.dialects.vector.positions import ExtractOp, ExtractStridedSliceOp, InsertOp, InsertStridedSliceOp
-from shapedtypes.dialects.vector.reductions import (
-    ContractionOp,
-    FMAOp,
-    MultiDimReductionOp,
-    OuterProductOp,
-    ReductionOp,
-    ScanOp,
-)
-from shapedtypes.dialects.vector.transfers import TransferOp, TransferReadOp, TransferWriteOp
-
-__all__ = [
-    "BitCastOp",
-    "BroadcastOp",
-    "CompressStoreOp",
-    "ConstantMaskOp",
-    "ContractionOp",
-    "CreateMaskOp",
-    "DeinterleaveOp",
-    "ExpandLoadOp",
-    "ExtractOp",
-    "ExtractStridedSliceOp",
-    "FMAOp",
-    "FromElementsOp",
-    "GatherOp",
-    "InsertOp",
-    "InsertStridedSliceOp",
-    "InterleaveOp",
-    "LoadOp",
-    "MaskOp",
-    "MaskableOp",
-    "MaskedLoadOp",
-    "MaskedStoreOp",
-    "MultiDimReductionOp",
-    "OuterProductOp",
-    "PrintOp",
-    "ReductionOp",
-    "ScalableExtractOp",
-    "ScalableInsertOp",
-    "ScanOp",
-    "ScatterOp",
-    "ShapeCastOp",
-    "ShuffleOp",
-    "StepOp",
-    "StoreOp",
-    "ToElementsOp",
-    "TransferOp",
-    "TransferReadOp",
-    "TransferWriteOp",
-    "TransposeOp",
-    "TypeCastOp",
-    "VectorScaleOp",
-    "YieldOp",
-    "add_masked",
-]
+from shapedtypes.dialects.vector.lanes import DeinterleaveOp
+from shapedtypes.dialects.vector.lanes import FromElementsOp
+from shapedtypes.dialects.vector.lanes import InterleaveOp
+from shapedtypes.dialects.vector.lanes import PrintOp
+from shapedtypes.dialects.vector.lanes import ScalableExtractOp
+from shapedtypes.dialects.vector.lanes import ScalableInsertOp
+from shapedtypes.dialects.vector.lanes import ShuffleOp
+from shapedtypes.dialects.vector.lanes import StepOp
+from shapedtypes.dialects.vector.lanes import ToElementsOp
+from shapedtypes.dialects.vector.masks import ConstantMaskOp
+from shapedtypes.dialects.vector.masks import CreateMaskOp
+from shapedtypes.dialects.vector.masks import MaskOp
+from shapedtypes.dialects.vector.masks import VectorScaleOp
+from shapedtypes.dialects.vector.masks import YieldOp
+from shapedtypes.dialects.vector.masks import add_masked
+from shapedtypes.dialects.vector.memory import CompressStoreOp
+from shapedtypes.dialects.vector.memory import ExpandLoadOp
+from shapedtypes.dialects.vector.memory import GatherOp
+from shapedtypes.dialects.vector.memory import LoadOp
+from shapedtypes.dialects.vector.memory import MaskedLoadOp
+from shapedtypes.dialects.vector.memory import MaskedStoreOp
+from shapedtypes.dialects.vector.memory import ScatterOp
+from shapedtypes.dialects.vector.memory import StoreOp
+from shapedtypes.dialects.vector.memory import TypeCastOp
+from shapedtypes.dialects.vector.positions import ExtractOp
+from shapedtypes.dialects.vector.positions import ExtractStridedSliceOp
+from shapedtypes.dialects.vector.positions import InsertOp
+from shapedtypes.dialects.vector.positions import InsertStridedSliceOp
+from shapedtypes.dialects.vector.reductions import ContractionOp
+from shapedtypes.dialects.vector.reductions import FMAOp
+from shapedtypes.dialects.vector.reductions import MultiDimReductionOp
+from shapedtypes.dialects.vector.reductions import OuterProductOp
+from shapedtypes.dialects.vector.reductions import ReductionOp
+from shapedtypes.dialects.vector.reductions import ScanOp
+from shapedtypes.dialects.vector.transfers import TransferOp
+from shapedtypes.dialects.vector.transfers import TransferReadOp
+from shapedtypes.dialects.vector.transfers import TransferWriteOp
+__all__ = ['BitCastOp', 'BroadcastOp', 'CompressStoreOp', 'ConstantMaskOp', 'ContractionOp', 'CreateMaskOp', 'DeinterleaveOp', 'ExpandLoadOp', 'ExtractOp', 'ExtractStridedSliceOp', 'FMAOp', 'FromElementsOp', 'GatherOp', 'InsertOp', 'InsertStridedSliceOp', 'InterleaveOp', 'LoadOp', 'MaskOp', 'MaskableOp', 'MaskedLoadOp', 'MaskedStoreOp', 'MultiDimReductionOp', 'OuterProductOp', 'PrintOp', 'ReductionOp', 'ScalableExtractOp', 'ScalableInsertOp', 'ScanOp', 'ScatterOp', 'ShapeCastOp', 'ShuffleOp', 'StepOp', 'StoreOp', 'ToElementsOp', 'TransferOp', 'TransferReadOp', 'TransferWriteOp', 'TransposeOp', 'TypeCastOp', 'VectorScaleOp', 'YieldOp', 'add_masked']

@@ -1,8 +1,6 @@
-from typing import ClassVar
-
 from shapedtypes.ir import Operation
 from shapedtypes.types.shaped import VectorType
-
+from typing import ClassVar
 class MaskableOp(Operation):
     takes_passthru: ClassVar[bool] = ...
     @property

@@ -1,26 +1,27 @@
 from collections.abc import Sequence
-
-from shapedtypes.dialects._sizes import DimOf, KnowsSizes
+from shapedtypes.dialects._sizes import DimOf
+from shapedtypes.dialects._sizes import KnowsSizes
 from shapedtypes.dialects.vector.common import MaskableOp
-from shapedtypes.ir import (
-    Effect,
-    Folded,
-    Operation,
-    Value,
-    attribute,
-    given_type,
-    operand,
-    operands,
-    optional_operand,
-    optional_result,
-    result,
-)
+from shapedtypes.ir import Effect
+from shapedtypes.ir import Folded
+from shapedtypes.ir import Operation
+from shapedtypes.ir import Value
+from shapedtypes.ir import attribute
+from shapedtypes.ir import given_type
+from shapedtypes.ir import operand
+from shapedtypes.ir import operands
+from shapedtypes.ir import optional_operand
+from shapedtypes.ir import optional_result
+from shapedtypes.ir import result
 from shapedtypes.ir.fields import REQUIRED
-from shapedtypes.syntax import Draft, Parser, Printer
+from shapedtypes.syntax import Draft
+from shapedtypes.syntax import Parser
+from shapedtypes.syntax import Printer
 from shapedtypes.types.interning import Type
 from shapedtypes.types.maps import AffineMap
-from shapedtypes.types.shaped import MemRefType, RankedTensorType, VectorType
-
+from shapedtypes.types.shaped import MemRefType
+from shapedtypes.types.shaped import RankedTensorType
+from shapedtypes.types.shaped import VectorType
 class TransferOp(MaskableOp):
     base: Value = operand()
     indices: Sequence[Value] = operands()
@@ -34,18 +35,15 @@ class TransferOp(MaskableOp):
     @property
     def mask_type(self) -> VectorType: ...
     def verify(self) -> None: ...
-
 class _Padded(Operation):
     base: Value = operand()
     indices: Sequence[Value] = operands()
     padding: Value = operand()
     result_type: VectorType = given_type()
     result: Value[VectorType] = result()
-
 class _Written(Operation):
     value: Value = operand()
-
-class TransferReadOp(TransferOp, _Padded, name="vector.transfer_read"):
+class TransferReadOp(TransferOp, _Padded, name='vector.transfer_read'):
     @property
     def vector_type(self) -> VectorType: ...
     def effect(self) -> Effect: ...
@@ -54,8 +52,7 @@ class TransferReadOp(TransferOp, _Padded, name="vector.transfer_read"):
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
     def fold(self) -> Folded | None: ...
-
-class TransferWriteOp(TransferOp, _Written, KnowsSizes, name="vector.transfer_write"):
+class TransferWriteOp(TransferOp, _Written, KnowsSizes, name='vector.transfer_write'):
     result: Value[RankedTensorType] | None = optional_result()
     @property
     def vector_type(self) -> VectorType: ...

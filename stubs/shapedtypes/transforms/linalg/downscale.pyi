@@ -1,10 +1,7 @@
-from typing import Any
-
 from shapedtypes.ir import Operation
 from shapedtypes.rewrite.patterns import Pattern
-
+from typing import Any
 DOWNSCALE_CONV_PATTERNS: tuple[Pattern[Any], ...]
 DOWNSCALE_CONV_TO_NAMED_PATTERNS: tuple[Pattern[Any], ...]
 TILE_CONV_PATTERNS: tuple[Pattern[Any], ...]
-
-def linalg_downscale_conv(module: Operation, *, tile: bool = False) -> None: ...
+def linalg_downscale_conv(module: Operation, *, tile: bool=False) -> None: ...

@@ -1,4 +1,4 @@
-from shapedtypes.ir import Builder, Value
-
+from shapedtypes.ir import Builder
+from shapedtypes.ir import Value
 def reshape_load(b: Builder, value: Value, dim: int | None, position: int | Value) -> Value: ...
 def reshape_store(b: Builder, value: Value, into: Value, dim: int | None, position: int | Value) -> Value: ...
