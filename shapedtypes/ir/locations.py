@@ -66,7 +66,10 @@ class FileLocation(Location, init=False):
         cls, file: str, line: int, column: int = 0, end_line: int | None = None, end_column: int | None = None
     ) -> FileLocation:
         numbers = line, column, line if end_line is None else end_line, column if end_column is None else end_column
-        checked = [whole_number(number, "a line or column", 0, 2**32 - 1) for number in numbers]
+        checked = [
+            n if type(n) is int and 0 <= n < 2**32 else whole_number(n, "a line or column", 0, 2**32 - 1)
+            for n in numbers
+        ]
         return intern(cls, checked_text(file, "a file's name"), *checked)
 
     def _body(self, inner: Callable[[Location], str], show: Show) -> str:

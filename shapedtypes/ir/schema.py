@@ -66,6 +66,7 @@ class Schema:
         self.given = {given.name: field for given, field in zip(self.groups["given"], untyped, strict=False)}
         self.infers = len(untyped) > len(self.given)
         self.has_segments = sum(field.arity != "one" for field in self.operands) > 1 and not equal_segments
+        self._sizes: dict[tuple[str, int], list[int]] = {}
         self.has_indices = any(field.key for field in self.operands)
         names = [field.suggested_name for field in self.results]
         self.result_names = names if all(field.arity == "one" for field in self.results) else []
@@ -77,6 +78,8 @@ class Schema:
 
     def sizes(self, kind: str, total: int) -> list[int]:
         """How `total` operands, results, regions or successors divide among the fields, if no segments say."""
+        if (known := self._sizes.get((kind, total))) is not None:
+            return known
         fields = self.groups[kind]
         varying = sum(field.arity != "one" for field in fields)
         each, rest = divmod(total - len(fields) + varying, varying or 1)
@@ -84,7 +87,7 @@ class Schema:
             names = f" ({', '.join(field.name for field in fields)})" if fields else ""
             count = "groups of " * bool(varying)
             raise SchemaError(f"has {total} {kind}s, but takes {len(fields)} {count}{kind}s{names}")
-        return [1 if field.arity == "one" else each for field in fields]
+        return self._sizes.setdefault((kind, total), [1 if field.arity == "one" else each for field in fields])
 
     def members(self, field: Field) -> Callable[[Operation], Sequence[Any]]:
         """A function that gives an op's part of its operands, results, regions or successors, as a sequence."""

@@ -35,6 +35,7 @@ from .types import BRACKETED, parse_builtin_type, starts_type
 _T = TypeVar("_T")
 # Where a type or a dictionary probably ends. A wrong guess costs time only: it is checked before it is remembered.
 _brackets = re.compile(r"<[^<>]{0,200}+(?:<[^<>]{0,200}+>[^<>]{0,50}+)?>").match
+_signature = re.compile(r"[^()]{0,500}+\) -> (?:\([^()]{0,500}+\)|[\w$.]++(?:<[^<>]{0,200}+>)?)").match
 _braces = re.compile(r"\{[^{}]{0,2000}+\}").match
 
 
@@ -106,11 +107,14 @@ class AttributeParser(Scanner):
         text, end = self.token, self.end
         if text in BRACKETED and (brackets := _brackets(self.text, end)):
             text, end = text + brackets[0], brackets.end()
-        if (found := self._types.get(text)) is not None and not self._depth:
+        elif text == "(" and (signature := _signature(self.text, end)):
+            text, end = text + signature[0], signature.end()
+        # Inside another type, one that uses an alias is read again, so that the alias counts towards the limits.
+        if (found := self._types.get(text)) is not None and not (self._depth and ("#" in text or "!" in text)):
             self.end = end
             self.advance()
             return found
-        is_builtin = self.at_keyword
+        is_builtin = self.token[:1] != "!"
         found = self._nested(self._type)
         if is_builtin and self._ended_at(end):
             self._types[text] = found

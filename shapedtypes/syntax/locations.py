@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from ..ir.locations import UNKNOWN, CallSiteLocation, FileLocation, Location, NamedLocation, fuse
 
 if TYPE_CHECKING:
     from .attributes import AttributeParser
+
+_plain_place = re.compile(r'([^"\\\n]*+)":(\d{1,9}+):(\d{1,9}+)(?=\))', re.ASCII).match
 
 
 def parse_location(p: AttributeParser) -> Location:
@@ -17,6 +20,9 @@ def parse_location(p: AttributeParser) -> Location:
             raise p.error(f"expected a location, but this is {str(aliased)[:80]}", offset)
         return aliased
     if p.token == '"':
+        if plain := _plain_place(p.text, p.end):  # an export has one of these for each op
+            p._jump(plain.end())
+            return FileLocation(plain[1], int(plain[2]), int(plain[3]))
         return _file_or_name(p, p.string())
     if p.accept("callsite"):
         p.expect("(")

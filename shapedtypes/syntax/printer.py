@@ -10,7 +10,7 @@ from ..ir.traits import ISOLATED
 from ..ir.values import Value
 from ..types.attributes import spell_entries, spell_name
 from ..types.interning import Attribute, Interned, Type
-from ..types.scalars import FunctionType, spell_results
+from ..types.scalars import spell_results
 from .aliases import Spellings
 from .formats import writer_for
 from .generic import print_generic
@@ -62,7 +62,7 @@ class Printer:
         return f" -> {self.result_types(types)}" if types else ""
 
     def function_type(self, inputs: Iterable[Type], results: Iterable[Type]) -> str:
-        return self.type(FunctionType(inputs, results))
+        return f"({self.types(inputs)}) -> {self.result_types(tuple(results))}"
 
     def mixed_indices(self, entries: Iterable[int | Value]) -> str:
         return ", ".join([str(entry) if isinstance(entry, int) else self.operand(entry) for entry in entries])
