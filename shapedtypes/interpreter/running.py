@@ -143,7 +143,7 @@ def _converted(given: ArrayLike, type: Type, what: str) -> Array:
             if not (dtype.hasobject and values.dtype.kind in "iu"):
                 raise InputError(f"{what} must have dtype {dtype}, not {values.dtype}")
             values = values.astype(object)
-        values = values.astype(dtype)
+        values = values.astype(dtype, copy=False)
     else:
         try:
             if None in np.array(given, object).ravel().tolist():  # NumPy would take it for NaN
