@@ -21,6 +21,10 @@ def _remake(op: linalg.StructuredOp, plan: Plan, operands: list[Value]) -> linal
     count, read = len(op.inputs), plan.maps[0].positions
     inputs, inits, loops = operands[:count], operands[count:], range(plan.maps[0].num_dims)
     match op:
+        case linalg.TransposeOp() if not loops:  # MLIR's verifier crashes on a transpose of rank 0
+            if "cast" in op.attributes:
+                raise NoMatch("its attribute 'cast' would mean something to a 'linalg.copy'")
+            return linalg.CopyOp(inputs[0], inits[0], attributes=op.attributes)
         case linalg.TransposeOp():
             return op.replace(input=inputs[0], init=inits[0], permutation=[read.index(loop) for loop in loops])
         case linalg.BroadcastOp():
