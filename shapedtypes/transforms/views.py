@@ -22,6 +22,7 @@ from ..types.affine import AffineDim
 from ..types.dims import DYNAMIC, Dim, checked_position, multiply, spell_shape
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Attribute
+from ..types.scalars import index as index_type
 from ..types.shaped import MemRefType, RankedTensorType
 from ..types.shapes import Reassociation, collapse_shape, unit_reassociation
 from ..types.views import collapse_type, encoding_follows_rank, expand_type, slice_type, subview_type
@@ -100,8 +101,10 @@ def window(
     source = ranked(value)
     selected, dropped = _selection(source, offsets, sizes, strides, drop)
     if isinstance(source, RankedTensorType):
-        made = _slice_type(source, static(sizes), dropped)
-        return b.add(tensor.ExtractSliceOp(value, *selected, made, attributes=attributes or {})).result
+        left = _misread_once_bufferized(source, selected, dropped)
+        made = _slice_type(source, static(sizes), () if left else dropped)
+        taken = b.add(tensor.ExtractSliceOp(value, *selected, made, attributes=attributes or {})).result
+        return drop_unit_dims(b, taken, left)
     view_type, left = _subview_type(source, static(offsets), static(sizes), static(selected.strides), dropped)
     view = b.add(memref.SubViewOp(value, *selected, view_type, attributes=attributes or {})).result
     return drop_unit_dims(b, view, left)
@@ -126,6 +129,7 @@ def put_window(
         b.add(memref.CopyOp(part, window(b, into, *selected, dropped)))
         return into
     _slice_type(whole, static(sizes), dropped)  # the encoding may refuse
+    part = restore_unit_dims(b, part, _misread_once_bufferized(whole, selected, dropped))
     return b.add(tensor.InsertSliceOp(part, into, *selected)).result
 
 
@@ -192,6 +196,14 @@ def _selection(
     if overrun := selected.overrun(source.shape):
         raise NoMatch(f"the slice {overrun} in {source}")
     return selected, _positions(drop, source.shape)
+
+
+def _misread_once_bufferized(whole: RankedTensorType, selected: Window, dropped: _Dims) -> _Dims:
+    """The dims to leave to a reshape, since MLIR would take the subview that it makes of the slice to drop others."""
+    if not dropped or whole.has_static_shape:  # then unit dims with one stride are next to each other
+        return ()
+    offsets, sizes, strides = map(static, selected)
+    return _subview_type(MemRefType(whole.shape, index_type), offsets, sizes, strides, dropped)[1]
 
 
 def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) -> Value[Any]:

@@ -127,6 +127,14 @@ def test_mlirs_passes_can_tell_which_dims_a_strided_window_drops(source):
     assert all(mlir_each([str(module) for module in modules], "--expand-strided-metadata"))
 
 
+def test_mlir_can_bufferize_and_lower_a_slice_that_keeps_an_earlier_unit_dim_of_unknown_stride():
+    module = program("tensor<1x3x2x?xi32>", lambda b, x: views.put(b, views.take(b, x, 2, 1), x, 2, 0))
+    given = X.reshape(1, 3, 2, 4)
+    assert run(module, given.copy())[0].tolist() == with_row(given, np.s_[:, :, 0], given[:, :, 1]).tolist()
+    options = "bufferize-function-boundaries function-boundary-type-conversion=identity-layout-map"
+    assert all(mlir_each([str(module)], f"--one-shot-bufferize={options}", "--expand-strided-metadata"))
+
+
 class Axes(Encoding, name="test_views.axes"):
     names: str
 
