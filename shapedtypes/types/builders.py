@@ -7,7 +7,8 @@ type could have; only a position that names no dim is refused at once.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, TypeAlias, TypeVar, overload
 
 from . import shaped  # It is still loading, as it needs these classes. Its names are looked up when they are called.
@@ -67,12 +68,18 @@ class _Builder(Generic[_Size]):
 
     def drop_dims(self, *positions: SupportsIndex) -> Self:
         """Remove several dims, named by their positions before any is dropped."""
-        dims = [checked_position(position, self._shape, "drop") for position in positions]
-        if len(set(dims)) != len(dims):
-            twice = next(dim for dim in dims if dims.count(dim) > 1)
-            raise ShapeError(f"cannot drop dim {twice} of shape {spell_shape(self._shape)} twice")
-        for dim in sorted(dims, reverse=True):
-            self.drop_dim(dim)
+        shape, last = list(self._shape), -1
+        dims: Sequence[Any] = positions
+        for position in positions:  # plain ints in order, as nearly always, need no more checks
+            if type(position) is not int or not last < position < len(shape):
+                dims = _distinct_dims(positions, shape)
+                break
+            last = position
+        for dim in dims[::-1]:
+            del shape[dim]
+        if self._origins is not None:
+            self._origins = [origin for dim, origin in enumerate(self._origins) if dim not in dims]
+        self._shape = shape
         return self
 
     def drop_unit_dims(self) -> Self:
@@ -141,6 +148,14 @@ class _Builder(Generic[_Size]):
 
     def _follow(self) -> None:
         """Start to note what becomes of each dim, if the layout or encoding has to know."""
+
+
+def _distinct_dims(positions: Sequence[SupportsIndex], shape: Sequence[object]) -> list[int]:
+    dims = sorted([checked_position(position, shape, "drop") for position in positions])
+    for dim, following in pairwise(dims):
+        if dim == following:
+            raise ShapeError(f"cannot drop dim {dim} of shape {spell_shape(shape)} twice")
+    return dims
 
 
 def _is_one(size: object) -> bool:
@@ -228,7 +243,8 @@ class RankedTensorTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
             (done := self.copy())._settle()
         if done._refusal is not None:
             raise ShapeError(f"{done._refusal}; call set_encoding")
-        return shaped.RankedTensorType(self._shape, self._element_type, done._encoding)
+        kind = shaped.RankedTensorType  # calling `__new__` itself saves a tenth of the time of a short chain
+        return kind.__new__(kind, self._shape, self._element_type, done._encoding)
 
     def _follow(self) -> None:
         self._start_rank = len(self._shape)

@@ -109,7 +109,13 @@ class RankedTensorType(ShapedType[E], init=False):
         return RankedTensorType(array.shape, from_dtype(array.dtype))
 
     def builder(self) -> RankedTensorType.Builder[E]:
-        return self.Builder(self)
+        if self.encoding is not None:
+            return self.Builder(self)
+        # What `Builder(self)` does, less its call and its choice among overloads: a fifth of a short chain's time.
+        made: RankedTensorType.Builder[E] = object.__new__(self.Builder)
+        made._shape, made._element_type, made._start_rank = self.shape, self.element_type, 0
+        made._origins = made._encoding = made._refusal = None
+        return made
 
     def _spell(self, show: Show) -> str:
         return f"tensor<{self._spell_body(show)}{f', {show(self.encoding)}' if self.encoding else ''}>"
