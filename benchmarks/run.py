@@ -31,12 +31,16 @@ sys.exit(status != 0)"""
 TIMEIT = """import timeit
 {setup}
 timer = timeit.Timer({statement!r}, globals=globals())
-count = timer.autorange()[0]
-print(min(timer.repeat(3, count)) / count)"""
+count = max(1, timer.autorange()[0] // 20)
+print(min(timer.repeat(40, count)) / count)"""
 IMPORTS = {
     OURS: "from shapedtypes import RankedTensorType, f32",
     "xDSL": "from xdsl.dialects.builtin import TensorType, f32",
-    "bindings": "from mlir.ir import *\nContext().__enter__(); Location.unknown().__enter__(); f32 = F32Type.get()",
+    "bindings": """import atexit
+from mlir.ir import Context, F32Type, Location, RankedTensorType
+for make in Context, Location.unknown:
+    atexit.register(make().__enter__().__exit__, None, None, None)
+f32 = F32Type.get()""",
 }
 MAKE = {OURS: "RankedTensorType({}, f32)", "xDSL": "TensorType(f32, {})", "bindings": "RankedTensorType.get({}, f32)"}
 DROP = {
