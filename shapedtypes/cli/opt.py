@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import re
 import sys
@@ -121,7 +122,8 @@ def _run(arguments: Sequence[str]) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     # Nearly all that is allocated stays alive, so frequent collections would take a third of the time for nothing.
-    gc.set_threshold(200_000, 20, 20)
+    gc.set_threshold(1_000_000, 20, 20)
+    atexit.register(gc.freeze)  # nor is there a point in taking the IR apart as the process ends
     return run_command(lambda: _run(sys.argv[1:] if arguments is None else arguments))
 
 

@@ -96,6 +96,13 @@ def commit(
         _hand_over(old, value)
 
 
+def substitute(op: Operation, values: Sequence[Value]) -> None:
+    """`commit` without its checks, for values that are known to have the op's result types and to dominate it."""
+    blocks.erase(op)
+    for old, value in zip(op._results, values, strict=True):
+        _hand_over(old, value)
+
+
 def _hand_over(old: Value, new: Value) -> None:
     for user, position in old._uses:
         user._operands[position] = new

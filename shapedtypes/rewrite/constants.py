@@ -52,10 +52,12 @@ class ConstantPool:
         """The constant op that is to replace the result `folded`. A new one takes its name and place."""
         source = folded._op
         assert source is not None
-        kind = ub.PoisonOp if constant is ub.POISON else arith.ConstantOp
+        kind: type[Operation] = ub.PoisonOp if constant is ub.POISON else arith.ConstantOp
         key = self._home(source), kind, folded._type, (("value", constant),)
         if (kept := self._kept.get(key)) is None:
-            kept = ub.PoisonOp(folded._type) if constant is ub.POISON else arith.ConstantOp(constant)
+            kept = object.__new__(kind)  # its type is known, so most of the constructor's work can be skipped
+            kept._setup([], None, {"value": kind._schema.fields["value"].accepted(constant)}, (), ())
+            kept._make_results((folded._type,))
             kept._location, kept._origin = source._location, source._origin
             kept._results[0]._name, folded.name = folded._name, None
             blocks.insert([kept], key[0], key[0]._first)

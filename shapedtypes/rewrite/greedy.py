@@ -10,7 +10,7 @@ from ..ir.operation import Folded, Operation
 from ..ir.traits import COMMUTATIVE, CONSTANT, SEALED, TERMINATOR, Effect
 from ..ir.values import Value
 from ..types.interning import Attribute
-from .commit import announce, commit, merged_location, refusal, rewire
+from .commit import announce, commit, merged_location, refusal, rewire, substitute
 from .constants import ConstantPool
 from .patterns import NoMatch, Pattern, PatternIndex, Rewriter
 
@@ -93,11 +93,14 @@ class _Driver:
         blocks.erase(op)
         self.retire("dead code removal", op, inner, (), ())
 
-    def forward(self, author: str, op: Operation, values: Sequence[Value]) -> None:
-        """Replace an op with values that exist."""
+    def forward(self, author: str, op: Operation, values: Sequence[Value], *, pooled: bool) -> None:
+        """Replace an op with values that exist. Constants from the pool need no checking."""
         inner, users = list(op.walk())[1:] if op._regions else (), _users(op)
         parent = op.parent if op._effect is Effect.WRITE else None
-        commit(author, op, (), values)
+        if pooled:
+            substitute(op, values)
+        else:
+            commit(author, op, (), values)
         self.visit(parent)  # the op's effect may have been all that kept it alive
         self.retire(author, op, inner, users, values)
 
@@ -120,16 +123,18 @@ class _Driver:
         self, author: str, op: Operation, inner: Sequence[Operation], users: Sequence[Operation], heirs: Sequence[Value]
     ) -> None:
         """Forget an op that is gone with those that were inside it, and visit what that touches."""
-        for dead in op, *inner:
+        gone = (op, *inner)
+        for dead in gone:
             self.scope.discard(dead)
             self.worklist.pop(dead, None)
             self.lineage.pop(dead, None)
-            self.constants.forget(dead)
+            if CONSTANT in dead.traits:
+                self.constants.forget(dead)
         for user in users:
             if TERMINATOR in user.traits:  # what a region yields is a matter for the op that holds it
                 self.visit(user.parent)
             self.visit(user)
-        for dead in op, *inner:
+        for dead in gone:
             if dead._operands:
                 self.release(dead._operands)
         if heirs:
@@ -150,7 +155,7 @@ class _Driver:
     def fold(self, op: Operation) -> bool:
         if CONSTANT in op.traits:
             if (kept := self.constants.settle(op)) is not op:
-                self.forward("constant sharing", op, kept._results)
+                self.forward("constant sharing", op, kept._results, pooled=True)
             return kept is not op
         folded = op.fold()
         if folded is None and COMMUTATIVE in op.traits and len(op._operands) == 2:
@@ -190,13 +195,15 @@ class _Driver:
                 return False
             if (found := getattr(part, "type", None) or result._type) is not result._type:
                 raise refusal(author, op, f"replaces this '{op.name}' with {found}, but its users need {result._type}")
-        values = []
+        values, pooled = [], True
         for part, result in zip(parts, op._results, strict=True):
-            if not isinstance(part, Value):
+            if isinstance(part, Value):
+                values.append(part)
+                pooled = False
+            else:
                 self.scope.add(constant := self.constants.materialize(part, result))
-                part = constant._results[0]
-            values.append(part)
-        self.forward(author, op, values)
+                values.append(constant._results[0])
+        self.forward(author, op, values, pooled=pooled)
         return True
 
 

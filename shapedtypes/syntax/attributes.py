@@ -36,6 +36,7 @@ _T = TypeVar("_T")
 # Where a type or a dictionary probably ends. A wrong guess costs time only: it is checked before it is remembered.
 _brackets = re.compile(r"<[^<>]{0,200}+(?:<[^<>]{0,200}+>[^<>]{0,50}+)?>").match
 _signature = re.compile(r"[^()]{0,500}+\) -> (?:\([^()]{0,500}+\)|[\w$.]++(?:<[^<>]{0,200}+>)?)").match
+_scalar_type = re.compile(r" : (?:[if]\d++|index)(?![\w$.])").match
 _braces = re.compile(r"\{[^{}]{0,2000}+\}").match
 
 
@@ -52,8 +53,9 @@ class AttributeParser(Scanner):
         self._resources = Resources(source)
         self._distinct: dict[int, DistinctAttr] = {}
         self._depth = self._deepest = self._expansion = 0
-        # A file repeats a few types and dictionaries many times, so each text is read once.
+        # A file repeats a few types, numbers and dictionaries many times, so each text is read once.
         self._types: dict[str, Type] = {}
+        self._numbers: dict[str, Attribute] = {}
         self._dictionaries: dict[str, dict[str, Attribute]] = {}
 
     def _nested(self, read: Callable[..., _T], *arguments: object) -> _T:
@@ -144,7 +146,14 @@ class AttributeParser(Scanner):
 
     def attribute(self, type: Type | None = None) -> Attribute:
         """An attribute. If the op's syntax has given its `type`, no `: type` follows it."""
-        return self._nested(self._attribute, type)
+        typed = None if type or not "0" <= self.token[:1] <= "9" else _scalar_type(self.text, self.end)
+        if typed is None:
+            return self._nested(self._attribute, type)
+        text = self.token + typed[0]
+        if (found := self._numbers.get(text)) is None:
+            return self._numbers.setdefault(text, self._nested(self._attribute, type))
+        self._jump(typed.end())
+        return found
 
     def _attribute(self, given: Type | None) -> Attribute:
         token = self.token

@@ -260,9 +260,18 @@ class ListOf(TextCodec[Sequence[_T]], Generic[_T]):
         self.item, self.description = item, f"a list in which each item is {item.description}"
         # A program repeats a few lists many times. Remembering them also keeps their items from being freed and remade.
         self._decoded, self._accepted = lru_cache(256)(self._decode), lru_cache(256)(self._accept)
+        self._encoded: dict[int, tuple[object, Attribute]] = {}
 
     def encode(self, value: Sequence[_T]) -> Attribute:
-        return ArrayAttr(map(self.item.encode, value))
+        # By identity, since `(1.0,) == (1,)`. Passes hand over the same tuples again and again.
+        if (known := self._encoded.get(id(value))) is not None:
+            return known[1]
+        encoded = ArrayAttr(map(self.item.encode, value))
+        if type(value) is tuple and all(type(item) is tuple or isinstance(item, str | Attribute) for item in value):
+            if len(self._encoded) >= 256:
+                self._encoded.clear()
+            self._encoded[id(value)] = value, encoded
+        return encoded
 
     def decode(self, attribute: ArrayAttr) -> tuple[_T, ...]:
         return self._decoded(attribute)

@@ -40,7 +40,7 @@ def _share_reshapes(module: Operation) -> bool:
     first: dict[Hashable, Operation] = {}
     changed = False
     for op in rewritable_ops([module]):
-        if isinstance(op, Reshape | ShapeCastOp) and not op.attributes:
+        if isinstance(op, (Reshape, ShapeCastOp)) and not op.attributes:
             kept = first.setdefault((op.block, op.operands, op.result_types, *op.properties.values()), op)
             if kept is not op:
                 Rewriter().replace(op, kept.results, author="sharing of reshapes")
