@@ -40,7 +40,8 @@ def dynamic(sizes: Iterable[Index]) -> list[Value]:
 
 def ranked(value: Value) -> Ranked:
     """The type of a tensor or buffer. If it has no rank, a pattern that asked does not match."""
-    return value.type if isinstance(value.type, MemRefType) else value.expect(RankedTensorType).type
+    found = value.type
+    return found if isinstance(found, (RankedTensorType, MemRefType)) else value.expect(RankedTensorType).type
 
 
 def with_rank(kind: type[ShapedType], rank: int, description: str) -> Constraint:

@@ -135,6 +135,8 @@ class Schema:
         at = fields.index(field)
         if field.kind in ("operand", "result") and all(other.arity == "one" for other in fields[: at + 1]):
             return (lambda op: op._operands[at]) if field.kind == "operand" else (lambda op: op._results[at])
+        if field.kind == "region" and all(other.arity == "one" for other in fields):
+            return lambda op: op._regions[at]
         return lambda op: next(iter(members(op)), None)
 
     @cached_property

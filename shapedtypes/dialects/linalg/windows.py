@@ -57,7 +57,7 @@ class _Steps(TextCodec[Sequence[int]]):
         self.type, self.description = RankedTensorType([count], i64), f"{count} dense elements of type i64"
 
     def encode(self, value: Sequence[int]) -> Attribute:
-        return DenseElementsAttr(tuple(value), self.type)
+        return _steps(self.type, *value)
 
     def decode(self, attribute: DenseElementsAttr) -> tuple[int, ...]:
         return _values(attribute)
@@ -65,6 +65,11 @@ class _Steps(TextCodec[Sequence[int]]):
     def accept(self, attribute: Attribute) -> Attribute | None:
         fits = isinstance(attribute, DenseElementsAttr) and attribute.type.element_type is i64
         return attribute if fits and getattr(attribute, "type", self.type).shape == self.type.shape else None
+
+
+@lru_cache(maxsize=256, typed=True)
+def _steps(type: RankedTensorType, *values: int) -> DenseElementsAttr:
+    return DenseElementsAttr(values, type)
 
 
 @lru_cache(maxsize=256)

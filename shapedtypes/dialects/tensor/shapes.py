@@ -81,6 +81,12 @@ class _TensorReshape(Reshape):
             return CollapseShapeOp(source, groups, made, attributes=self.attributes)
         return ExpandShapeOp(source, groups, sizes, made, attributes=self.attributes)
 
+    def _has_plain_source(self) -> bool:
+        """Whether there is nothing to fold it with, as is so of most reshapes that are left. It is quick to ask."""
+        source = self.source
+        is_known = isinstance(source.producer, (Reshape, EmptyOp, SplatOp, FromElementsOp)) or source.constant
+        return not is_known and ranked(source).rank != ranked(self.results[0]).rank
+
     def _fold_source(self, sizes: Sequence[Index] | None) -> Folded | None:
         """Make the result as the source was made, or else shorten a chain of reshapes."""
         return (_remade(self, self.source, sizes) if self.is_sound else None) or Reshape.fold(self)
@@ -115,6 +121,8 @@ class CollapseShapeOp(_TensorReshape, Collapse, name="tensor.collapse_shape"):
         maker = self.source.producer
         if isinstance(maker, EmptyOp | SplatOp):
             return self._fold_source(self.merged_sizes(maker.sizes))
+        if self._has_plain_source():
+            return None
         return self._fold_source(_static_sizes(self.result.type))
 
 
@@ -129,7 +137,7 @@ class ExpandShapeOp(_TensorReshape, Expand, name="tensor.expand_shape"):
         self._check_groups(self.result, self.source)
 
     def fold(self) -> Folded | None:
-        return self._fold_source(self.sizes)
+        return None if self._has_plain_source() else self._fold_source(self.sizes)
 
 
 def _static_sizes(made: Type) -> Sequence[int] | None:
