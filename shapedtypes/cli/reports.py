@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 
 from ..ir import ELEMENTWISE, Operation
 from ..ir.errors import describe_place
@@ -51,7 +52,7 @@ def run_reported(
         def count(change: Change, changes: Counter[str] = changes) -> None:
             changes[change.op.name if change.author.startswith("pattern") else "clean-ups"] += 1
 
-        with timer.span(name), observe(count):
+        with timer.span(name), observe(count) if report else nullcontext():
             run_passes(module, [step])
         earlier, text = text, show(module) if dump or diff else ""
         if dump:

@@ -11,10 +11,8 @@ from ..ir import Operation
 from ..rewrite import Pattern, Rewriter, apply_patterns
 from ..rewrite.greedy import rewritable_ops
 from . import linalg, vector
-from .canonical import canonical_patterns
+from .canonical import MOST_ROUNDS, canonical_patterns
 from .canonical.cf import simplify_blocks
-
-_MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
 
 
 def reduce_rank_patterns() -> tuple[Pattern[Any], ...]:
@@ -29,7 +27,7 @@ def reduce_rank(module: Operation) -> None:
     arguments or results, or an op that needs its unit dims, as a named convolution does its batch.
     """
     patterns = [*canonical_patterns(), *reduce_rank_patterns()]
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(MOST_ROUNDS):
         changes = simplify_blocks(module), apply_patterns(module, patterns), _share_reshapes(module)
         if not any(changes):
             break

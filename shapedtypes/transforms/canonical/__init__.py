@@ -11,7 +11,7 @@ from ...ir import Operation
 from ...rewrite import Pattern, apply_patterns
 from .cf import simplify_blocks
 
-_MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
+MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
 
 
 def canonical_patterns() -> list[Pattern[Any]]:
@@ -27,6 +27,6 @@ def canonicalize(module: Operation) -> None:
     """Fold constants, simplify ops, remove dead ops and unreachable blocks, and join chains of blocks."""
     patterns = canonical_patterns()
     simplify_blocks(module)
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(MOST_ROUNDS):
         if not (apply_patterns(module, patterns) and simplify_blocks(module)):
             break
