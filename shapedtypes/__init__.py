@@ -19,8 +19,9 @@ from .types.attributes import (
 )
 from .types.dense import DenseArrayAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr
 from .types.dims import DYNAMIC, Dim, Dynamic, Scalable, VectorDim
+from .types.encodings import Encoding
 from .types.errors import InvalidTypeError, PositionError, ShapedTypesError, ShapeError
-from .types.extensions import DialectAttr, DialectType, Encoding, OpaqueAttr, OpaqueType
+from .types.extensions import DialectAttr, DialectType, OpaqueAttr, OpaqueType
 from .types.facade import from_dtype, parse_attribute, parse_type, to_dtype
 from .types.interning import Attribute, Type
 from .types.layouts import Layout, StridedLayout

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, TypeAlias, 
 from . import shaped  # It is still loading, as it needs these classes. Its names are looked up when they are called.
 from .attributes import AttributeLike
 from .dims import Dynamic, Scalable, as_sizes, checked_position, checked_shape, spell_shape
+from .encodings import Encoding
 from .errors import InvalidTypeError, ShapeError
-from .extensions import Encoding
 from .generics import E, F
 from .interning import Type
 from .layouts import Layout, layout_rank, view_layout

@@ -10,8 +10,8 @@ from types import UnionType
 from typing import Any, ClassVar, Literal, Self, SupportsIndex, Union, final, get_args, get_origin, get_type_hints
 
 from .attributes import FloatAttr, checked_text, optional_type, quote, spell_short
-from .dims import DYNAMIC, Dim, whole_number
-from .errors import InvalidTypeError, ShapeError
+from .dims import DYNAMIC, whole_number
+from .errors import InvalidTypeError
 from .interning import Attribute, Interned, Show, Type, intern
 
 DEFINED: dict[str, type[Parametric]] = {}
@@ -148,29 +148,6 @@ class DialectAttr(Parametric, Attribute, init=False):
 
     __slots__ = ()
     _prefix = "#"
-
-
-class Encoding(DialectAttr, init=False):
-    """A tensor encoding that says how it follows its tensor's dims.
-
-    Builders, shape algebra and transforms call these methods. Each returns the encoding of the changed tensor,
-    or None for no encoding, or refuses by raising `ShapeError`, as all do until they are overridden.
-    """
-
-    __slots__ = ()
-
-    def drop_dim(self, position: int) -> Attribute | None:
-        raise ShapeError(f"cannot drop dim {position}: the encoding {self} does not say how it follows")
-
-    def insert_dim(self, position: int) -> Attribute | None:
-        raise ShapeError(f"cannot insert dim {position}: the encoding {self} does not say how it follows")
-
-    def permute(self, order: tuple[int, ...]) -> Attribute | None:
-        """Dim n of the changed tensor is dim `order[n]` of this one."""
-        raise ShapeError(f"cannot permute dims as {list(order)}: the encoding {self} does not say how it follows")
-
-    def verify_shape(self, shape: Sequence[Dim]) -> None:
-        """Override this to refuse a tensor shape, by raising `InvalidTypeError`."""
 
 
 def _is_balanced(text: str) -> bool:

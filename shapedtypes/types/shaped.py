@@ -20,8 +20,9 @@ from .dims import (
     checked_vector_shape,
     spell_shape,
 )
+from .encodings import Encoding
 from .errors import InvalidTypeError, ShapeError
-from .extensions import DialectAttr, DialectType, Encoding, OpaqueAttr, OpaqueType
+from .extensions import DialectAttr, DialectType, OpaqueAttr, OpaqueType
 from .generics import B, E
 from .interning import TABLE, Attribute, Show, Type, intern
 from .layouts import Layout, StridedLayout

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 from .attributes import IntegerAttr, StringAttr
 from .dims import DYNAMIC, AnyDim, Dim, add, checked_position, checked_shape, multiply, spell_shape
+from .encodings import Encoding
 from .errors import ShapeError
-from .extensions import Encoding
 from .generics import F
 from .layouts import StridedLayout
 from .shaped import MemRefType, RankedTensorType, VectorType

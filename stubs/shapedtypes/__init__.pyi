@@ -24,13 +24,13 @@ from shapedtypes.types.dims import Dim
 from shapedtypes.types.dims import Dynamic
 from shapedtypes.types.dims import Scalable
 from shapedtypes.types.dims import VectorDim
+from shapedtypes.types.encodings import Encoding
 from shapedtypes.types.errors import InvalidTypeError
 from shapedtypes.types.errors import PositionError
 from shapedtypes.types.errors import ShapeError
 from shapedtypes.types.errors import ShapedTypesError
 from shapedtypes.types.extensions import DialectAttr
 from shapedtypes.types.extensions import DialectType
-from shapedtypes.types.extensions import Encoding
 from shapedtypes.types.extensions import OpaqueAttr
 from shapedtypes.types.extensions import OpaqueType
 from shapedtypes.types.facade import from_dtype
