@@ -164,15 +164,19 @@ class Source:
         self._line_starts: list[int] = []
 
     def locate(self, offset: int) -> FileLocation:
-        self._line_starts = self._line_starts or [0, *[match.end() for match in re.finditer("\n", self.text)]]
+        self._line_starts = self._line_starts or self._find_line_starts()
         line = bisect_right(self._line_starts, offset) - 1
         return FileLocation(self.name, self.first_line + line, offset - self._line_starts[line] + 1)
 
+    def _find_line_starts(self) -> list[int]:
+        line_end = "\r\n?|\n" if "\r" in self.text else "\n"  # one character is found many times faster
+        return [0, *[match.end() for match in re.finditer(line_end, self.text)]]
+
     def excerpt(self, offset: int) -> str:
         """The line around `offset`, cut down if it is long, with a caret under that place."""
-        start = self.text.rfind("\n", 0, offset) + 1
+        start = max(self.text.rfind("\n", 0, offset), self.text.rfind("\r", 0, offset)) + 1
         before = self.text[start:offset] if offset - start <= 160 else "..." + self.text[offset - 80 : offset]
-        after = self.text[offset : offset + 161].partition("\n")[0].rstrip("\r")
+        after = self.text[offset : offset + 161].partition("\n")[0].partition("\r")[0]
         line = before + (after if len(after) <= 160 else after[:160] + "...")
         shown = "".join([char if char.isprintable() or char == "\t" else "?" for char in line])
         return shown + "\n" + re.sub(r"[^\t]", " ", before) + "^"
