@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..types.dense import DenseArrayAttr
+from ..types.dims import is_integer
 from ..types.errors import InvalidTypeError
 from ..types.interning import Attribute, Type
 from ..types.limits import INT64_MIN
@@ -45,7 +46,7 @@ def split_indices(entries: Iterable[int | Value]) -> tuple[list[Value], DenseArr
         if isinstance(entry, Value):
             values.append(entry)
             static.append(DYNAMIC_INDEX)
-        elif isinstance(entry, bool) or not hasattr(entry, "__index__") or entry == DYNAMIC_INDEX:
+        elif not is_integer(entry) or entry == DYNAMIC_INDEX:
             raise InvalidTypeError(f"an index is an int or a Value, not {entry!r}")
         else:
             static.append(int(entry))

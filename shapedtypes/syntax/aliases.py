@@ -8,13 +8,28 @@ from ..ir.errors import IRError
 from ..ir.locations import Location
 from ..types.attributes import DistinctAttr
 from ..types.dense import DenseResourceAttr
-from ..types.interning import Interned
+from ..types.extensions import Blob, Opaque, OpaqueAttr, Parametric
+from ..types.interning import Attribute, Interned, Show, Type, intern
 from ..types.limits import MAX_REPEATED_TEXT
 from ..types.maps import AffineMap, IntegerSet
-from .resources import Blob
+from .references import renamed, renumbered
 
 _LONG = 1000
 _MARK = "\ud800"  # no text of a type or attribute can hold it, since it has no UTF-8 form
+
+
+class Untyped(Interned, init=False):
+    """Stands for an attribute less the `: type` at its end, where an op's syntax gives that type."""
+
+    __slots__ = ("attribute", "type")
+    attribute: Attribute
+    type: Type
+
+    def __new__(cls, attribute: Attribute, type: Type) -> Untyped:
+        return intern(cls, attribute, type)
+
+
+_SPECIAL = DenseResourceAttr, DistinctAttr, Opaque, Untyped, Parametric
 
 
 class Spellings(dict[Interned, str]):
@@ -30,7 +45,9 @@ class Spellings(dict[Interned, str]):
         self._locations: dict[Interned, str] = {}
         self._resource_names: dict[tuple[str, Blob | None], str] = {}
         self._used_names: set[str] = set()
-        self._distinct_count = 0
+        self._numbers: dict[int | DistinctAttr, int] = {}  # of `distinct` attributes, by their identity
+        self._owners: dict[int, DistinctAttr] = {}
+        self._full_texts: dict[Interned, str] = {}
 
     def __missing__(self, value: Interned) -> str:
         text = self._spell(value)
@@ -50,17 +67,37 @@ class Spellings(dict[Interned, str]):
     def _spell(self, value: Interned) -> str:
         text = self._texts.get(value)
         if text is None:
-            if isinstance(value, DenseResourceAttr):
-                text = value._spell(self._spell, self._resource_name(value))
-            elif isinstance(value, DistinctAttr):
-                self._distinct_count += 1
-                text = value._spell(self._spell, self._distinct_count - 1)
-            else:
-                text = value._spell(self._spell)
+            text = self._compose(value, self._spell)
             if self._use_aliases and isinstance(value, AffineMap | IntegerSet):
                 text = self._define("map" if isinstance(value, AffineMap) else "set", text)
             self._texts[value] = text
         return text
+
+    def _spell_in_full(self, value: Interned) -> str:
+        """With no aliases, which a reader that keeps a dialect's text as it is would leave undefined."""
+        if value not in self._full_texts:
+            self._full_texts[value] = self._compose(value, self._spell_in_full)
+        return self._full_texts[value]
+
+    def _compose(self, value: Interned, show: Show) -> str:
+        if not isinstance(value, _SPECIAL):
+            return value._spell(show)
+        if isinstance(value, DenseResourceAttr):
+            blob = None if value.data is None else (value.data, value.alignment)
+            return value._spell(show, self._resource_name(value.name, blob))
+        if isinstance(value, DistinctAttr):  # two with one identity still differ if their values do
+            is_owner = self._owners.setdefault(value.identity, value) is value
+            return value._spell(show, self._number(value.identity if is_owner else value))
+        if isinstance(value, Opaque):
+            names = {name: self._resource_name(name, blob) for name, blob in value.blobs.items()}
+            text = renamed(renumbered(value.text, self._number), names)
+            return f"{text} : {show(value.type)}" if isinstance(value, OpaqueAttr) and value.type else text
+        if isinstance(value, Untyped):
+            return self._compose(value.attribute, show).removesuffix(f" : {show(value.type)}")
+        return value._spell(self._spell_in_full)
+
+    def _number(self, identity: int | DistinctAttr) -> int:
+        return self._numbers.setdefault(identity, len(self._numbers))
 
     def _define(self, prefix: str, text: str) -> str:
         lines = self._definitions[prefix]
@@ -68,13 +105,12 @@ class Spellings(dict[Interned, str]):
         lines.append(f"{alias} = {text}\n")
         return alias
 
-    def _resource_name(self, resource: DenseResourceAttr) -> str:
+    def _resource_name(self, own: str, blob: Blob | None) -> str:
         """Its own name, unless IR from two files has given that name to two blobs."""
-        blob = None if resource.data is None else (resource.data, resource.alignment)
-        if (key := (resource.name, blob)) not in self._resource_names:
-            name, suffix = resource.name, 0
+        if (key := (own, blob)) not in self._resource_names:
+            name, suffix = own, 0
             while name in self._used_names:
-                name = f"{resource.name}_{(suffix := suffix + 1)}"
+                name = f"{own}_{(suffix := suffix + 1)}"
             self._used_names.add(name)
             self._resource_names[key] = name
             self.blobs.update({name: blob} if blob else {})

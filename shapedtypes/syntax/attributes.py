@@ -22,7 +22,7 @@ from ..types.dims import DYNAMIC, Dim
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Attribute, Interned, Type
 from ..types.layouts import StridedLayout
-from ..types.limits import MAX_ALIAS_SIZE, MAX_NESTING
+from ..types.limits import INT64_MAX, MAX_ALIAS_SIZE, MAX_NESTING
 from ..types.scalars import f64, i1, i64
 from . import elements
 from .affine import parse_affine_map, parse_integer_set
@@ -52,6 +52,7 @@ class AttributeParser(Scanner):
         self._aliases: dict[str, _Alias] = {}
         self._resources = Resources(source)
         self._distinct: dict[int, DistinctAttr] = {}
+        self._identities: dict[int, int] = {}
         self._depth = self._deepest = self._expansion = 0
         # A file repeats a few types, numbers and dictionaries many times, so each text is read once.
         self._types: dict[str, Type] = {}
@@ -239,10 +240,16 @@ class AttributeParser(Scanner):
         blob = self._resources.blob(name, self.offset)
         return DenseResourceAttr(name, type, *blob) if blob else DenseResourceAttr(name, type)
 
+    def _identity(self, number: int) -> int:
+        """What `distinct[number]` stands for throughout this text, inside foreign types and attributes too."""
+        if number not in self._identities:
+            self._identities[number] = DistinctAttr(UNIT).identity
+        return self._identities[number]
+
     def _distinct_attribute(self, given: Type | None) -> DistinctAttr:
         number = self.enclosed("[]", self.integer)
         value = self.enclosed("<>", lambda: UNIT if self.token == ">" else self.attribute(given))
-        found = self._distinct.setdefault(number, DistinctAttr(value))
+        found = self._distinct.setdefault(number, DistinctAttr(value, self._identity(number)))
         if found.value is not value:
             raise InvalidTypeError(f"distinct[{number}] already stands for {found.value}")
         return found
@@ -264,11 +271,19 @@ _KEYWORDS: dict[str, Callable[[AttributeParser, Type | None], Attribute]] = {
 }
 
 
+class _LoneParser(AttributeParser):
+    """Reads a type or attribute outside any file."""
+
+    def _identity(self, number: int) -> int:
+        # A file counts from 0, but str() writes the identity itself, which must read back as the same value.
+        return number if 2**32 <= number <= INT64_MAX else super()._identity(number)
+
+
 def parse_whole(what: str, text: str) -> Interned:
     """The one type or attribute that a text holds."""
     if not isinstance(text, str):
         raise TypeError(f"parse_{what} takes a str, not {text!r}; for another library's {what}, give its str()")
-    parser = AttributeParser(Source(f"<{what}>", text))
+    parser = _LoneParser(Source(f"<{what}>", text))
     try:
         found = parser.type() if what == "type" else parser.attribute()
         if parser.token:

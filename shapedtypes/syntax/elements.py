@@ -16,6 +16,7 @@ from ..types.dense import (
     SparseElementsAttr,
     base_shape,
     element_bytes,
+    is_bit,
     pack,
 )
 from ..types.dims import spell_shape
@@ -145,7 +146,7 @@ def _typed(p: AttributeParser, literal: _Literal, type: ShapedType) -> DenseElem
         p._jump(resume)
         if isinstance(content, str):
             return DenseStringsAttr([content], type)
-        return DenseElementsAttr.from_bytes(_unpack_bits(content, type) if element is i1 else content, type)
+        return DenseElementsAttr.from_bytes(_unpack_bits(content, type) if is_bit(element) else content, type)
     wanted = "complex" if isinstance(element, ComplexType) else "number" if is_numeric else "string"
     if literal.items and literal.kind != wanted:
         raise InvalidTypeError(f"{type} holds a {wanted} in each element, not a {literal.kind}")
@@ -156,10 +157,14 @@ def _typed(p: AttributeParser, literal: _Literal, type: ShapedType) -> DenseElem
 
 
 def _unpack_bits(data: bytes, type: ShapedType) -> bytes:
-    """In hexadecimal, MLIR 22 puts eight `i1` in a byte, lowest bit first."""
+    """In hexadecimal, MLIR 22 puts eight 1-bit integers in a byte, lowest bit first."""
     count = math.prod(base_shape(type))
     if data in (b"\x00", b"\xff"):
         return data
+    if len(data) == count == 1:  # MLIR takes this for a splat, which any bit makes true
+        return b"\x01"
+    if len(data) == count and max(data, default=0) <= 1 and type.element_type is not i1:
+        return data  # a byte for each, as files that shapedtypes wrote may have for `si1` and `ui1`
     if len(data) != (count + 7) // 8:
         raise InvalidTypeError(f"{type} takes {(count + 7) // 8} bytes, not {len(data)}")
     digits = f"{int.from_bytes(data, 'little'):0{8 * len(data)}b}"[::-1][:count]
@@ -206,6 +211,6 @@ def parse_array(p: AttributeParser) -> DenseArrayAttr:
         raise InvalidTypeError(f"an array holds integers or floats, not {type}")
     texts = p.separated(lambda: _scalar(p)) if p.accept(":") else []
     p.expect(">")
-    if type is i1 and not set(texts) <= {"true", "false"}:
-        raise InvalidTypeError("an array of i1 holds true and false")
+    if is_bit(type) and not set(texts) <= {"true", "false"}:
+        raise InvalidTypeError(f"an array of {type} holds true and false")
     return DenseArrayAttr.from_bytes(_pack_numbers(texts, type), type)

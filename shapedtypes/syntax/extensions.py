@@ -12,6 +12,7 @@ from ..types.interning import Interned, Type
 from ..types.limits import MAX_NESTING
 from ..types.scalars import f64
 from .elements import number_attribute
+from .references import renumbered, resource_names
 from .scanner import STRING
 
 if TYPE_CHECKING:
@@ -34,9 +35,10 @@ def parse_extension(p: AttributeParser, given: Type | None) -> Interned:
     body = _body(p) if has_body else p.advance()[:0]
     if "." not in name and (short := _has_short_form(body)):  # MLIR takes `!a<b>` and `!a.b` for one
         body = f".{short[1]}"
+    blobs = {key: blob for key in resource_names(body) if (blob := p._resources.blob(key, p.offset))}
     if name[0] == "!":
-        return OpaqueType(name + body)
-    return OpaqueAttr(name + body, p.type() if given is None and p.accept(":") else None)
+        return OpaqueType(name + body, blobs)
+    return OpaqueAttr(name + body, p.type() if given is None and p.accept(":") else None, blobs)
 
 
 def _body(p: AttributeParser) -> str:
@@ -50,11 +52,11 @@ def _body(p: AttributeParser) -> str:
         elif text == open_brackets[-1]:
             open_brackets.pop()
             if not open_brackets:
-                parts.append(p.text[copied : piece.end()])
+                parts.append(renumbered(p.text[copied : piece.end()], p._identity))
                 p._jump(piece.end())
                 return "".join(parts).replace("\r\n", "\n")
         elif text in p._aliases:
-            parts += p.text[copied : piece.start()], str(p._use_alias(text))
+            parts += renumbered(p.text[copied : piece.start()], p._identity), str(p._use_alias(text))
             copied = piece.end()
         elif len(text) == 1 and not p.text.startswith(">=", piece.start()):
             raise p.error(f"expected {open_brackets[-1]!r}, but found {text!r}", piece.start())

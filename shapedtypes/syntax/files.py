@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
@@ -51,15 +50,10 @@ def decode(data: bytes, filename: str) -> str:
 
 def parse_source(source: Source, *, verify: bool, value_names: bool) -> ModuleOp:
     parser = Parser(source, value_names)
-    collects = gc.isenabled()
-    gc.disable()  # all that the parser makes stays alive, and the collector would scan it over and over
     try:
         block = parser._top_level()
     except RecursionError:
         raise parser.error("this is nested too deeply for Python's recursion limit") from None
-    finally:
-        if collects:
-            gc.enable()
     only = block._first if block._first is block._last else None
     found: Any = (
         only if only and only.name == "builtin.module" else object.__new__(lookup_op("builtin.module") or object)

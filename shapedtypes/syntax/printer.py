@@ -11,7 +11,7 @@ from ..ir.values import Value
 from ..types.attributes import spell_entries, spell_name
 from ..types.interning import Attribute, Interned, Type
 from ..types.scalars import spell_results
-from .aliases import Spellings
+from .aliases import Spellings, Untyped
 from .formats import writer_for
 from .generic import print_generic
 
@@ -39,6 +39,10 @@ class Printer:
         self._around: dict[Region, set[str | None]] = {}
         self._default_dialect = "builtin"
         self._dictionaries: dict[tuple[object, ...], str] = {}
+
+    def untyped_attribute(self, attribute: Attribute, type: Type) -> str:
+        """An attribute less its `: type`, for a syntax that reads it with `parser.attribute(type)`."""
+        return self._spellings[Untyped(attribute, type)]
 
     def operands(self, values: Iterable[Value]) -> str:
         return ", ".join(map(self.operand, values))

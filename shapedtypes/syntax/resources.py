@@ -6,13 +6,12 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ..ir.locations import Source
-from ..types.attributes import quote, spell_name
+from ..types.attributes import checked_alignment, quote, spell_name
+from ..types.extensions import Blob
 from .scanner import STRING, Scanner
 
 _up_to_section = re.compile(rf'(?:[^"/{{]++|{STRING}|//[^\r\n]*+|[/"]|\{{(?!-#))*+').match
 _BUILTIN = "dialect_resources", "builtin"
-Blob = tuple[bytes, int]
-"""Data and its alignment."""
 
 
 class Resources:
@@ -68,7 +67,7 @@ class Resources:
         alignment = int.from_bytes(data[:4], "little")
         if len(data) < 4 or alignment & alignment - 1:
             raise scanner.error(f"the blob {key!r} must start with its alignment, a power of 2 in four bytes", offset)
-        self.blobs[key] = data[4:], alignment
+        self.blobs[key] = data[4:], checked_alignment(alignment)
 
 
 def spell_resources(blobs: Mapping[str, Blob], foreign: Mapping[str, Mapping[str, Mapping[str, str]]]) -> Iterator[str]:

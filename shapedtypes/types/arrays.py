@@ -9,6 +9,7 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from .dims import is_masked
 from .errors import InvalidTypeError
 from .floats import FORMATS
 from .interning import Type
@@ -60,6 +61,8 @@ def to_bytes(array: NDArray[Any], element_type: Type) -> bytes:
     dtype = to_dtype(element_type)
     if to_dtype(from_dtype(array.dtype)) != dtype:
         raise InvalidTypeError(f"{element_type} needs an array of {dtype}, not of {array.dtype}")
+    if is_masked(array):
+        raise InvalidTypeError("the array has masked elements, which a constant cannot hold; give array.filled(value)")
     return array.astype(dtype, copy=False).tobytes()
 
 

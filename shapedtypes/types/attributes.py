@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, SupportsIndex, TypeAlias, final
 
-from .dims import whole_number
+from .dims import is_bool, is_masked, whole_number
 from .errors import InvalidTypeError
 from .floats import FORMATS
 from .interning import TABLE, Attribute, Show, Type, intern
@@ -44,6 +44,10 @@ def checked_text(text: object, what: str) -> str:
         raise InvalidTypeError(f"{what} has no UTF-8 form: {text!r}") from None
 
 
+def _is_one_bool(value: object) -> bool:
+    return is_bool(value) and not getattr(value, "ndim", 0) and not is_masked(value)
+
+
 def checked_integer(value: object, type: IntegerType | IndexType) -> int:
     """`value` as `type` holds it. A signless type takes both its signed and its unsigned range."""
     width = type.width
@@ -53,14 +57,24 @@ def checked_integer(value: object, type: IntegerType | IndexType) -> int:
     half = 1 << width >> 1
     low, high = 0 if signedness == "unsigned" else -half, max(0, (half if signedness == "signed" else 2 * half) - 1)
     if value.__class__ is not int or not low <= value <= high:
-        value = whole_number(int(value) if isinstance(value, bool) else value, f"a constant of type {type}", low, high)
+        if isinstance(value, bool) or (width == 1 and _is_one_bool(value)):
+            value = int(bool(value))
+        value = whole_number(value, f"a constant of type {type}", low, high)
     return value if 0 <= value < half else type.wrap(value)
+
+
+def checked_alignment(alignment: object) -> int:
+    """The alignment of a resource's blob. 0 asks for none and becomes 1, since MLIR crashes on it."""
+    number = whole_number(alignment, "an alignment", 0, 2**31)
+    if number & number - 1:
+        raise InvalidTypeError(f"an alignment must be a power of 2, not {number}")
+    return number or 1
 
 
 def float_bits(value: Any, type: FloatType) -> int:
     """The bits of the value of `type` that is nearest to `value`."""
     if not isinstance(value, float | int):
-        if isinstance(value, str) or not hasattr(value, "__float__"):
+        if isinstance(value, str) or not hasattr(value, "__float__") or is_masked(value):
             raise InvalidTypeError(f"a constant of type {type} must be a number, not {value!r}")
         value = value.__float__()
     bits = FORMATS[type.name].encode(value)
@@ -261,8 +275,8 @@ def to_attribute(value: AttributeLike) -> Attribute:
         return value
     if isinstance(value, str):
         return StringAttr(value)
-    if isinstance(value, bool):
-        return IntegerAttr(value, i1)
+    if _is_one_bool(value):
+        return IntegerAttr(bool(value), i1)
     if isinstance(value, float):
         return FloatAttr(value)
     if isinstance(value, Type):

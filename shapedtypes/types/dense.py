@@ -7,8 +7,8 @@ import struct
 from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, final
 
-from .attributes import checked_integer, checked_text, float_bits, quote, spell_name
-from .dims import Scalable, whole_number
+from .attributes import checked_alignment, checked_integer, checked_text, float_bits, quote, spell_name
+from .dims import Scalable
 from .errors import InvalidTypeError, ShapeError
 from .floats import FORMATS
 from .interning import Attribute, Show, Type, intern
@@ -31,6 +31,11 @@ def element_bytes(element_type: Type) -> int:
     if not isinstance(element_type, IntegerType | IndexType | FloatType):
         raise InvalidTypeError(f"dense data holds integers, floats or complex numbers, not {element_type}")
     return max(1, (element_type.width + 7) // 8)
+
+
+def is_bit(element_type: Type) -> bool:
+    """Whether it is `i1`, `si1` or `ui1`, all of which MLIR stores and spells as it does `i1`."""
+    return isinstance(element_type, IntegerType) and element_type.width == 1
 
 
 def pack(value: Any, element_type: Type) -> bytes:
@@ -160,7 +165,7 @@ class DenseElementsAttr(Attribute, init=False):
         if math.prod(shape) <= _LONGEST_LIST or not allow_hex:
             return _nest(_spell_elements(self.data, element_type), shape)
         data = self.data
-        if element_type is i1:  # eight to a byte, lowest bit first
+        if is_bit(element_type):  # eight to a byte, lowest bit first
             data = int(data[::-1].translate(b"01".ljust(256)), 2).to_bytes((len(data) + 7) // 8, "little")
         return f'"0x{data.hex().upper()}"'
 
@@ -235,8 +240,8 @@ class DenseResourceAttr(Attribute, init=False):
     def __new__(cls, name: str, type: ShapedType, data: bytes | None = None, alignment: int = 8) -> DenseResourceAttr:
         if not isinstance(type, ShapedType):
             raise InvalidTypeError(f"a resource needs a ranked shaped type, not {type}")
-        name, alignment = checked_text(name, "a resource's name"), whole_number(alignment, "an alignment", 0, 2**32 - 1)
-        return intern(cls, name, type, None if data is None else bytes(data), alignment)
+        name = checked_text(name, "a resource's name")
+        return intern(cls, name, type, None if data is None else bytes(data), checked_alignment(alignment))
 
     def to_array(self) -> NDArray[Any]:
         """A read-only NumPy array of the elements."""
@@ -270,8 +275,8 @@ class DenseArrayAttr(Attribute, init=False):
 
     @classmethod
     def from_bytes(cls, data: bytes, element_type: IntegerType | FloatType) -> DenseArrayAttr:
-        if not isinstance(element_type, IntegerType | FloatType) or (element_type is not i1 and element_type.width % 8):
-            raise InvalidTypeError(f"an array holds i1, or integers or floats of whole bytes, not {element_type}")
+        if not isinstance(element_type, IntegerType | FloatType) or (element_type.width % 8 and element_type.width > 1):
+            raise InvalidTypeError(f"an array holds bits, or integers or floats of whole bytes, not {element_type}")
         made = intern(cls, bytes(data), element_type)
         if not hasattr(made, "_values"):
             object.__setattr__(made, "_values", unpack(data, element_type))
@@ -283,7 +288,7 @@ class DenseArrayAttr(Attribute, init=False):
         return values
 
     def _spell(self, show: Show) -> str:
-        elements = ", ".join(_spell_elements(self.data, self.element_type))
+        elements = ", ".join(_spell_elements(self.data, i1 if is_bit(self.element_type) else self.element_type))
         return f"array<{self.element_type}{': ' if elements else ''}{elements}>"
 
     def __repr__(self) -> str:

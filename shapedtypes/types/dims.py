@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from operator import index
-from typing import Any, Final, SupportsIndex, TypeAlias, final
+from typing import Any, Final, SupportsIndex, TypeAlias, TypeGuard, final
 
 from .errors import InvalidTypeError, PositionError
 from .interning import Interned, Show, intern
@@ -54,14 +54,30 @@ VectorDim: TypeAlias = int | Scalable
 AnyDim: TypeAlias = int | Dynamic | Scalable
 
 
+def is_bool(value: object) -> bool:
+    """Whether it is Python's bool or NumPy's, which passes for an integer in NumPy 1."""
+    return isinstance(value, bool) or getattr(getattr(value, "dtype", None), "kind", None) == "b"
+
+
+def is_masked(value: object) -> bool:
+    """Whether it is an array of `numpy.ma`, or an element of one, in which a value is missing."""
+    mask: Any = getattr(value, "mask", None)
+    return hasattr(mask, "dtype") and is_bool(mask) and bool(mask.any())
+
+
+def is_integer(value: object) -> TypeGuard[SupportsIndex]:
+    """Whether it has `__index__`, and is neither a bool nor masked."""
+    return type(value) is int or (isinstance(value, SupportsIndex) and not is_bool(value) and not is_masked(value))
+
+
 def whole_number(value: object, what: str, low: int = INT64_MIN + 1, high: int = INT64_MAX) -> int:
     """`value` as a plain int within the bounds. Anything with `__index__` will do, except a bool."""
     if type(value) is not int:
-        if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        if not is_integer(value):
             raise InvalidTypeError(f"{what} must be an integer, not {value!r}")
         try:
             value = int(index(value))
-        except TypeError:  # NumPy's bools and arrays have an `__index__` that refuses
+        except TypeError:  # NumPy's arrays have an `__index__` that refuses
             raise InvalidTypeError(f"{what} must be an integer, not {value!r}") from None
     if not low <= value <= high:
         shown = str(value) if value.bit_length() < 200 else f"a number of {value.bit_length()} bits"
@@ -120,8 +136,8 @@ def spell_shape(shape: Sequence[object]) -> str:
 
 def checked_position(position: SupportsIndex, shape: Sequence[object], action: str, count: int | None = None) -> int:
     """`position` counted from the front. There are `count` places, by default one for each dim."""
-    if isinstance(position, bool):
-        raise TypeError(f"cannot {action} dim {position}: a position is an integer, not a bool")
+    if type(position) is not int and not is_integer(position):
+        raise TypeError(f"cannot {action} dim {position!r}: a position is an integer, not a {type(position).__name__}")
     at, count = index(position), len(shape) if count is None else count
     if -count <= at < count:
         return at % count

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 import re
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from types import UnionType
 from typing import Any, ClassVar, Literal, Self, SupportsIndex, Union, final, get_args, get_origin, get_type_hints
 
-from .attributes import FloatAttr, checked_text, optional_type, quote, spell_short
+from .attributes import FloatAttr, checked_alignment, checked_text, optional_type, quote, spell_short
 from .dims import DYNAMIC, whole_number
 from .errors import InvalidTypeError
 from .interning import Attribute, Interned, Show, Type, intern
 
 DEFINED: dict[str, type[Parametric]] = {}
 """The classes that the parser can make, by their name with its `!` or `#`."""
+
+Blob = tuple[bytes, int]
+"""The data of a resource, and its alignment."""
 
 _is_qualified = re.compile(r"[a-zA-Z_][\w$]*\.[a-zA-Z_][\w$.]*", re.ASCII).fullmatch
 _is_opaque = re.compile(r"[a-zA-Z_][\w$]*(?:\.[\w$.-]*(?:<.*>)?|<.*>)", re.ASCII | re.DOTALL).fullmatch
@@ -121,9 +124,9 @@ def _spell_parameter(value: object, show: Show) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join([_spell_parameter(item, show) for item in value])}]"
     if isinstance(value, Type):
-        return str(value)
+        return show(value)
     if isinstance(value, Attribute):
-        return f"attr<{value}>"
+        return f"attr<{show(value)}>"
     if isinstance(value, float):
         return spell_short(FloatAttr(value), show)
     if isinstance(value, str):
@@ -169,30 +172,59 @@ def _checked_opaque(text: str, prefix: str) -> str:
     return text
 
 
+class Opaque(Interned, init=False):
+    """Text of a dialect that is not known here, with what it refers to elsewhere in its file.
+
+    It owns the `blobs` that a `dense_resource<name>` in it names. The number of a `distinct[...]` in it is the
+    `identity` of a `DistinctAttr`, and is printed as that is.
+    """
+
+    __slots__ = ("text", "_blobs")
+    text: str
+    _blobs: tuple[tuple[str, Blob], ...]
+
+    @property
+    def blobs(self) -> Mapping[str, Blob]:
+        """The data and alignment of each resource that the text names."""
+        return dict(self._blobs)
+
+    @classmethod
+    def _intern(cls, values: tuple[object, ...], blobs: Mapping[str, Blob] | None) -> Self:
+        held = [
+            (checked_text(name, "a resource's name"), (bytes(data), checked_alignment(alignment)))
+            for name, (data, alignment) in sorted((blobs or {}).items())
+        ]
+        made = intern(cls, *values, key=(cls, *values, *held))
+        object.__setattr__(made, "_blobs", tuple(held))
+        return made
+
+    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
+        make, values = super().__reduce__()
+        return make, (*values, self.blobs) if self._blobs else values
+
+
 @final
-class OpaqueType(Type, init=False):
+class OpaqueType(Opaque, Type, init=False):
     """A type of a dialect that is not known here, kept as its text: `!quant.uniform<i8:f32, 0.5>`."""
 
-    __slots__ = ("text",)
-    text: str
+    __slots__ = ()
 
-    def __new__(cls, text: str) -> OpaqueType:
-        return intern(cls, _checked_opaque(text, "!"))
+    def __new__(cls, text: str, blobs: Mapping[str, Blob] | None = None) -> OpaqueType:
+        return cls._intern((_checked_opaque(text, "!"),), blobs)
 
     def _spell(self, show: Show) -> str:
         return self.text
 
 
 @final
-class OpaqueAttr(Attribute, init=False):
+class OpaqueAttr(Opaque, Attribute, init=False):
     """An attribute of a dialect that is not known here, kept as its text: `#gpu.address_space<global>`."""
 
-    __slots__ = ("text", "type")
-    text: str
+    __slots__ = ("type",)
     type: Type | None
 
-    def __new__(cls, text: str, type: Type | None = None) -> OpaqueAttr:
-        return intern(cls, _checked_opaque(text, "#"), optional_type(type))
+    def __new__(cls, text: str, type: Type | None = None, blobs: Mapping[str, Blob] | None = None) -> OpaqueAttr:
+        return cls._intern((_checked_opaque(text, "#"), optional_type(type)), blobs)
 
     def _spell(self, show: Show) -> str:
         return f"{self.text} : {show(self.type)}" if self.type else self.text

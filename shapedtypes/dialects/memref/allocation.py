@@ -179,7 +179,11 @@ class GlobalOp(Operation, name="memref.global"):
         value = self.initial_value
         if not isinstance(value, _ELEMENTS):
             return p.type(self.type) + " = uninitialized" * (value is UNIT)
-        return f"{p.type(self.type)} = {p.attribute(value).removesuffix(f' : {p.type(value.type)}')}"
+        return f"{p.type(self.type)} = {p.untyped_attribute(value, value.type)}"
+
+    def _fits_custom_form(self) -> bool:
+        value = self.initial_value
+        return not isinstance(value, _ELEMENTS) or value.type is _as_tensor(self.type)
 
     def verify(self) -> None:
         held, value = self.type, self.initial_value
