@@ -16,6 +16,9 @@ from ..types.errors import InvalidTypeError
 from ..types.limits import INT64_MIN
 from ..types.maps import AffineMap
 from ..types.scalars import IndexType, index
+from . import arith
+from ._operands import InspectsOperands
+from ._sizes import resolved
 from .ub import POISON
 
 __all__ = ["ApplyOp", "MaxOp", "MinOp", "apply"]
@@ -90,13 +93,22 @@ class _MapOp(Operation, traits=(PURE,)):
         return cls(folded, values, attributes=self.attributes)
 
 
-class ApplyOp(_MapOp, name="affine.apply"):
+class ApplyOp(_MapOp, InspectsOperands, name="affine.apply"):
     """The one result of `map`."""
 
     def verify(self) -> None:
         super().verify()
         if len(self.map.results) > 1:
             raise self.error(f"needs a map with one result, but {self.map} has {len(self.map.results)}")
+
+    def legalized(self, b: Builder) -> Operation | None:
+        """MLIR refuses the index of an affine loop as a symbol here, but takes the same number from any other op."""
+        dims, symbols = self._operands[: self.map.num_dims], self._operands[self.map.num_dims :]
+        if not (indices := [value for value in symbols if _follows_affine_loop(value)]):
+            return None
+        zero = arith.constant(b, 0)
+        hidden = [b.add(arith.AddIOp(value, zero)).result if value in indices else value for value in symbols]
+        return self.replace(map_operands=[*dims, *hidden])
 
 
 class MinOp(_MapOp, name="affine.min"):
@@ -105,6 +117,24 @@ class MinOp(_MapOp, name="affine.min"):
 
 class MaxOp(_MapOp, name="affine.max"):
     """The greatest of the results of `map`."""
+
+
+def is_loop_index(value: Value) -> bool:
+    """Whether it is an induction variable of `affine.for` or `affine.parallel`, which pass through undeclared."""
+    loop = value.block.parent if value.producer is None and value.block is not None else None
+    return loop is not None and (loop.name == "affine.parallel" or (loop.name == "affine.for" and value.index == 0))
+
+
+def _follows_affine_loop(value: Value) -> bool:
+    """Whether it is such an index, or computed from one by `affine.apply` alone."""
+    pending, seen = [value], {value}
+    while pending:
+        if is_loop_index(found := pending.pop()):
+            return True
+        if isinstance(found.producer, ApplyOp):
+            pending += (earlier := set(found.producer.operands) - seen)
+            seen |= earlier
+    return False
 
 
 def is_undefined(operator: str, rhs: Any) -> Any:
@@ -183,9 +213,15 @@ def _simplified(expr: AffineExpr) -> AffineExpr:
 
 def apply(b: Builder, expr: AffineExpr, values: Sequence[int | Value]) -> int | Value:
     """`expr` with `values[n]` for dim n. An op is added only if that is neither a constant nor one of the values."""
-    known = [value if isinstance(value, int) or value.constant_int is None else value.constant_int for value in values]
-    used = list(dict.fromkeys([value for n in sorted(expr.dims) if isinstance(value := known[n], Value)]))
-    expr = expr.substitute([v if isinstance(v, int) else AffineDim(used.index(v)) if v in used else 0 for v in known])
+    try:
+        return _applied(b, expr, resolved(values))
+    except InvalidTypeError:  # with its constants taken in, it would overflow
+        return _applied(b, expr, [arith.constant(b, value) if isinstance(value, int) else value for value in values])
+
+
+def _applied(b: Builder, expr: AffineExpr, values: Sequence[int | Value]) -> int | Value:
+    used = list(dict.fromkeys([value for n in sorted(expr.dims) if isinstance(value := values[n], Value)]))
+    expr = expr.substitute([v if isinstance(v, int) else AffineDim(used.index(v)) if v in used else 0 for v in values])
     if isinstance(expr, AffineConstant):
         return expr.value
     if isinstance(expr, AffineDim):

@@ -12,6 +12,7 @@ from ..ir.values import Value
 from ..types.interning import Attribute
 from .commit import announce, commit, merged_location, refusal, rewire, substitute
 from .constants import ConstantPool
+from .legalizing import legalize
 from .patterns import NoMatch, Pattern, PatternIndex, Rewriter
 
 
@@ -27,7 +28,10 @@ def apply_patterns(
     1000, and once more for each op there is; a replacement counts once more for each 100 ops that it adds.
     Past that, a `RewriteError` names the patterns that go in circles.
     """
-    return _Driver(root, patterns, fold, max_depth).run()
+    changed = _Driver(root, patterns, fold, max_depth).run()
+    if changed:
+        legalize(root)
+    return changed
 
 
 def is_dead(op: Operation) -> bool:

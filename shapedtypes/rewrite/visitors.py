@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
 from ..ir.operation import Operation
+from .legalizing import legalize
 from .patterns import Rewriter, annotated_classes
 
 _Op = TypeVar("_Op", bound=Operation)
@@ -72,12 +73,18 @@ class Mutator(_Dispatching):
 
     def run(self, root: Operation, *, reverse: bool = False) -> bool:
         """Mutate what is inside `root`, last op first if `reverse`. Returns whether anything changed."""
+        changed = self._sweep(root, reverse)
+        if changed:
+            legalize(root)
+        return changed
+
+    def _sweep(self, root: Operation, reverse: bool) -> bool:
         changed = False
         for region in reversed(root._regions) if reverse else root._regions:
             for block in region._blocks[:: -1 if reverse else 1]:
                 for op in list(reversed(block) if reverse else block):
                     if op._regions:
-                        changed |= self.run(op, reverse=reverse)
+                        changed |= self._sweep(op, reverse)
                     if method := self._method_for(op):
                         self.rewriter = Rewriter()
                         if (outcome := method(op)) is not op:

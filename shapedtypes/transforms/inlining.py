@@ -27,6 +27,7 @@ from ..ir import (
     lookup_symbol,
 )
 from ..rewrite import Rewriter
+from ..rewrite.legalizing import legalize
 from ..types.attributes import ArrayAttr, DictionaryAttr, DistinctAttr, SymbolRefAttr, spell_name
 from ..types.extensions import DialectAttr, OpaqueAttr
 from ..types.interning import Attribute
@@ -51,6 +52,7 @@ def inline(module: Operation, *, max_ops: int = 100_000) -> None:
     it past that.
     """
     _Inliner(module, max_ops).run()
+    legalize(module)
 
 
 class _Callee(NamedTuple):

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...ir import PURE, Folded, Value, attribute, mixed_indices, operand, optional_operand, result
+from ...ir import PURE, Builder, Folded, Operation, Value, attribute, mixed_indices, operand, optional_operand, result
 from ...syntax.codecs import I64_ARRAY
 from ...types.dims import DYNAMIC, Dim, spell_shape
+from ...types.scalars import index
 from ...types.shaped import RankedTensorType
 from ...types.shapes import shapes_compatible
-from .._sizes import DimOf, KnowsSizes
+from .._operands import InspectsOperands
+from .._sizes import DimOf, Index, KnowsSizes
+from ..ub import PoisonOp
 from .loops import element_of, shape_of
 
 _TILING = (
@@ -42,6 +45,11 @@ def _verify_tiling(op: PackOp | UnPackOp, plain: Sequence[Dim], packed: Sequence
         raise op.error(f"packs shape {spell_shape(plain)} as {spell_shape(wanted)}, not as {spell_shape(packed)}")
 
 
+def _without_zeros(b: Builder, tiles: Sequence[Index]) -> tuple[Index, ...]:
+    """A tile of size 0 is undefined behaviour, and so is one whose size is poison, which verifies."""
+    return tuple([b.add(PoisonOp(index)).result if _known(tile) == 0 else tile for tile in tiles])
+
+
 def _undoes(op: PackOp | UnPackOp, earlier: PackOp | UnPackOp) -> bool:
     def tiling(of: PackOp | UnPackOp) -> tuple[object, ...]:
         order = list(of.outer_dims_perm or ())
@@ -50,7 +58,7 @@ def _undoes(op: PackOp | UnPackOp, earlier: PackOp | UnPackOp) -> bool:
     return earlier.source.type is op.dest.type and tiling(op) == tiling(earlier)
 
 
-class _RelayoutOp(KnowsSizes, traits=(PURE,)):
+class _RelayoutOp(KnowsSizes, InspectsOperands, traits=(PURE,)):
     source: Value = operand(RankedTensorType)
     dest: Value = operand(RankedTensorType)
 
@@ -74,12 +82,24 @@ class PackOp(_RelayoutOp, name="linalg.pack"):
         if self.padding_value is not None:
             if (found := self.padding_value.type) is not (wanted := element_of(self.source.type)):
                 raise self.error(f"needs a 'padding_value' of type {wanted}, not {found}")
-            return
+        elif (dim := self._dim_with_partial_tile(self.inner_tiles)) is not None:
+            raise self.error(f"needs a 'padding_value', since dim {dim} of size {plain[dim]} ends in a partial tile")
+
+    def _dim_with_partial_tile(self, tiles: Sequence[Index]) -> int | None:
+        plain, packed = shape_of(self.source.type), shape_of(self.dest.type)
         order = self.outer_dims_perm or range(len(plain))
-        for dim, tile in zip(self.inner_dims_pos, self.inner_tiles, strict=True):
+        for dim, tile in zip(self.inner_dims_pos, tiles, strict=True):
             size, divisor = plain[dim], _known(tile) or packed[order.index(dim)]
             if size is not DYNAMIC and divisor is not DYNAMIC and divisor and size % divisor:
-                raise self.error(f"needs a 'padding_value', since dim {dim} of size {size} ends in a partial tile")
+                return dim
+        return None
+
+    def legalized(self, b: Builder) -> Operation | None:
+        """A partial tile with no padding value is undefined behaviour, so it may be padded with poison."""
+        tiles = _without_zeros(b, self.inner_tiles)
+        if self.padding_value is None and self._dim_with_partial_tile(tiles) is not None:
+            return self.replace(inner_tiles=tiles, padding_value=b.add(PoisonOp(element_of(self.source.type))).result)
+        return None if tiles == self.inner_tiles else self.replace(inner_tiles=tiles)
 
 
 class UnPackOp(_RelayoutOp, name="linalg.unpack"):
@@ -93,6 +113,10 @@ class UnPackOp(_RelayoutOp, name="linalg.unpack"):
 
     def verify(self) -> None:
         _verify_tiling(self, shape_of(self.dest.type), shape_of(self.source.type))
+
+    def legalized(self, b: Builder) -> Operation | None:
+        tiles = _without_zeros(b, self.inner_tiles)
+        return None if tiles == self.inner_tiles else self.replace(inner_tiles=tiles)
 
     def fold(self) -> Folded | None:
         # A dynamic dest may be shorter than what was packed.

@@ -12,6 +12,7 @@ from ...ir import (
     RECURSIVE_EFFECTS,
     TERMINATOR,
     Block,
+    Builder,
     Operation,
     Region,
     Value,
@@ -30,6 +31,8 @@ from ...types.interning import Attribute
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType
 from .._edges import verify_edge
+from .._operands import InspectsOperands
+from ..ub import PoisonOp
 from .yields import Bindings, print_bindings
 
 _is_processor = re.compile(
@@ -59,6 +62,10 @@ def _verify_space(op: ParallelOp | ForallOp, outputs: Sequence[Value] = ()) -> N
     found, wanted = op.body.block.argument_types, (*[index] * counts[0], *[value.type for value in outputs])
     if found != wanted:
         raise op.error(f"passes {spell_types(wanted)} to each iteration, but its body takes {spell_types(found)}")
+
+
+def _never_advances(step: Value) -> bool:
+    return step.constant_int is not None and step.constant_int <= 0
 
 
 class ReduceReturnOp(Operation, name="scf.reduce.return", traits=(PURE, TERMINATOR)):
@@ -96,7 +103,7 @@ class ReduceOp(Operation, name="scf.reduce", traits=(RECURSIVE_EFFECTS, TERMINAT
             verify_edge(self, "reduces", (value,), f"region {number} returns", body.block.terminator.operands)
 
 
-class ParallelOp(Operation, name="scf.parallel", traits=(RECURSIVE_EFFECTS,)):
+class ParallelOp(InspectsOperands, name="scf.parallel", traits=(RECURSIVE_EFFECTS,)):
     """A nest of loops. Its results are `inits`, each combined with a value from every iteration by `scf.reduce`."""
 
     lower: Sequence[Value] = operands(index)
@@ -132,9 +139,16 @@ class ParallelOp(Operation, name="scf.parallel", traits=(RECURSIVE_EFFECTS,)):
         if not self.steps:
             raise self.error("needs at least one loop")
         for step in self.steps:
-            if step.constant_int is not None and step.constant_int <= 0:
+            if _never_advances(step):
                 raise self.error(f"has the step {step.constant_int}, which is not positive")
         verify_edge(self, "reduces", self.body.block.terminator.operands, "its results are", self.results)
+
+    def legalized(self, b: Builder) -> Operation | None:
+        """A step that is not positive is undefined behaviour, and so is one that is poison, which verifies."""
+        if not any(map(_never_advances, self.steps)):
+            return None
+        poison = b.add(PoisonOp(index)).result
+        return self.replace(steps=[poison if _never_advances(step) else step for step in self.steps])
 
 
 class InParallelOp(Operation, name="scf.forall.in_parallel", traits=(PURE, TERMINATOR, NO_TERMINATOR, GRAPH_REGIONS)):

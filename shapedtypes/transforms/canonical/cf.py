@@ -9,6 +9,7 @@ from ...ir import Operation, Region
 from ...ir.dominance import dominator_tree
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...rewrite.commit import absorb_successor, announce, erase_blocks
+from ...rewrite.legalizing import legalize
 
 
 @pattern
@@ -37,6 +38,8 @@ def simplify_blocks(module: Operation) -> bool:
                 erase_blocks([block for block in region.blocks if block not in reached])
                 _join_chains(region)
                 changed |= len(region.blocks) < count
+    if changed:
+        legalize(module)
     return changed
 
 
