@@ -272,6 +272,6 @@ class Machine:
             if isinstance(found, RankedTensorType | VectorType) and DYNAMIC not in found.shape:
                 elements = math.prod(self.sizes(found)) * math.prod(self.sizes(found.element_type))
                 count, size = count + elements, size + elements * storage_dtype(found).itemsize
-            elif isinstance(found, MemRefType) and not found.is_strided:
+            elif isinstance(found, MemRefType) and found.layout and not found.is_strided:
                 raise UnsupportedError(f"makes a {found}, and only strided layouts can be run")
         return self._plans.setdefault(op, (_meaning_of(op), 1 + count // ELEMENTS_PER_STEP, size))

@@ -19,6 +19,7 @@ from ..types.layouts import StridedLayout
 from ..types.maps import AffineMap
 from ..types.scalars import IntegerType, index
 from ..types.shaped import MemRefType, element_type_of
+from ..types.views import geometry
 from ._shapes import checked_indices, checked_sizes, checked_window, element_shape, listed_sizes, reshaped_sizes
 from .arith import compute
 from .data import Allocation, Buffer, Data, constant_data, row_major_strides, storage_dtype
@@ -67,7 +68,7 @@ def _stated(buffer: Buffer, made: Type) -> Buffer:
         return buffer
     strides = made.strides if made.layout else row_major_strides(sizes)
     if 0 not in sizes:
-        if made.offset not in (DYNAMIC, buffer.offset):
+        if (made.offset if made.layout else 0) not in (DYNAMIC, buffer.offset):
             raise UndefinedBehaviorError(f"takes a buffer at offset {buffer.offset} for a {made}")
         for dim, (size, found, wanted) in enumerate(zip(sizes, buffer.strides, strides, strict=True)):
             if size > 1 and wanted not in (DYNAMIC, found):
@@ -124,7 +125,7 @@ def get_global(op: memref.GetGlobalOp, m: Machine) -> Buffer:
         raise UnsupportedError(f"refers to @{op.symbol}, which is defined outside the module")
     if declared not in m.globals:
         made, sizes = declared.type, declared.type.static_shape
-        if DYNAMIC in (made.offset, *made.strides) and made.layout:
+        if made.layout and DYNAMIC in (made.offset, *made.strides):
             raise UnsupportedError(f"refers to @{op.symbol}, whose layout is dynamic")
         buffer = m.globals[declared] = m.allocate(made, sizes, "global", *_layout(made, sizes))
         if declared.initial_value is not UNIT:
@@ -273,7 +274,7 @@ def view(op: memref.ViewOp, m: Machine) -> Buffer:
 @meaning
 def extract_strided_metadata(op: memref.ExtractStridedMetadataOp, m: Machine) -> list[Runtime]:
     """A stride that steps nowhere has any value at run time, so what the type states comes first."""
-    source, stated = m.buffer(op.source), op.source.expect(MemRefType).type
+    source, stated = m.buffer(op.source), geometry(op.source.expect(MemRefType).type)
     pairs = zip((stated.offset, *stated.strides), (source.offset, *source.strides), strict=True)
     offset, *strides = [found if known is DYNAMIC else known for known, found in pairs]
     return [Buffer(source.allocation, 0, (), ()), *[Data.of(n, index) for n in (offset, *source.sizes, *strides)]]

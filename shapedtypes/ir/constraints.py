@@ -16,6 +16,7 @@ from ..types.shaped import (
     VectorType,
     element_type_of,
 )
+from ..types.views import geometry
 
 
 class Constraint(NamedTuple):
@@ -63,7 +64,7 @@ def like(element: ConstraintLike) -> Constraint:
 ANY = Constraint("any type", lambda found: True)
 ANY_TENSOR = Constraint("a tensor", lambda found: isinstance(found, RankedTensorType | UnrankedTensorType))
 ANY_MEMREF = Constraint("a memref", lambda found: isinstance(found, MemRefType | UnrankedMemRefType))
-STRIDED_MEMREF = Constraint("a strided memref", lambda found: isinstance(found, MemRefType) and found.is_strided)
+STRIDED_MEMREF = Constraint("a strided memref", lambda t: isinstance(t, MemRefType) and geometry(t).is_strided)
 SIGNLESS = Constraint("a signless integer", lambda t: isinstance(t, IntegerType) and t.signedness == "signless")
 SIGNLESS_OR_INDEX = any_of(SIGNLESS, IndexType)
 INTEGER_LIKE = like(SIGNLESS_OR_INDEX)

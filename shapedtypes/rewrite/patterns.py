@@ -10,6 +10,7 @@ from ..ir.blocks import Block
 from ..ir.locations import Location
 from ..ir.operation import Operation
 from ..ir.values import UnexpectedTypeError, Value
+from ..types.errors import FollowError
 from .commit import announce, commit, merged_location, refusal
 
 _Op = TypeVar("_Op", bound=Operation)
@@ -118,6 +119,8 @@ class Pattern(Generic[_Root]):
             return no_match
         except UnexpectedTypeError as error:
             return NoMatch(error.message)
+        except FollowError as error:
+            return NoMatch(str(error))
         except Exception as error:
             error.add_note(str(refusal(f"pattern '{self.name}'", op, f"raised this on a '{op.name}'")))
             raise

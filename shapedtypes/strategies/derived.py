@@ -15,11 +15,12 @@ from numpy.typing import NDArray
 
 from ..types.arrays import to_dtype
 from ..types.dims import DYNAMIC, AnyDim, Scalable
-from ..types.errors import InvalidTypeError
+from ..types.errors import FollowError, InvalidTypeError
 from ..types.floats import FORMATS
 from ..types.layouts import StridedLayout
 from ..types.scalars import FloatType, IntegerType, i1
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType
+from ..types.views import collapse_type
 from .types import Drawn, as_strategy, element_types, shaped_types, shapes
 
 _Shaped = TypeVar("_Shaped", bound=RankedTensorType[Any] | VectorType[Any] | MemRefType[Any])
@@ -34,6 +35,15 @@ def _types(given: object) -> st.SearchStrategy[Any]:
     return as_strategy(given)
 
 
+def _builds(builder: Any) -> bool:
+    """Whether the encoding, element type and layout follow what was done to a builder."""
+    try:
+        builder.build()
+    except FollowError:
+        return False
+    return True
+
+
 @dataclass(frozen=True)
 class RankReduction(Generic[_Shaped]):
     """A type, some of its unit dims, and the type without them."""
@@ -44,13 +54,14 @@ class RankReduction(Generic[_Shaped]):
 
 
 def rank_reductions(type: Drawn[_Shaped]) -> st.SearchStrategy[RankReduction[_Shaped]]:
-    """A type less any subset of its unit dims. It shrinks to dropping none."""
+    """A type less any subset of the unit dims that it can lose. It shrinks to dropping none."""
     types = _types(type)
 
     @st.composite
     def rank_reduction(draw: st.DrawFn) -> RankReduction[_Shaped]:
         original = draw(types)
-        dropped = tuple([dim for dim in original.unit_dims if draw(st.booleans())])
+        droppable = [dim for dim in original.unit_dims if _builds(original.builder().drop_dim(dim))]
+        dropped = tuple([dim for dim in droppable if draw(st.booleans())])
         return RankReduction(original, dropped, original.builder().drop_dims(*dropped).build())
 
     return rank_reduction()
@@ -66,17 +77,30 @@ def reassociations(source: Drawn[ShapedType | Sequence[AnyDim]]) -> st.SearchStr
     def reassociation(draw: st.DrawFn) -> tuple[tuple[int, ...], ...]:
         given: Any = draw(as_strategy(source))
         shape = given.shape if isinstance(given, ShapedType) else given
-        if all(size == 1 for size in shape) and draw(st.integers(0, 3)) == 3:
+        if all(size == 1 for size in shape) and draw(st.integers(0, 3)) == 3 and _collapses(given, []):
             return ()
         groups: list[tuple[int, ...]] = []
         for dim in range(len(shape)):
-            if groups and _can_merge(given, shape, (*groups[-1], dim)) and draw(st.booleans()):
-                groups[-1] += (dim,)
+            merged = [*groups[:-1], (*groups[-1], dim)] if groups else []
+            rest = [(later,) for later in range(dim + 1, len(shape))]
+            is_open = merged and _can_merge(given, shape, merged[-1]) and _collapses(given, merged + rest)
+            if is_open and draw(st.booleans()):
+                groups = merged
             else:
                 groups.append((dim,))
         return tuple(groups)
 
     return reassociation()
+
+
+def _collapses(given: object, groups: Sequence[tuple[int, ...]]) -> bool:
+    """Whether what names the dims of a tensor follows this collapse."""
+    try:
+        if isinstance(given, RankedTensorType):
+            collapse_type(given, groups)
+    except FollowError:
+        return False
+    return True
 
 
 def _can_merge(given: object, shape: Sequence[AnyDim], group: tuple[int, ...]) -> bool:
@@ -138,8 +162,10 @@ def builder_chains(type: Drawn[_Shaped], *, max_calls: int = 6) -> st.SearchStra
         source = draw(types)
         builder, calls = source.builder(), list[BuilderCall]()
         while len(calls) < max_calls and draw(st.integers(0, 5)):
-            calls.append(draw(_calls(builder.build())))
-            calls[-1].apply(builder)
+            call = draw(_calls(builder.build()))
+            if _builds(call.apply(builder.copy())):
+                calls.append(call)
+                call.apply(builder)
         return BuilderChain(source, tuple(calls))
 
     return builder_chain()

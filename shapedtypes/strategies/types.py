@@ -28,7 +28,7 @@ _T = TypeVar("_T")
 Drawn: TypeAlias = _T | st.SearchStrategy[_T]
 """A value, or a strategy for such values."""
 
-_ENCODINGS: list[AttributeLike | None] = [None, "packed", IntegerAttr(7, i32), {"order": "row", "tile": [8, 8]}]
+_ENCODINGS: list[AttributeLike | None] = [None, "packed", IntegerAttr(7, i32)]
 _MEMORY_SPACES: list[AttributeLike | None] = [None, 1, 3, "shared"]
 
 
@@ -164,7 +164,7 @@ def ranked_tensor_types(
     dynamic: bool = True,
     encodings: bool = True,
 ) -> st.SearchStrategy[RankedTensorType[F]]:
-    """Tensor types, with string, integer and dictionary encodings. They shrink to `tensor<f32>`."""
+    """Tensor types, with string and integer encodings, which name no dim. They shrink to `tensor<f32>`."""
     shape = shapes(min_rank=min_rank, max_rank=max_rank, min_size=min_size, max_size=max_size, dynamic=dynamic)
     parts = st.tuples(shape, _elements(element_type, RankedTensorType), _sometimes(_ENCODINGS, encodings))
     return parts.map(lambda drawn: RankedTensorType(*drawn))

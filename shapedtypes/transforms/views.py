@@ -1,7 +1,7 @@
 """Slices and reshapes for use in patterns. Each works on a tensor or a buffer, and adds its ops to a `Builder`.
 
 The caller says which dims go. Sizes may be dynamic, and a result has a `?` exactly where its source has. Encodings,
-strides, offsets and memory spaces follow; where they cannot, the helper raises `NoMatch` with the reason.
+element types and layouts follow the dims as in a builder; where they cannot, the helper raises `NoMatch`.
 """
 
 from __future__ import annotations
@@ -128,7 +128,7 @@ def put_window(
     if isinstance(whole, MemRefType):
         b.add(memref.CopyOp(part, window(b, into, *selected, dropped)))
         return into
-    _slice_type(whole, static(sizes), dropped)  # the encoding may refuse
+    _slice_type(whole, static(sizes), dropped)  # the encoding or the element type may refuse
     part = restore_unit_dims(b, part, _misread_once_bufferized(whole, selected, dropped))
     return b.add(tensor.InsertSliceOp(part, into, *selected)).result
 
@@ -255,15 +255,8 @@ def _derivation(derive: Callable[_P, _R]) -> Callable[_P, _R]:
     return wraps(derive)(remembered)
 
 
-def _check_encoding(source: Ranked) -> None:
-    if isinstance(source, RankedTensorType) and not encoding_follows_rank(source):
-        raise NoMatch(f"the encoding {source.encoding} does not say how it follows a change of rank")
-
-
 @_derivation
 def _slice_type(source: RankedTensorType, sizes: _Shape, dropped: _Dims) -> RankedTensorType:
-    if dropped:
-        _check_encoding(source)
     return slice_type(source, sizes, drop=dropped)
 
 
@@ -282,7 +275,6 @@ def _subview_type(
 def _collapse_type(source: Ranked, groups: _Groups) -> Ranked:
     if len(collapse_shape(source.shape, groups)) == source.rank:
         return source
-    _check_encoding(source)
     if isinstance(source, MemRefType) and source.layout is not None:
         shape, strides = source.shape, source.strides
         for group in groups:
@@ -294,10 +286,10 @@ def _collapse_type(source: Ranked, groups: _Groups) -> Ranked:
 
 @_derivation
 def _expand_type(source: Ranked, groups: _Groups, model: Ranked) -> Ranked:
-    if source.rank != model.rank:
-        _check_encoding(source)
-        _check_encoding(model)
     if isinstance(source, RankedTensorType) and isinstance(model, RankedTensorType):
+        for found in (source, model) if source.rank != model.rank else ():
+            if not encoding_follows_rank(found):
+                raise NoMatch(f"the encoding {found.encoding} does not say how it follows its dims")
         plain = expand_type(source.builder().set_encoding(None).build(), groups, model.shape)
         return plain.builder().set_encoding(model.encoding).build()
     return expand_type(source, groups, model.shape)
@@ -309,7 +301,6 @@ def _without_units(source: Ranked, dims: _Dims) -> tuple[_Groups, Ranked]:
     for dim in dims:
         if source.shape[dim] != 1:
             raise NoMatch(f"dim {dim} of {source} is not a unit dim")
-    _check_encoding(source)
     groups = unit_reassociation(source.rank, dims)
     if isinstance(source, MemRefType):
         return groups, collapse_type(source, groups)
@@ -320,7 +311,6 @@ def _without_units(source: Ranked, dims: _Dims) -> tuple[_Groups, Ranked]:
 def _with_units(source: Ranked, dims: _Dims) -> tuple[_Groups, Ranked]:
     rank = source.rank + len(dims)
     dims = _positions(dims, [1] * rank)
-    _check_encoding(source)
     groups = unit_reassociation(rank, dims)
     builder = source.builder().set_layout(None) if isinstance(source, MemRefType) else source.builder()
     for dim in sorted(dims):

@@ -3,22 +3,26 @@
 A builder borrows the shape tuple of its source, and turns it into a list of its own on the first write. Whatever
 a call does not name is kept. Only `build()` validates and interns, so a chain may pass through shapes that no
 type could have; only a position that names no dim is refused at once.
+
+For each part of the type that may name dims, a builder keeps a `Trail`, along which `build()` has that part follow.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, TypeAlias, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Final, Generic, Literal, Self, SupportsIndex, TypeAlias, TypeVar, overload
 
 from . import shaped  # It is still loading, as it needs these classes. Its names are looked up when they are called.
-from .attributes import AttributeLike
-from .dims import Dynamic, Scalable, as_sizes, checked_position, checked_shape, spell_shape
-from .encodings import Encoding
-from .errors import InvalidTypeError, ShapeError
+from .attributes import AttributeLike, to_attribute
+from .dims import Dynamic, Scalable, as_sizes, checked_position, checked_shape, checked_vector_shape, spell_shape
+from .encodings import Encoding, follow_encoding, has_to_follow
+from .errors import FollowError, InvalidTypeError, ShapeError
+from .extensions import OpaqueAttr, OpaqueType
+from .following import Trail, may_name_dims
 from .generics import E, F
-from .interning import Type
-from .layouts import Layout, layout_rank, view_layout
+from .interning import Attribute, Type
+from .layouts import Layout, follow_layout, layout_rank, may_be_layout, view_layout
 from .maps import AffineMap
 from .shapes import checked_order
 
@@ -26,32 +30,29 @@ if TYPE_CHECKING:
     from .shaped import MemRefType, RankedTensorType, VectorType
 
 _Size = TypeVar("_Size")
-_Origins: TypeAlias = list[int | None]
-"""For each dim, the position that it had in an earlier shape, or None if it was inserted since."""
+_Part: TypeAlias = Literal["element_type", "encoding", "layout", "memory_space"]
+NO_TRAILS: Final[Mapping[_Part, Trail]] = {}
 
 
 class _Builder(Generic[_Size]):
     """The calls that all builders have. Each changes the builder and returns it."""
 
-    __slots__ = ("_shape", "_element_type", "_origins")
+    __slots__ = ("_shape", "_element_type", "_trails")
     _shape: tuple[Any, ...] | list[Any]
     _element_type: Any
-    _origins: _Origins | None  # kept only while a layout or an encoding has to follow the dims
+    _trails: Mapping[_Part, Trail]  # replaced, never changed, so that copies can share it
 
     def set_shape(self, shape: Iterable[_Size]) -> Self:
-        """Replace the whole shape. The sizes are copied, so the caller's list stays the caller's."""
-        sizes = as_sizes(shape)
-        self._settle()
-        self._shape = sizes
-        self._follow()
+        """Replace the whole shape. At the same rank, that resizes each dim; at another, no dim is what it was."""
+        sizes = as_sizes(shape)  # a copy, so the caller's list stays the caller's
+        self._resize(sizes, range(len(sizes)) if len(sizes) == len(self._shape) else None)
         return self
 
     def set_dim(self, position: SupportsIndex, size: _Size) -> Self:
         """Replace one size. It is the size that says whether the dim is dynamic or scalable."""
-        at = checked_position(position, self._shape, "set")
-        self._settle()
-        self._own_shape()[at] = size
-        self._follow()
+        sizes = list(self._shape)
+        sizes[checked_position(position, sizes, "set")] = size
+        self._resize(sizes, range(len(sizes)))
         return self
 
     def drop_dim(self, position: SupportsIndex) -> Self:
@@ -61,9 +62,9 @@ class _Builder(Generic[_Size]):
             position = checked_position(position, shape, "drop")
         if type(shape) is not list:
             shape = self._shape = list(shape)
+        if self._trails:
+            self._move([dim for dim in range(len(shape)) if dim != position])
         del shape[position]
-        if self._origins is not None:
-            del self._origins[position]
         return self
 
     def drop_dims(self, *positions: SupportsIndex) -> Self:
@@ -77,8 +78,8 @@ class _Builder(Generic[_Size]):
             last = position
         for dim in dims[::-1]:
             del shape[dim]
-        if self._origins is not None:
-            self._origins = [origin for dim, origin in enumerate(self._origins) if dim not in dims]
+        if self._trails:
+            self._move([dim for dim in range(len(self._shape)) if dim not in dims])
         self._shape = shape
         return self
 
@@ -88,10 +89,9 @@ class _Builder(Generic[_Size]):
 
     def insert_dim(self, position: SupportsIndex, *, size: _Size | int = 1) -> Self:
         """Add a dim. `position` is where it stands in the result, as in NumPy's `expand_dims`."""
-        at = checked_position(position, self._shape, "insert", len(self._shape) + 1)
-        self._own_shape().insert(at, size)
-        if self._origins is not None:
-            self._origins.insert(at, None)
+        shape = self._shape
+        at = checked_position(position, shape, "insert", len(shape) + 1)
+        self._resize([*shape[:at], size, *shape[at:]], [*range(at), None, *range(at, len(shape))])
         return self
 
     @overload
@@ -102,8 +102,7 @@ class _Builder(Generic[_Size]):
         """Reorder the dims: dim n becomes the old dim `order[n]`. As in NumPy, give one sequence or each position."""
         dims = checked_order(order[0] if len(order) == 1 and isinstance(order[0], Iterable) else order, self._shape)
         self._shape = [self._shape[dim] for dim in dims]
-        if self._origins is not None:
-            self._origins = [self._origins[dim] for dim in dims]
+        self._move(dims)
         return self
 
     def copy(self) -> Self:
@@ -127,27 +126,43 @@ class _Builder(Generic[_Size]):
     def __repr__(self) -> str:
         return f"<{type(self).__qualname__} of {''.join(f'{size}x' for size in self._shape)}{self._element_type}>"
 
-    def _own_shape(self) -> list[Any]:
-        if type(self._shape) is not list:
-            self._shape = list(self._shape)
-        return self._shape
-
     def _start(self, shape: object, element_type: Type | None, kind: str) -> None:
         if element_type is None or not isinstance(shape, Iterable):
             raise TypeError(
                 f"a {kind} builder starts from a {kind} type, or a shape and an element type, not {shape!r}"
             )
-        self._shape, self._element_type, self._origins = as_sizes(shape), element_type, None
+        self._borrow(as_sizes(shape), element_type)
+
+    def _borrow(self, shape: tuple[Any, ...], element_type: Type) -> None:
+        self._shape, self._element_type, self._trails = shape, element_type, NO_TRAILS
+        if type(element_type) is OpaqueType and may_name_dims(element_type):
+            self._watch("element_type")
 
     def _retyped(self, element_type: Type) -> Any:
         self._element_type = element_type
+        self._forget("element_type")
         return self
 
-    def _settle(self) -> None:
-        """Bring the layout or encoding up to date with the dims that were dropped, inserted and moved."""
+    def _resize(self, shape: tuple[Any, ...] | list[Any], sources: Sequence[int | None] | None) -> None:
+        """Take a shape that is no view of the present one. Its dim n stands for the present dim `sources[n]`."""
+        self._shape = shape
+        self._move(sources)
 
-    def _follow(self) -> None:
-        """Start to note what becomes of each dim, if the layout or encoding has to know."""
+    def _move(self, sources: Sequence[int | None] | None) -> None:
+        if self._trails:
+            self._trails = {part: trail.moved(sources) for part, trail in self._trails.items()}
+
+    def _watch(self, part: _Part, *, is_vouched: bool = False) -> None:
+        """Note that a part describes the dims as they now stand."""
+        self._trails = {**self._trails, part: Trail.at(self._shape, is_vouched=is_vouched)}
+
+    def _forget(self, part: _Part) -> None:
+        if part in self._trails:
+            self._trails = {other: trail for other, trail in self._trails.items() if other != part}
+
+    def _check_element_type(self, shape: tuple[Any, ...]) -> None:
+        if trail := self._trails.get("element_type"):
+            trail.require_unchanged(shape, f"the element type {self._element_type}", "set_element_type")
 
 
 def _distinct_dims(positions: Sequence[SupportsIndex], shape: Sequence[object]) -> list[int]:
@@ -174,7 +189,7 @@ class VectorTypeBuilder(_Builder[SupportsIndex | Scalable], Generic[E]):
     def __init__(self, shape: Iterable[SupportsIndex | Scalable], /, element_type: E) -> None: ...
     def __init__(self, source: Any, /, element_type: Type | None = None) -> None:
         if type(source) is shaped.VectorType and element_type is None:
-            self._shape, self._element_type, self._origins = source.shape, source.element_type, None
+            self._borrow(source.shape, source.element_type)
         else:
             self._start(source, element_type, "vector")
 
@@ -187,6 +202,8 @@ class VectorTypeBuilder(_Builder[SupportsIndex | Scalable], Generic[E]):
 
     def build(self) -> VectorType[E]:
         """The interned type. At rank 0 that is a 0-D vector."""
+        if self._trails:
+            self._check_element_type(checked_vector_shape(self._shape))
         return shaped.VectorType(self._shape, self._element_type)
 
     def build_or_scalar(self) -> VectorType[E] | E:
@@ -198,10 +215,8 @@ class VectorTypeBuilder(_Builder[SupportsIndex | Scalable], Generic[E]):
 class RankedTensorTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
     """The methods of `RankedTensorType.Builder`."""
 
-    __slots__ = ("_encoding", "_start_rank", "_refusal")
+    __slots__ = ("_encoding",)
     _encoding: AttributeLike | None
-    _start_rank: int
-    _refusal: ShapeError | None
 
     @overload
     def __init__(self, source: RankedTensorType[E], /) -> None: ...
@@ -211,16 +226,13 @@ class RankedTensorTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
     ) -> None: ...
     def __init__(self, source: Any, /, element_type: Type | None = None, encoding: AttributeLike | None = None) -> None:
         if type(source) is shaped.RankedTensorType and element_type is None and encoding is None:
-            self._shape = source.shape
-            self._element_type = source.element_type
-            self._origins = None
+            self._borrow(source.shape, source.element_type)
             encoding = source.encoding
         else:
             self._start(source, element_type, "tensor")
-        self._encoding = self._refusal = None
-        self._start_rank = 0
-        if encoding is not None:
-            self.set_encoding(encoding)
+        self._encoding = _snapshot(encoding)
+        if encoding is not None and (not isinstance(encoding, Attribute) or has_to_follow(encoding)):
+            self._watch("encoding")
 
     def set_element_type(self, element_type: F) -> RankedTensorType.Builder[F]:
         """Replace the element type. Type checkers see the change only in the result of this call."""
@@ -228,52 +240,39 @@ class RankedTensorTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
         return retyped
 
     def set_encoding(self, encoding: AttributeLike | None) -> Self:
-        """Replace the encoding, or remove it with None. It describes the dims as they stand at this call."""
-        self._encoding, self._refusal = _snapshot(encoding), None
-        self._follow()
+        """Replace the encoding, or remove it with None.
+
+        An `Encoding` that fits the dims as they now stand follows later changes, as far as it says how. Anything else
+        is taken to describe the final shape.
+        """
+        self._encoding = _snapshot(encoding)
+        if isinstance(encoding, Encoding):
+            self._watch("encoding", is_vouched=True)
+        else:
+            self._forget("encoding")
         return self
 
     setElementType = set_element_type
     setEncoding = set_encoding
 
     def build(self) -> RankedTensorType[E]:
-        """The interned type. Raises `ShapeError` if the encoding refused to follow the dims."""
-        done = self
-        if self._origins is not None:
-            (done := self.copy())._settle()
-        if done._refusal is not None:
-            raise ShapeError(f"{done._refusal}; call set_encoding")
+        """The interned type. Raises `ShapeError` if its encoding or element type cannot follow the dims."""
+        encoding = self._encoding
+        if self._trails:
+            shape = checked_shape(self._shape, "tensor")
+            self._check_element_type(shape)
+            if encoding is not None and (trail := self._trails.get("encoding")):
+                encoding = follow_encoding(to_attribute(encoding), trail, shape)
         kind = shaped.RankedTensorType  # calling `__new__` itself saves a tenth of the time of a short chain
-        return kind.__new__(kind, self._shape, self._element_type, done._encoding)
-
-    def _follow(self) -> None:
-        self._start_rank = len(self._shape)
-        self._origins = list(range(self._start_rank)) if isinstance(self._encoding, Encoding) else None
-
-    def _settle(self) -> None:
-        if self._origins is None:
-            return
-        kept = [origin for origin in self._origins if origin is not None]
-        order = tuple(map(sorted(kept).index, kept))
-        edits: list[tuple[str, object]] = [("drop_dim", n) for n in reversed(range(self._start_rank)) if n not in kept]
-        edits += [("permute", order)] if kept != sorted(kept) else []
-        edits += [("insert_dim", n) for n, origin in enumerate(self._origins) if origin is None]
-        try:
-            for method, argument in edits:
-                if isinstance(self._encoding, Encoding):
-                    self._encoding = getattr(self._encoding, method)(argument)
-        except ShapeError as refusal:
-            self._encoding, self._refusal = None, refusal
+        return kind.__new__(kind, self._shape, self._element_type, encoding)
 
 
 class MemRefTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
     """The methods of `MemRefType.Builder`."""
 
-    __slots__ = ("_layout", "_memory_space", "_start_shape", "_refusal")
+    __slots__ = ("_layout", "_memory_space")
     _layout: Layout | None
     _memory_space: AttributeLike | None
-    _start_shape: tuple[Any, ...]
-    _refusal: ShapeError | InvalidTypeError | None
 
     @overload
     def __init__(self, source: MemRefType[E], /) -> None: ...
@@ -295,12 +294,14 @@ class MemRefTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
         memory_space: AttributeLike | None = None,
     ) -> None:
         if type(source) is shaped.MemRefType and element_type is None and layout is None and memory_space is None:
-            self._shape, self._element_type = source.shape, source.element_type
-            layout, self._memory_space = source.layout, source.memory_space
+            self._borrow(source.shape, source.element_type)
+            layout, memory_space = source.layout, source.memory_space
         else:
             self._start(source, element_type, "memref")
-            self.set_memory_space(memory_space)
-        self.set_layout(layout)
+        self._memory_space = _snapshot(memory_space)
+        self._lay_out(layout, is_vouched=False)
+        if may_be_layout(layout, memory_space):
+            self._watch("memory_space")
 
     def set_element_type(self, element_type: F) -> MemRefType.Builder[F]:
         """Replace the element type. Type checkers see the change only in the result of this call."""
@@ -310,25 +311,19 @@ class MemRefTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
     def set_layout(self, layout: Layout | None) -> Self:
         """Replace the layout; None is the identity.
 
-        A layout that fits the rank follows later drops and permutations. One that does not fit yet waits, unchanged,
-        for the final shape.
+        A layout that fits the rank follows later drops and permutations. One that does not fit yet, or is of another
+        dialect, is taken to describe the final shape.
         """
-        self._layout, self._refusal = layout, None
-        self._follow()
+        if "memory_space" in self._trails and _attribute_name(layout) == _attribute_name(self._memory_space):
+            self._memory_space = None  # so that was the old layout
+        self._forget("memory_space")
+        self._lay_out(layout, is_vouched=True)
         return self
 
     def set_memory_space(self, memory_space: AttributeLike | None) -> Self:
         """Replace the memory space; None and 0 are the default one."""
         self._memory_space = _snapshot(memory_space)
-        return self
-
-    def insert_dim(self, position: SupportsIndex, *, size: SupportsIndex | Dynamic = 1) -> Self:
-        """Add a dim at `position` of the result. An identity layout stays one; any other needs `set_layout`."""
-        self._settle()
-        self._follow()
-        super().insert_dim(position, size=size)
-        if self._layout is None:
-            self._follow()
+        self._forget("memory_space")
         return self
 
     setElementType = set_element_type
@@ -336,36 +331,56 @@ class MemRefTypeBuilder(_Builder[SupportsIndex | Dynamic], Generic[E]):
     setMemorySpace = set_memory_space
 
     def build(self) -> MemRefType[E]:
-        """The interned type. Where an explicit layout no longer fits the dims, the error says to call `set_layout`."""
-        done = self.copy()
-        done._settle()
-        if done._refusal is not None:
-            raise type(done._refusal)(*done._refusal.args)
-        if isinstance(done._layout, Layout) and layout_rank(done._layout) not in (None, len(done._shape)):
-            raise done._misfit()
-        return shaped.MemRefType(done._shape, done._element_type, done._layout, done._memory_space)
+        """The interned type. Raises `ShapeError` if its layout or element type cannot follow the dims."""
+        shape, layout = checked_shape(self._shape, "memref"), self._layout
+        self._check_element_type(shape)
+        if trail := self._trails.get("memory_space"):
+            trail.require_unchanged(shape, f"{self._memory_space}, which may be a layout,", "set_layout")
+            layout = None
+        elif trail := self._trails.get("layout"):
+            layout = follow_layout(layout, trail, shape)
+        if isinstance(layout, Layout) and layout_rank(layout) not in (None, len(shape)):
+            raise FollowError(
+                f"the layout {layout} does not describe the dims of {spell_shape(shape)}; call set_layout"
+            )
+        return shaped.MemRefType(shape, self._element_type, layout, self._memory_space)
 
-    def _misfit(self) -> InvalidTypeError:
-        shape = spell_shape(self._shape)
-        return InvalidTypeError(f"the layout {self._layout} does not describe the dims of {shape}; call set_layout")
+    def _lay_out(self, layout: Layout | None, *, is_vouched: bool) -> None:
+        rank = len(self._shape)
+        is_identity = isinstance(layout, AffineMap) and layout.num_dims == rank and layout.is_identity
+        self._layout = layout = None if is_identity else layout
+        if layout is None:
+            self._watch("layout")  # the strides that a view of it gets are ours, so nobody has vouched for them
+        elif isinstance(layout, Layout) and layout_rank(layout) in (None, rank):
+            self._watch("layout", is_vouched=is_vouched)
+        else:
+            self._forget("layout")
 
-    def _follow(self) -> None:
-        self._start_shape, rank = tuple(self._shape), len(self._shape)
-        if isinstance(self._layout, AffineMap) and self._layout.num_dims == rank and self._layout.is_identity:
-            self._layout = None
-        fits = self._layout is None or (isinstance(self._layout, Layout) and layout_rank(self._layout) in (None, rank))
-        self._origins = list(range(rank)) if fits and self._refusal is None else None
+    def _resize(self, shape: tuple[Any, ...] | list[Any], sources: Sequence[int | None] | None) -> None:
+        """An identity layout takes its strides from the new shape, unless drops and moves have left it behind."""
+        is_identity = self._settle()
+        super()._resize(shape, sources)
+        if is_identity:
+            self._lay_out(None, is_vouched=False)
 
-    def _settle(self) -> None:
-        if self._origins is None or self._origins == list(range(len(self._start_shape))):
-            return
-        kept = [origin for origin in self._origins if origin is not None]
+    def _settle(self) -> bool:
+        """Whether the view so far has the identity layout. If it has just left that, fix its strides."""
+        layout, trail = self._layout, self._trails.get("layout")
+        if trail is None or trail.origins is None or None in trail.origins or isinstance(layout, OpaqueAttr):
+            return False
+        if trail.is_in_place:
+            return layout is None
         try:
-            if len(kept) != len(self._origins):
-                raise self._misfit()
-            self._layout = view_layout(self._layout, checked_shape(self._start_shape, "memref"), kept)
-        except (ShapeError, InvalidTypeError) as refusal:
-            self._refusal = refusal
+            viewed = view_layout(layout, checked_shape(trail.start, "memref"), trail.kept)
+        except InvalidTypeError:  # it is for `build()` to refuse
+            return False
+        if layout is None and viewed is not None:
+            self._lay_out(viewed, is_vouched=False)
+        return viewed is None
+
+
+def _attribute_name(attribute: object) -> str | None:
+    return attribute.text.partition("<")[0] if isinstance(attribute, OpaqueAttr) else None
 
 
 def _snapshot(value: AttributeLike | None) -> AttributeLike | None:

@@ -15,3 +15,10 @@ class ShapeError(ShapedTypesError, ValueError):
 
 class PositionError(ShapedTypesError, IndexError):
     """A position names no dim of the shape."""
+
+
+class FollowError(ShapeError, InvalidTypeError):
+    """An encoding, element type or layout may name dims, and cannot follow a change of them.
+
+    A pattern that meets this does not match.
+    """

@@ -1,14 +1,16 @@
-"""Where the elements of a memref lie: strided layouts, and the strides of the other layouts."""
+"""Where the elements of a memref lie: strided layouts, the strides of the others, and how each follows its dims."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import SupportsIndex, TypeAlias, final
 
 from .affine import AffineBinary, AffineConstant, AffineDim, AffineExpr
-from .dims import DYNAMIC, Dim, Dynamic, add, as_sizes, multiply, whole_number
+from .dims import DYNAMIC, Dim, Dynamic, add, as_sizes, checked_shape, multiply, whole_number
 from .errors import ShapeError
 from .extensions import OpaqueAttr
+from .following import Trail, may_name_dims
 from .interning import Attribute, Show, intern
 from .maps import AffineMap
 
@@ -47,6 +49,11 @@ def layout_rank(layout: Layout) -> int | None:
     return layout.num_dims if isinstance(layout, AffineMap) else None
 
 
+def may_be_layout(layout: object, memory_space: object) -> bool:
+    """Whether what is held as a memref's memory space may be its layout. Text cannot tell, where it stands alone."""
+    return layout is None and isinstance(memory_space, OpaqueAttr) and may_name_dims(memory_space)
+
+
 def contiguous_strides(shape: Sequence[Dim]) -> tuple[Dim, ...]:
     """The strides of the identity layout. As in MLIR, those outside a dim of size 0 are `DYNAMIC`."""
     strides: list[Dim] = []
@@ -64,7 +71,11 @@ def strides_and_offset(layout: Layout | None, shape: Sequence[Dim]) -> tuple[tup
         return layout.strides, layout.offset
     if not isinstance(layout, AffineMap) or len(layout.results) != 1:
         raise ShapeError(f"the layout {layout} has no strides: it is not one sum of dims times strides")
-    totals: list[Dim] = [0] * (len(shape) + 1)  # the offset is last
+    return _linear_form(layout, layout.results[0])
+
+
+def _linear_form(layout: AffineMap, result: AffineExpr) -> tuple[tuple[Dim, ...], Dim]:
+    totals: list[Dim] = [0] * (layout.num_dims + 1)  # the offset is last
 
     def gather(expr: AffineExpr, factor: Dim) -> None:
         if isinstance(expr, AffineDim):
@@ -80,7 +91,7 @@ def strides_and_offset(layout: Layout | None, shape: Sequence[Dim]) -> tuple[tup
         else:
             raise ShapeError(f"the layout {layout} has no strides: {expr} is not linear")
 
-    gather(layout.results[0], 1)
+    gather(result, 1)
     return tuple(totals[:-1]), totals[-1]
 
 
@@ -88,14 +99,32 @@ def _known(expr: AffineExpr) -> Dim:
     return expr.value if isinstance(expr, AffineConstant) else DYNAMIC
 
 
-def view_layout(layout: Layout | None, shape: Sequence[Dim], dims: Sequence[int]) -> Layout | None:
-    """The layout of the view that keeps `dims` of a buffer, in that order, and fixes the others at index 0."""
-    if list(dims) == list(range(len(shape))):
+def follow_layout(layout: Layout | None, trail: Trail, shape: tuple[Dim, ...]) -> Layout | None:
+    """The layout at the end of a trail, which has this shape: that of a view of the same buffer."""
+    if trail.is_in_place and trail.start == shape:
         return layout
     if isinstance(layout, OpaqueAttr):
-        raise ShapeError(f"the layout {layout} does not say how it follows its dims; call set_layout")
+        if may_name_dims(layout) or not trail.is_in_place:
+            trail.require_unchanged(shape, f"the layout {layout}", "set_layout")
+        return layout
+    if trail.origins is None and trail.is_vouched:
+        return layout
+    if trail.origins is None or None in trail.origins:
+        raise trail.refusal(shape, f"the layout {layout} does not describe the new dims", "set_layout")
+    start, kept = checked_shape(trail.start, "memref"), trail.kept
+    viewed = layout if trail.is_in_place else view_layout(layout, start, kept)
+    if viewed is not None and not trail.is_vouched and _outgrows(viewed, [start[dim] for dim in kept], shape):
+        raise trail.refusal(shape, f"elements may overlap under the layout {viewed}", "set_layout")
+    return viewed
+
+
+def view_layout(
+    layout: StridedLayout | AffineMap | None, shape: Sequence[Dim], dims: Sequence[int]
+) -> StridedLayout | AffineMap | None:
+    """The layout of the view that keeps `dims` of a buffer, in that order, and fixes the others at index 0."""
     if isinstance(layout, AffineMap):
-        return layout.select_dims(dims)
+        selected = layout.select_dims(dims)
+        return None if selected.is_identity else selected
     if layout is None and _stays_contiguous(shape, dims):
         return None
     strides, offset = strides_and_offset(layout, shape)
@@ -106,3 +135,43 @@ def _stays_contiguous(shape: Sequence[Dim], dims: Sequence[int]) -> bool:
     """Whether the kept dims of a row-major buffer have row-major strides, whatever its dynamic sizes are."""
     inner = range(dims[0], len(shape)) if dims else ()
     return list(dims) == sorted(dims) and all(dim in dims or shape[dim] == 1 for dim in inner)
+
+
+def _outgrows(layout: StridedLayout | AffineMap, before: Sequence[Dim], after: Sequence[Dim]) -> bool:
+    """Whether larger sizes may put two elements in one place. A size that becomes `?` is forgotten, not changed."""
+    pairs = list(zip(before, after, strict=True))
+    grown = {dim for dim, (old, new) in enumerate(pairs) if new is not DYNAMIC and (old is DYNAMIC or new > old)}
+    if not grown or 0 in after:
+        return False
+    crowded = _crowded_dims(layout, [old if new is DYNAMIC else new for old, new in pairs])
+    return bool(crowded & grown or crowded - _crowded_dims(layout, before))
+
+
+def _crowded_dims(layout: StridedLayout | AffineMap, shape: Sequence[Dim]) -> set[int]:
+    """The dims along which no stride is known to step over all the dims inside. One of stride 0 repeats on purpose."""
+    if isinstance(layout, StridedLayout):
+        rows, moving = [layout.strides], {dim for dim, stride in enumerate(layout.strides) if stride != 0}
+    else:
+        rows, moving = _linear_results(layout), {dim for result in layout.results for dim in result.dims}
+    last = [0 if size is DYNAMIC else max(size - 1, 0) for size in shape]
+
+    def steps_over(strides: Sequence[Dim], dim: int) -> bool:
+        steps = {n: abs(stride) for n, stride in enumerate(strides) if stride is not DYNAMIC}
+        if dim not in steps:
+            return True
+        return sum(last[n] * step for n, step in steps.items() if n != dim and step <= steps[dim]) < steps[dim]
+
+    return {dim for dim in moving if shape[dim] not in (0, 1) and not any(steps_over(row, dim) for row in rows)}
+
+
+def _linear_results(layout: AffineMap) -> list[tuple[Dim, ...]]:
+    """The strides of each result that has them. The two results of a tiling, `e floordiv n` and `e mod n`, are `e`."""
+    rows = []
+    for result in layout.results:
+        if isinstance(result, AffineBinary) and result.operator == "mod":
+            tile = result.lhs // result.rhs
+            if any(other.dims == result.dims and tile in other.walk() for other in layout.results):
+                result = result.lhs
+        with suppress(ShapeError):
+            rows.append(_linear_form(layout, result)[0])
+    return rows

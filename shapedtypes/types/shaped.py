@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, SupportsIndex, TypeAlias, final
 
 from . import layouts, shapes
 from .attributes import AttributeLike, DictionaryAttr, IntegerAttr, StringAttr, to_attribute
-from .builders import MemRefTypeBuilder, RankedTensorTypeBuilder, VectorTypeBuilder
+from .builders import NO_TRAILS, MemRefTypeBuilder, RankedTensorTypeBuilder, VectorTypeBuilder
 from .dims import (
     DYNAMIC,
     AnyDim,
@@ -21,7 +21,7 @@ from .dims import (
     spell_shape,
 )
 from .encodings import Encoding
-from .errors import InvalidTypeError, ShapeError
+from .errors import FollowError, InvalidTypeError, ShapeError
 from .extensions import DialectAttr, DialectType, OpaqueAttr, OpaqueType
 from .generics import B, E
 from .interning import TABLE, Attribute, Show, Type, intern
@@ -82,7 +82,7 @@ class RankedTensorType(ShapedType[E], init=False):
 
     @final
     class Builder(RankedTensorTypeBuilder[B]):
-        """Derives a `RankedTensorType`. An `Encoding` is asked how it follows the dims; any other is kept as it is."""
+        """Derives a `RankedTensorType`. An encoding that may name dims follows them, or `build()` refuses."""
 
         __slots__ = ()
 
@@ -110,12 +110,12 @@ class RankedTensorType(ShapedType[E], init=False):
         return RankedTensorType(array.shape, from_dtype(array.dtype))
 
     def builder(self) -> RankedTensorType.Builder[E]:
-        if self.encoding is not None:
+        if self.encoding is not None or type(self.element_type) is OpaqueType:
             return self.Builder(self)
         # What `Builder(self)` does, less its call and its choice among overloads: a fifth of a short chain's time.
         made: RankedTensorType.Builder[E] = object.__new__(self.Builder)
-        made._shape, made._element_type, made._start_rank = self.shape, self.element_type, 0
-        made._origins = made._encoding = made._refusal = None
+        made._shape, made._element_type = self.shape, self.element_type
+        made._trails, made._encoding = NO_TRAILS, None
         return made
 
     def _spell(self, show: Show) -> str:
@@ -166,7 +166,11 @@ class VectorType(ShapedType[E], init=False):
 
 @final
 class MemRefType(ShapedType[E], init=False):
-    """`memref<2x4xf32, strided<[12, 1]>, 3>`. The identity layout and memory space 0 are both held as None."""
+    """`memref<2x4xf32, strided<[12, 1]>, 3>`. The identity layout and memory space 0 are both held as None.
+
+    Text does not tell whether a lone attribute of another dialect is a layout or a memory space. It is held as
+    `memory_space`, but unless it is a mere keyword, the strides are then not known.
+    """
 
     __slots__ = ("layout", "memory_space")
     shape: tuple[Dim, ...]
@@ -213,7 +217,7 @@ class MemRefType(ShapedType[E], init=False):
     def is_strided(self) -> bool:
         """Whether it has `strides` and an `offset`, as all but some affine and foreign layouts do."""
         try:
-            layouts.strides_and_offset(self.layout, self.shape)
+            self._strides_and_offset()
         except ShapeError:
             return False
         return True
@@ -221,20 +225,20 @@ class MemRefType(ShapedType[E], init=False):
     @property
     def strides(self) -> tuple[Dim, ...]:
         """How many elements lie between neighbours along each dim. Raises `ShapeError` unless `is_strided`."""
-        return layouts.strides_and_offset(self.layout, self.shape)[0]
+        return self._strides_and_offset()[0]
 
     @property
     def offset(self) -> Dim:
         """Where the first element lies. Raises `ShapeError` unless `is_strided`."""
-        return layouts.strides_and_offset(self.layout, self.shape)[1]
+        return self._strides_and_offset()[1]
 
     @property
     def contiguous_trailing_dims(self) -> int:
         """How many of the last dims are known to be row-major with no gaps. A unit dim may have any stride."""
-        if self.layout is None:
-            return self.rank
         if not self.is_strided:
             return 0
+        if self.layout is None:
+            return self.rank
         count, expected = 0, 1
         for size, stride in zip(reversed(self.shape), reversed(self.strides), strict=True):
             if size != 1 and stride != expected:
@@ -245,6 +249,11 @@ class MemRefType(ShapedType[E], init=False):
                 return count + next((n for n, other in enumerate(reversed(outer)) if other != 1), len(outer))
             expected *= size
         return count
+
+    def _strides_and_offset(self) -> tuple[tuple[Dim, ...], Dim]:
+        if layouts.may_be_layout(self.layout, self.memory_space):
+            raise FollowError(f"{self} has no known strides: {self.memory_space} may be a layout; call set_layout")
+        return layouts.strides_and_offset(self.layout, self.shape)
 
     def _spell(self, show: Show) -> str:
         layout = f", {show(self.layout)}" if self.layout else ""
@@ -320,8 +329,9 @@ def _make_memref(shape: Iterable[object], element: Type, layout: Layout | None, 
         if isinstance(layout, AffineMap) and layout.is_identity:
             layout = None
         elif isinstance(layout, OpaqueAttr) and space is None:
-            # Text cannot tell this layout from a memory space, and another dialect's attribute is far more often one.
-            raise InvalidTypeError(f"the layout {layout} would read back as a memory space; give it as memory_space")
+            if not layouts.may_be_layout(None, layout):
+                raise InvalidTypeError(f"the layout {layout} would read back as a memory space; give it as one")
+            layout, space = None, layout
     return intern(MemRefType, sizes, _element(element, "memref"), layout, space)
 
 
@@ -343,7 +353,7 @@ AnyShaped: TypeAlias = ShapedType | UnrankedTensorType | UnrankedMemRefType
 
 def element_type_of(type: Type) -> Type:
     """The element type of a shaped type, ranked or not. Any other type is its own."""
-    return type.element_type if isinstance(type, AnyShaped) else type
+    return type.element_type if isinstance(type, AnyShaped) else _checked_type(type)
 
 
 def with_element_type(type: Type, element_type: Type) -> Type:
@@ -352,4 +362,12 @@ def with_element_type(type: Type, element_type: Type) -> Type:
         return type.builder().set_element_type(element_type).build()
     if isinstance(type, UnrankedMemRefType):
         return UnrankedMemRefType(element_type, type.memory_space)
-    return UnrankedTensorType(element_type) if isinstance(type, UnrankedTensorType) else element_type
+    if isinstance(_checked_type(type), UnrankedTensorType):
+        return UnrankedTensorType(element_type)
+    return _checked_type(element_type)
+
+
+def _checked_type(given: object) -> Type:
+    if not isinstance(given, Type):
+        raise InvalidTypeError(f"expected one of shapedtypes' types, not {given!r}; parse_type makes one from its text")
+    return given

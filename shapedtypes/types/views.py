@@ -1,6 +1,6 @@
 """Shape algebra on types: the result of a slice, subview, collapse, expansion or transpose.
 
-Element type, encoding and memory space are kept, and strides and offset are those of the view.
+Each derives its result with a builder, so what names a dim follows it, or the view is refused.
 """
 
 from __future__ import annotations
@@ -8,12 +8,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
-from .attributes import IntegerAttr, StringAttr
 from .dims import DYNAMIC, AnyDim, Dim, add, checked_position, checked_shape, multiply, spell_shape
 from .encodings import Encoding
 from .errors import ShapeError
+from .following import may_name_dims
 from .generics import F
 from .layouts import StridedLayout
+from .scalars import index
 from .shaped import MemRefType, RankedTensorType, VectorType
 from .shapes import Reassociation, collapse_shape, plain_sizes
 
@@ -21,16 +22,23 @@ _Shaped = TypeVar("_Shaped", bound=RankedTensorType[Any] | VectorType[Any] | Mem
 
 
 def encoding_follows_rank(type: RankedTensorType) -> bool:
-    """Whether the encoding is known to survive a change of rank: it is absent, a string, an integer or an `Encoding`.
-
-    Any other may describe the dims in a way that we cannot see, so transforms leave such a tensor alone.
-    """
-    return type.encoding is None or isinstance(type.encoding, StringAttr | IntegerAttr | Encoding)
+    """Whether the encoding may survive a change of rank: it is absent, names no dim, or is an `Encoding`."""
+    return type.encoding is None or isinstance(type.encoding, Encoding) or not may_name_dims(type.encoding)
 
 
 def has_identity_layout(type: MemRefType) -> bool:
     """Whether MLIR counts the layout as the identity: there is none, or it is `strided<[1]>`, whose map is `d0`."""
-    return type.layout is None or (isinstance(type.layout, StridedLayout) and (*type.strides, type.offset) == (1, 0))
+    if type.layout is None:
+        return type.is_strided
+    return isinstance(type.layout, StridedLayout) and (*type.strides, type.offset) == (1, 0)
+
+
+def geometry(type: MemRefType) -> MemRefType:
+    """A memref's shape and layout alone, with a lone foreign attribute taken for a memory space.
+
+    A verifier asks this, since it checks a type that the program states and derives none of its own.
+    """
+    return MemRefType(type.shape, index, type.layout)
 
 
 def _check_slice(source: RankedTensorType | MemRefType, drop: Iterable[int], **lists: Sequence[Dim]) -> list[int]:
@@ -98,12 +106,11 @@ def collapse_type(source: _Shaped, groups: Reassociation) -> _Shaped:
     A memref's group is refused if its strides are known to leave gaps.
     """
     shape: Any = collapse_shape(source.shape, groups)
+    leaders = _leaders(source.shape, groups)
     builder: Any = source.builder()
+    builder.drop_dims(*[dim for dim in range(source.rank) if dim not in leaders]).set_shape(shape)
     if isinstance(source, MemRefType):
-        builder.set_shape(shape).set_layout(None if has_identity_layout(source) else _collapsed_layout(source, groups))
-    else:
-        leaders = _leaders(source.shape, groups)
-        builder.drop_dims(*[dim for dim in range(source.rank) if dim not in leaders]).set_shape(shape)
+        builder.set_layout(None if has_identity_layout(source) else _collapsed_layout(source, groups))
     result: _Shaped = builder.build()
     return result
 
@@ -131,16 +138,16 @@ def expand_type(source: _Shaped, groups: Reassociation, shape: Sequence[AnyDim])
     if (collapsed := collapse_shape(shape, groups)) != source.shape:
         shown = [list(group) for group in groups]
         raise ShapeError(f"cannot expand {source} to {spell_shape(shape)}: {shown} gives {spell_shape(collapsed)}")
+    leaders = _leaders(shape, groups)
     builder: Any = source.builder()
+    for dim in range(len(shape)):
+        if dim not in leaders:
+            builder.insert_dim(dim)
+    builder.set_shape(shape)
     if isinstance(source, MemRefType):
         sizes = checked_shape(shape, "memref")
         builder.set_layout(None if has_identity_layout(source) else _expanded_layout(source, groups, sizes))
-    else:
-        leaders = _leaders(shape, groups)
-        for dim in range(len(shape)):
-            if dim not in leaders:
-                builder.insert_dim(dim)
-    result: _Shaped = builder.set_shape(shape).build()
+    result: _Shaped = builder.build()
     return result
 
 

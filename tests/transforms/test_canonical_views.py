@@ -239,11 +239,11 @@ def test_a_huge_splat_is_sliced_without_being_expanded():
 
 
 def test_a_foreign_encoding_stays_on_a_slice_and_keeps_reshapes_from_composing():
-    lines = """%a = tensor.extract_slice %x[%c1, 0, 0] [1, 2, 2] [1, 1, 1] {my.tag} : T<2x2x2, #a.b> to T<1x2x2, #a.c>
-               %b = tensor.collapse_shape %a [[0, 1], [2]] : T<1x2x2, #a.c> into T<2x2, #a.d>
-               %r = tensor.collapse_shape %b [[0, 1]] : T<2x2, #a.d> into T<4, #a.e>"""
-    module = canonical(program("T<2x2x2, #a.b>", lines))
-    assert "%x[1, 0, 0] [1, 2, 2] [1, 1, 1] {my.tag} : tensor<2x2x2xi32, #a.b> to tensor<1x2x2xi32, #a.c>" in str(
+    lines = """%a = tensor.extract_slice %x[%c1, 0, 0] [1, 2, 2] [1, 1, 1] {my.tag} : T<2x2x2, #a.b<1>> to T<1x2x2, #a.c<1>>
+               %b = tensor.collapse_shape %a [[0, 1], [2]] : T<1x2x2, #a.c<1>> into T<2x2, #a.d<1>>
+               %r = tensor.collapse_shape %b [[0, 1]] : T<2x2, #a.d<1>> into T<4, #a.e<1>>"""
+    module = canonical(program("T<2x2x2, #a.b<1>>", lines))
+    assert "%x[1, 0, 0] [1, 2, 2] [1, 1, 1] {my.tag} : tensor<2x2x2xi32, #a.b<1>> to tensor<1x2x2xi32, #a.c<1>>" in str(
         module
     )
     assert left_in(module) == "extract_slice collapse_shape collapse_shape"

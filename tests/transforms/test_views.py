@@ -80,7 +80,7 @@ def test_take_keeps_what_it_does_not_name(source, expected):
 
 
 def test_no_dims_add_no_ops():
-    b, x = argument("tensor<1x?xf32, #foreign.format>")
+    b, x = argument("tensor<1x?xf32, #foreign.format<1>>")
     same = [views.take(b, x, ()), views.put(b, x, x, ()), views.collapse(b, x, [[0], [1]])]
     same += [views.drop_unit_dims(b, x, []), views.restore_unit_dims(b, x, []), views.expand(b, x, [[0], [1]], x)]
     assert same == [x] * 6
@@ -146,11 +146,11 @@ def test_an_encoding_loses_the_dim_that_was_named_and_not_its_twin():
     b, x = argument(RankedTensorType([1, 1, 4], f32, Axes("nhw")))
     for drop in views.take, views.drop_unit_dims:
         assert [drop(b, x, [dim]).type.encoding for dim in (0, 1)] == [Axes("hw"), Axes("nw")]
-    with pytest.raises(NoMatch, match="cannot insert dim 0"):
+    with pytest.raises(NoMatch, match=r"1x1x4 to 1x1x1x4: .* does not say how it follows"):
         views.restore_unit_dims(b, x, [0])
 
 
-FOREIGN = "tensor<1x4xf32, #foreign.format>"
+FOREIGN = "tensor<1x4xf32, #foreign.format<1>>"
 
 
 @pytest.mark.parametrize(

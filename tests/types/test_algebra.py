@@ -210,7 +210,14 @@ def test_strides_offset_and_contiguity(text, strides, offset, contiguous):
 
 @pytest.mark.parametrize(
     ("encoding", "follows"),
-    [('"e"', True), ("7", True), (str(Tiled([1])), True), ("[1]", False), ("#other.thing", False)],
+    [
+        ('"e"', True),
+        ("7", True),
+        (str(Tiled([1])), True),
+        ("[1]", False),
+        ("#other.thing<1>", False),
+        ("#other.thing", True),
+    ],
 )
 def test_only_some_encodings_are_known_to_follow_a_change_of_rank(encoding, follows):
     assert encoding_follows_rank(parse_type(f"tensor<1xf32, {encoding}>")) is follows

@@ -258,7 +258,7 @@ def test_an_encoding_follows_the_dims_as_it_says():
     assert builder.build() is builder.copy().build()
     assert builder.set_dim(1, 64).drop_dim(0).build() is parse_type("tensor<64x16xf32, #test.tiled<[8, 4]>>")
     with pytest.raises(InvalidTypeError, match="does not fit rank 1"):
-        builder.set_shape([5]).build()
+        builder.set_shape([5]).set_encoding(Tiled([1, 1])).build()
 
 
 def test_an_encoding_refuses_at_build_and_can_be_replaced():

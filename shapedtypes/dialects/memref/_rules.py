@@ -8,7 +8,7 @@ from ...types.attributes import IntegerAttr
 from ...types.interning import Attribute, Type
 from ...types.scalars import IntegerType, i64
 from ...types.shaped import MemRefType
-from ...types.views import has_identity_layout
+from ...types.views import geometry, has_identity_layout
 
 
 class PowerOfTwo(Integer):
@@ -38,5 +38,5 @@ def check_same_space(op: Operation, source: Type, target: Type) -> None:
 
 def check_identity_layouts(op: Operation, *types: Type) -> None:
     for found in types:
-        if isinstance(found, MemRefType) and not has_identity_layout(found):
+        if isinstance(found, MemRefType) and not has_identity_layout(geometry(found)):
             raise op.error(f"needs the identity layout, not that of {found}")

@@ -11,6 +11,7 @@ from ...types.dims import DYNAMIC
 from ...types.interning import Type
 from ...types.scalars import IndexType, i32, index
 from ...types.shaped import MemRefType, element_type_of
+from ...types.views import geometry
 from .._casts import Cast, Conversion, skip_casts
 from .._sizes import DimOf, DimQuery, KnowsSizes, RankQuery
 from ._rules import PowerOfTwo, memory_space_of
@@ -39,6 +40,7 @@ class CastOp(Cast, name="memref.cast"):
             return None if isinstance(source, MemRefType) or isinstance(target, MemRefType) else "neither has a rank"
         if source.layout is target.layout:
             return None
+        source, target = geometry(source), geometry(target)
         if not (source.is_strided and target.is_strided):
             return "their layouts differ, and are not both strided"
         if source.offset != target.offset and DYNAMIC not in (source.offset, target.offset):
@@ -119,7 +121,7 @@ class ExtractStridedMetadataOp(Operation, name="memref.extract_strided_metadata"
 
     def infer_types(self) -> Sequence[Type]:
         source = self.source.expect(MemRefType).type
-        return [source.builder().set_layout(None).set_shape([]).build(), *[index] * (1 + 2 * source.rank)]
+        return [MemRefType([], source.element_type, None, source.memory_space), *[index] * (1 + 2 * source.rank)]
 
     def result_names(self) -> Sequence[str | None]:
         rank = len(self.sizes)

@@ -19,7 +19,14 @@ from ...types.maps import AffineMap
 from ...types.scalars import i8, index
 from ...types.shaped import MemRefType
 from ...types.shapes import Reassociation
-from ...types.views import collapse_type, expand_type, memref_rank_reduction_mask, subview_type, transpose_type
+from ...types.views import (
+    collapse_type,
+    expand_type,
+    geometry,
+    memref_rank_reduction_mask,
+    subview_type,
+    transpose_type,
+)
 from .._casts import Cast
 from .._reshapes import Collapse, Expand, Reshape, check_shape_operand
 from .._sizes import (
@@ -61,6 +68,11 @@ def _take_one(counts: Counter[Dim], key: Dim) -> bool:
     return counts[key] >= 0
 
 
+def _filled(laid_out: MemRefType, like: MemRefType) -> MemRefType:
+    """The inverse of `geometry`: this shape and layout, with the element type and memory space of another."""
+    return MemRefType(laid_out.shape, like.element_type, laid_out.layout, like.memory_space)
+
+
 class SubViewOp(Extraction, name="memref.subview"):
     """A strided part of a buffer, which may leave out unit dims: `SubViewOp(source, offsets, sizes, strides, type)`."""
 
@@ -70,24 +82,25 @@ class SubViewOp(Extraction, name="memref.subview"):
 
     @property
     def full_type(self) -> MemRefType:
-        """The type that it would have if it dropped no dim."""
-        return _subview_type(self.source.expect(MemRefType).type, *map(static, self.window))
+        """The shape and layout that it would have if it dropped no dim."""
+        return _subview_type(geometry(self.source.expect(MemRefType).type), *map(static, self.window))
 
     @property
     def dropped_dims(self) -> tuple[int, ...]:
         """The dims of the source that the result does not have, in order. Its sizes and its strides both decide."""
-        dropped = memref_rank_reduction_mask(self.full_type, self.result_type)
+        dropped = memref_rank_reduction_mask(self.full_type, geometry(self.result_type))
         return super().dropped_dims if dropped is None else tuple(sorted(dropped))
 
     def verify(self) -> None:
         super().verify()
         full, made = self.full_type, self.result_type
-        if full is not made:
-            check_same_space(self, self.source.type, made)
-            if full.offset != made.offset:
-                raise self.error(f"has offset {full.offset}, but that of {made} is {made.offset}")
-            if dims_dropped_by_strides(full, made, full.strides) is None:
-                raise self.error(f"has the strides of {full}, less those of the dims that it drops, not of {made}")
+        check_same_space(self, self.source.type, made)
+        if full is not (stated := geometry(made)):
+            if full.offset != stated.offset:
+                raise self.error(f"has offset {full.offset}, but that of {made} is {stated.offset}")
+            if dims_dropped_by_strides(full, stated, full.strides) is None:
+                shown = _filled(full, made)
+                raise self.error(f"has the strides of {shown}, less those of the dims that it drops, not of {made}")
 
     def fold(self) -> Folded | None:
         return self.source if self.source.type is self.result_type and self.window.covers(self.source) else None
@@ -112,7 +125,7 @@ class ReinterpretCastOp(Strided, KnowsSizes, _AnySource, name="memref.reinterpre
         window = self._checked_window(made, 1)
         check_same_space(self, self.source.type, made)
         check_same_element(self, self.source.type, made)
-        stated: tuple[Sequence[Dim], ...] = [made.offset], made.shape, made.strides
+        stated: tuple[Sequence[Dim], ...] = [geometry(made).offset], made.shape, geometry(made).strides
         for name, entries, claims in zip(("offset", "size", "stride"), window, stated, strict=True):
             for dim, (given, claim) in enumerate(zip(static(entries), claims, strict=True)):
                 if claim is not DYNAMIC and given != claim:
@@ -127,7 +140,9 @@ class ReinterpretCastOp(Strided, KnowsSizes, _AnySource, name="memref.reinterpre
         if isinstance(earlier, Cast | Reshape | SubViewOp | ReinterpretCastOp | ExtractStridedMetadataOp):
             return self.replace(source=earlier.source)
         made = self.result_type
-        is_same = self.source.type is made and DYNAMIC not in (made.offset, *made.shape, *made.strides)
+        is_same = (
+            self.source.type is made and made.is_strided and DYNAMIC not in (made.offset, *made.shape, *made.strides)
+        )
         return self.source if is_same else None
 
 
@@ -159,8 +174,9 @@ class CollapseShapeOp(_BufferReshape, Collapse, name="memref.collapse_shape"):
         return [collapse_type(self.source.expect(MemRefType).type, self.reassociation)]
 
     def verify(self) -> None:
-        if (wanted := self.infer_types()[0]) is not self.result.type:
-            raise self.error(f"has result type {self.result.type}, but {self.source.type} collapses to {wanted}")
+        source = self.source.expect(MemRefType).type
+        if (wanted := _filled(collapse_type(geometry(source), self.reassociation), source)) is not self.result.type:
+            raise self.error(f"has result type {self.result.type}, but {source} collapses to {wanted}")
 
 
 class ExpandShapeOp(_BufferReshape, Expand, name="memref.expand_shape"):
@@ -171,7 +187,7 @@ class ExpandShapeOp(_BufferReshape, Expand, name="memref.expand_shape"):
 
     def verify(self) -> None:
         source, made = self.source.expect(MemRefType).type, self.result_type
-        if (wanted := expand_type(source, self.reassociation, made.shape)) is not made:
+        if (wanted := _filled(expand_type(geometry(source), self.reassociation, made.shape), source)) is not made:
             raise self.error(f"has result type {made}, but {source} expands to {wanted}")
         super().verify()
         for dim, (given, stated) in enumerate(zip(static(self.output_shape), made.shape, strict=True)):
@@ -204,7 +220,8 @@ class TransposeOp(KnowsSizes, name="memref.transpose", traits=(PURE,)):
         source, made = self.source.expect(MemRefType).type, self.result_type
         if not self.permutation.is_permutation or self.permutation.num_dims != source.rank:
             raise self.error(f"needs a permutation of the {source.rank} dims of {source}, not {self.permutation}")
-        if (wanted := transpose_type(_with_strides(source), self.order)) is not _with_strides(made):
+        wanted = _filled(transpose_type(geometry(_with_strides(source)), self.order), source)
+        if wanted is not _with_strides(made):
             raise self.error(f"has result type {made}, but {source} transposes to {wanted}")
 
     def result_size(self, result: Value, dim: int) -> DimOf:
@@ -220,7 +237,7 @@ class TransposeOp(KnowsSizes, name="memref.transpose", traits=(PURE,)):
 
 
 def _with_strides(buffer: MemRefType) -> MemRefType:
-    return buffer.builder().set_layout(StridedLayout(buffer.strides, buffer.offset)).build()
+    return buffer.builder().set_layout(StridedLayout(geometry(buffer).strides, geometry(buffer).offset)).build()
 
 
 class ReshapeOp(Operation, name="memref.reshape", traits=(READS,)):

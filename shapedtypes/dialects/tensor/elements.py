@@ -81,14 +81,15 @@ class InsertOp(KnowsSizes, name="tensor.insert", traits=(PURE,)):
 
 def _check_gathered(op: Operation, whole: Value, indices: Value, dims: Sequence[int], gathered: Type) -> None:
     """`gathered` has the batch dims of `indices`, then those of `whole` with each of `dims` at size 1 or dropped."""
-    source, listed = ranked(whole), ranked(indices)
+    source, listed = whole.expect(RankedTensorType).type, ranked(indices)
     if not dims or list(dims) != sorted(set(dims)) or dims[0] < 0 or dims[-1] >= source.rank:
         raise op.error(f"needs one or more dims of {source}, in increasing order, not {list(dims)}")
     if listed.shape[-1:] != (len(dims),):
         raise op.error(f"needs a coordinate for each of {len(dims)} dims along the last dim of {listed}")
     kept = [1 if dim in dims else size for dim, size in enumerate(source.shape)]
     dropped = [size for dim, size in enumerate(source.shape) if dim not in dims]
-    full, reduced = (source.builder().set_shape([*listed.shape[:-1], *sizes]).build() for sizes in (kept, dropped))
+    parts = source.element_type, source.encoding  # MLIR wants them as they are, whatever dims they name
+    full, reduced = (RankedTensorType([*listed.shape[:-1], *sizes], *parts) for sizes in (kept, dropped))
     if gathered is not full and gathered is not reduced:
         raise op.error(f"has {gathered} for the slices at its coordinates, which are {full} or {reduced}")
 

@@ -28,6 +28,7 @@ from ...types.interning import Type
 from ...types.layouts import contiguous_strides
 from ...types.scalars import IndexType, IntegerType, i1, i64, index
 from ...types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of
+from ...types.views import geometry
 from .._casts import skip_casts
 from .common import (
     MASK,
@@ -247,7 +248,8 @@ class TypeCastOp(Operation, name="vector.type_cast", traits=(PURE,)):
 
     def verify(self) -> None:
         source, target = self.source.expect(MemRefType).type, self.result_type
-        is_plain = source.is_strided and (source.strides, source.offset) == (contiguous_strides(source.shape), 0)
+        laid = geometry(source)
+        is_plain = laid.is_strided and (laid.strides, laid.offset) == (contiguous_strides(laid.shape), 0)
         problems = {
             "both must be contiguous": not is_plain or target.layout is not None,
             "their memory spaces differ": source.memory_space is not target.memory_space,

@@ -168,7 +168,7 @@ def test_the_named_variant_stops_at_the_last_named_op():
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (function("linalg.conv_2d", *[f"tensor<1x{n}xf32, #my.blocked>" for n in (6, 3, 4)]), "encoding"),
+        (function("linalg.conv_2d", *[f"tensor<1x{n}xf32, #my.blocked<1, 8>>" for n in (6, 3, 4)]), "encoding"),
         (function("linalg.conv_2d", "memref<1x6xf32, affine_map<(i, j) -> (i, j mod 4)>>", "memref<1x3xf32>", "memref<1x4xf32>"), "strides"),
         (function("linalg.conv_2d", "tensor<0x6xf32>", "tensor<1x3xf32>", "tensor<1x4xf32>"), "no elements"),
         (generic_2d("h + p, w + q", PRODUCT, more=', library_call = "conv"'), "library function"),
