@@ -6,12 +6,14 @@ of their operands and hold their names, so IR that is built and thrown away leav
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, NoReturn, Protocol, TypeVar, final
 
 from ..types.interning import Type
-from . import names
+from . import names, trials
 from .errors import IRError
+from .order import UNNUMBERED
 from .values import Value
 
 if TYPE_CHECKING:
@@ -88,8 +90,12 @@ class Block:
         if op._block is not None or op._erased:
             raise IRError(f"this '{op.name}' is, or was, in a block already; add a clone of it")
         if self._live:
+            suggest_names([op], self)
+            _note_addition(self._region, partial(_withdraw, op))
             insert([op], self, None)
+            trials.note_uses([op])
         else:
+            _require_own(self._region)
             link(op, self, None)
         return op
 
@@ -120,12 +126,13 @@ class Block:
 class Region:
     """A list of blocks, of which the first is the entry. It belongs to the op that it is given to."""
 
-    __slots__ = ("_blocks", "_op", "_scope")
+    __slots__ = ("_blocks", "_op", "_scope", "_is_shared")
 
     def __init__(self, *blocks: Block) -> None:
         self._blocks = list(blocks)
         self._op: Operation | None = None
         self._scope: names.Scope | None = None
+        self._is_shared = False
         for block in blocks:
             if block._region is not None:
                 raise IRError("the block is in a region already; clone that region instead")
@@ -154,7 +161,7 @@ class Region:
         """Put a new block at the end, and return it."""
         if block._region is not None:
             raise IRError("the block is in a region already; clone that region instead")
-        insert_blocks([block], self, len(self._blocks))
+        append_blocks([block], self)
         return block
 
     def defines(self, value: Value) -> bool:
@@ -171,10 +178,22 @@ class Region:
         return f"<Region of {len(self._blocks)} blocks>"
 
 
+def share(region: Region) -> Region:
+    """Mark a region as one that many ops imply. It takes no more ops, keeps no names, and no op can own it."""
+    region._is_shared = True
+    return region
+
+
+def _require_own(region: Region | None) -> None:
+    if region is not None and region._is_shared:
+        raise IRError("many ops share this body, so it cannot change; use clone_region()")
+
+
 def link(op: Operation, block: Block, before: Operation | None) -> None:
     """Put `op` in the list, before another op or at the end. Uses and names are the caller's to see to."""
     previous = block._last if before is None else before._previous
     op._block, op._previous, op._next = block, previous, before
+    op._order = UNNUMBERED
     block._symbols = None
     if previous is None:
         block._first = op
@@ -223,10 +242,29 @@ def _scope(block: Block) -> names.Scope | None:
     return region._scope or names.scope_of(region)
 
 
+def suggest_names(ops: Iterable[Operation], block: Block) -> None:
+    """What may fail in inserting new ops into an attached block. It changes those ops alone."""
+    if _scope(block) is not None:
+        names.suggest(ops)
+
+
+def _note_addition(region: Region | None, undo: Callable[[], None]) -> None:
+    """Something is about to be added to an attached region. If a trial holds that, `undo` takes it back."""
+    if region is not None and (trial := trials.holding(region._op)):
+        if scope := names.scope_of(region):
+            trial.undo.append(scope.suffix_restorer())
+        trial.undo.append(undo)
+
+
+def _withdraw(op: Operation) -> None:
+    erase(op)
+    op._erased = False
+
+
 def insert(
     ops: Iterable[Operation], block: Block, before: Operation | None, heirs: dict[Value, str] | None = None
 ) -> None:
-    """Attach new ops to an attached block."""
+    """Attach ops to an attached block. New ones have been through `suggest_names`."""
     scope = _scope(block)
     for op in ops:
         link(op, block, before)
@@ -237,10 +275,31 @@ def insert(
             scope.claim(op, heirs)
 
 
-def insert_blocks(blocks: list[Block], region: Region, position: int) -> None:
-    """Add new blocks to a region, and attach them if it is attached."""
+def _is_attached(region: Region) -> bool:
     owner = region._op
-    attached = owner is not None and (owner._is_root or (owner._block is not None and owner._block._live))
+    return owner is not None and (owner._is_root or (owner._block is not None and owner._block._live))
+
+
+def append_blocks(blocks: list[Block], region: Region) -> None:
+    """Put new blocks at the end of a region, whole or not at all."""
+    _require_own(region)
+    position, attached = len(region._blocks), _is_attached(region)
+    if attached and names.scope_of(region) is not None:
+        region._blocks += blocks  # `argument_names` is given the region, and may look for its entry there
+        try:
+            names.suggest_in(region, blocks)
+        finally:
+            del region._blocks[position:]
+    if attached:
+        _note_addition(region, partial(remove_blocks, blocks))
+    insert_blocks(blocks, region, position)
+    if attached:
+        trials.note_uses(op for block in blocks for op in block)
+
+
+def insert_blocks(blocks: list[Block], region: Region, position: int) -> None:
+    """Add new blocks to a region, and attach them if it is attached. Their names have been suggested."""
+    attached = _is_attached(region)
     scope = names.scope_of(region) if attached else None
     region._blocks[position:position] = blocks
     for block in blocks:
@@ -253,6 +312,12 @@ def insert_blocks(blocks: list[Block], region: Region, position: int) -> None:
                 for value in block._arguments:
                     value._name = None
                 names.clear_names(block)
+
+
+def free_name(value: Value) -> None:
+    """Take the name from an attached value that is about to go."""
+    if value._name is not None and (block := value.block) and (scope := _scope(block)):
+        scope.give(value, None)
 
 
 def take_out(op: Operation) -> None:
@@ -273,3 +338,15 @@ def erase(op: Operation) -> None:
             for block in region._blocks:
                 block._live = False
     op._erased = True
+
+
+def remove_blocks(dead: Sequence[Block]) -> None:
+    """Erase attached blocks of one region that nothing else branches to or uses a value of."""
+    for block in dead:
+        for value in block._arguments:
+            free_name(value)
+        for op in block:
+            erase(op)
+        block._live = False
+    if dead and (region := dead[0]._region):
+        region._blocks = [block for block in region._blocks if block._live]

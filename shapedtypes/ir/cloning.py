@@ -6,10 +6,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from ..types.errors import ShapedTypesError
-from . import names
-from .blocks import Block, Region, insert_blocks, link
+from .blocks import Block, Region, append_blocks, link
 from .locations import Location
 from .traits import ISOLATED
+from .trials import root_of
 from .values import Value
 
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ def clone(
     if ISOLATED in op.traits:
         copy._become_root()
         copy._metadata = op._metadata
-        copy._keeps_names = names.root_of(op)._keeps_names
+        copy._keeps_names = root_of(op)._keeps_names
     return copy
 
 
@@ -146,7 +146,7 @@ def clone_region(source: Region, mapping: IRMapping | None = None, *, into: Regi
     is_first_copy = bool(source._blocks) and source.block not in cloner.entries
     blocks = cloner.blocks(source, cloner.entries.keys() & source.block._arguments if is_first_copy else ())
     cloner.rewire()
-    insert_blocks(blocks, target, len(target._blocks))
+    append_blocks(blocks, target)
     return target
 
 

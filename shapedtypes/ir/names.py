@@ -9,9 +9,11 @@ value in its body.
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
+from . import trials
 from .errors import IRError
 
 if TYPE_CHECKING:
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from .values import Value
 
 _is_name = re.compile(r"[a-zA-Z$._-][a-zA-Z0-9$._-]*").fullmatch
+_outside_grammar = re.compile(r"^(?=[0-9])|[^a-zA-Z0-9$._-]")
 
 
 class Scope:
@@ -44,6 +47,14 @@ class Scope:
             if (count := scope._inner.pop(name)) > 1:
                 scope._inner[name] = count - 1
 
+    def give(self, value: Value, name: str | None) -> None:
+        """Give one of its values a name that is known to be free."""
+        if value._name is not None:
+            self.remove(value._name)
+        value._name = name
+        if name is not None:
+            self.add(name)
+
     def unique(self, name: str, reserved: Collection[str] = (), last: bool = False) -> str:
         """`name`, with a suffix if it is taken. A value that comes `last` so far may repeat those of inner regions."""
         candidate = name
@@ -58,14 +69,24 @@ class Scope:
             self._suffixes[name] = suffix + 1
             candidate = f"{name}_{suffix}"
 
+    def suffix_restorer(self) -> Callable[[], None]:
+        """A function that forgets the suffixes which are handed out from now on."""
+        saved = self._suffixes.copy()
+
+        def restore() -> None:
+            self._suffixes.clear()
+            self._suffixes.update(saved)
+
+        return restore
+
     def claim(self, op: Operation, heirs: dict[Value, str] | None = None, last: bool = False) -> None:
         """Name the values of an op that is being inserted. Each of `heirs` takes over a name that was just freed."""
         reserved = [*heirs.values()] if heirs else []
         for value in op._results:
             if heirs and value in heirs:
                 value._name = heirs[value]
-            elif wanted := value._name or suggested_name(value):
-                value._name = self.unique(wanted, reserved, last)
+            elif value._name:
+                value._name = self.unique(value._name, reserved, last)
                 reserved.append(value._name)
         for region in op._regions:
             region._scope = inner = Scope(self)
@@ -76,11 +97,9 @@ class Scope:
                 self.add(value._name)
 
     def claim_block(self, block: Block, last: bool = True) -> None:
-        region = block._region
-        suggested = region._op.argument_names(region) if region and region._op and region._blocks[0] is block else ()
-        for position, value in enumerate(block._arguments):
-            if wanted := value._name or (suggested[position] if position < len(suggested) else None):
-                value._name = self.unique(wanted, last=last)
+        for value in block._arguments:
+            if value._name:
+                value._name = self.unique(value._name, last=last)
                 self.add(value._name)
         for op in block:
             self.claim(op, last=last)
@@ -99,25 +118,48 @@ class Scope:
                         inner.release(child)
 
 
-def suggested_name(result: Value) -> str | None:
-    assert result._op is not None
-    suggested = result._op.result_names()
-    return suggested[result._index] if result._index < len(suggested) else None
+def suggest(ops: Iterable[Operation]) -> None:
+    """Give the unnamed values of new ops, at any depth, the names that their ops suggest.
+
+    This runs users' code, which may raise, so it comes before any change to attached IR.
+    """
+    for op in ops:
+        for value in op._results:
+            if value._name is None:
+                _adopt(op, op._results, op.result_names())
+                break
+        for region in op._regions:
+            suggest_in(region, region._blocks)
+
+
+def suggest_in(region: Region, blocks: Sequence[Block]) -> None:
+    """Likewise for new blocks of a region."""
+    if region._op is not None and blocks and blocks[0] is region._blocks[0]:
+        _adopt(region._op, blocks[0]._arguments, region._op.argument_names(region))
+    for block in blocks:
+        suggest(block)
+
+
+def _adopt(op: Operation, values: Sequence[Value], suggested: Sequence[str | None]) -> None:
+    for value, name in zip(values, suggested, strict=False):
+        if name and value._name is None:
+            value._name = as_name(op, name)
+
+
+def as_name(op: Operation, suggested: object) -> str:
+    """What an op suggests, made to fit the grammar. It often comes from data, such as the name of a layer."""
+    if not isinstance(suggested, str):
+        raise op.error(f"suggests {suggested!r} as a value name, which must be a str or None")
+    return suggested if _is_name(suggested) else _outside_grammar.sub("_", suggested)
 
 
 def scope_of(region: Region) -> Scope | None:
     """The scope of an attached region; None if its module keeps no names."""
     if region._scope is None:
         assert region._op is not None
-        if (root := root_of(region._op))._keeps_names:
+        if (root := trials.root_of(region._op))._keeps_names:
             _index(root, None)
     return region._scope
-
-
-def root_of(op: Operation) -> Operation:
-    while op._block is not None and op._block._live and (parent := op.parent) is not None:
-        op = parent
-    return op
 
 
 def _index(op: Operation, outer: Scope | None) -> None:
@@ -136,7 +178,7 @@ def _index(op: Operation, outer: Scope | None) -> None:
 
 
 def name_root(root: Operation) -> None:
-    """Make the names under a new root unique, and give values the names that their ops suggest."""
+    """Make the names under a new root unique."""
     for region in root._regions:
         region._scope = scope = Scope(None)
         for block in region._blocks:
@@ -159,6 +201,7 @@ def drop_value_names(root: Operation) -> None:
     """Remove every name under a module, and keep none from now on. Its values print as numbers."""
     if root._block is not None:
         raise IRError(f"names are kept or dropped for a whole module, and this '{root.name}' is inside another op")
+    trials.require_free("drop_value_names", root)
     clear_names([root])
     root._keeps_names = False
 
@@ -168,11 +211,14 @@ def rename(value: Value, name: str | None) -> None:
         rule = "letters, digits and $._- with no digit first, written without the %"
         raise IRError(f"{name!r} is not a value name: a name is {rule}")
     block = value._block if value._op is None else value._op._block
-    if block is None or block._region is None or not block._live:
+    if block is None or block._region is None:
         value._name = name
+    elif not block._live:
+        value._name = None if block._region._is_shared else name
     elif name != value._name and (scope := scope_of(block._region)):
-        if value._name is not None:
-            scope.remove(value._name)
-        value._name = name and scope.unique(name)
-        if value._name is not None:
-            scope.add(value._name)
+        if trial := trials.holding(block._region._op):
+            trial.undo.append(partial(scope.give, value, value._name))
+            if name is not None:
+                trial.undo.append(partial(scope._suffixes.update, {name: scope._suffixes.get(name, 0)}))
+        scope.give(value, None)
+        scope.give(value, name and scope.unique(name))

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform,
 from ..types.attributes import AttributeLike, to_attributes
 from ..types.errors import ShapedTypesError
 from ..types.interning import Attribute, Type
-from . import cloning, fields, names, registry
+from . import cloning, fields, names, registry, trials
 from .blocks import Block, Region, register_uses
 from .errors import IRError, VerificationError
 from .locations import UNKNOWN, Location, Origin
@@ -57,6 +57,7 @@ class _Stored(metaclass=_Slotted):
     __slots__ = (
         *("_operands", "_segments", "_results", "_properties", "_attributes", "_regions", "_successors"),
         *("_location", "_origin", "_block", "_previous", "_next", "_erased", "_is_root", "_keeps_names", "_metadata"),
+        "_order",
     )
     _operands: list[Value]
     _segments: tuple[int, ...] | None
@@ -70,6 +71,7 @@ class _Stored(metaclass=_Slotted):
     _block: Block | None
     _previous: Operation | None
     _next: Operation | None
+    _order: int  # set when it is linked; see order.py
     _erased: bool
     _is_root: bool  # its regions are attached, whether or not it is
     _keeps_names: bool  # of a root
@@ -331,7 +333,7 @@ class Operation(_Stored):
         return copy
 
     def __reduce__(self) -> tuple[object, ...]:
-        reduced: tuple[object, ...] = import_module("shapedtypes.syntax.pickling").reduce(self)
+        reduced: tuple[object, ...] = import_module("shapedtypes.syntax").pickling.reduce(self)
         return reduced
 
     # Construction, in the steps that the constructor, the parser and cloning share
@@ -376,6 +378,7 @@ class Operation(_Stored):
         """Attach the regions of an isolated op. They use nothing from outside, so that leaves no trace there."""
         operands, self._operands = self._operands, []
         register_uses(self)
+        trials.note_uses([self])
         self._operands, self._is_root = operands, True
 
 
@@ -398,9 +401,14 @@ def _construct(
                 raise SchemaError(f"has a field for {min(own)!r}, so that cannot be among its other attributes")
         if location is not None and not isinstance(location, Location):
             raise SchemaError(f"needs a Location as its location, not {location!r}")
-    except (SchemaError, ShapedTypesError) as fault:
+        if ISOLATED in op.traits:
+            for region in op._regions:
+                names.suggest_in(region, region._blocks)
+    except Exception as fault:
         for region in op._regions:
             region._op = None
+        if not isinstance(fault, SchemaError | ShapedTypesError):
+            raise
         raise (fault if isinstance(fault, IRError) else op.error(str(fault))) from None
     op._location = None if location is UNKNOWN else location
     if ISOLATED in op.traits:

@@ -269,7 +269,7 @@ class Schema:
                     known[self.given[field.name].name] = list[Any](group)
             else:
                 (regions if kind == "region" else successors).extend(list[Any](group))
-        if regions and any(region._op is not None for region in regions):
+        if regions and any(region._op is not None or region._is_shared for region in regions):
             raise IRError(f"{type(op).__name__}: the region belongs to another op; give a clone of it")
         op._setup(operands, tuple(segments) if self.has_segments else None, properties, regions, successors)
         return known

@@ -6,18 +6,24 @@ after each commit.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
 
 from ..ir import blocks
 from ..ir.blocks import Block, Region
+from ..ir.dominance import dominator_tree
 from ..ir.errors import RewriteError
 from ..ir.locations import UNKNOWN, FusedLocation, Location, fuse
 from ..ir.operation import Operation
+from ..ir.order import precedes
 from ..ir.schema import spell_types
+from ..ir.traits import GRAPH_REGIONS, ISOLATED
+from ..ir.trials import require_free
+from ..ir.unregistered import UnregisteredOp
 from ..ir.values import Value
 
 _type_of = attrgetter("_type")
@@ -86,6 +92,10 @@ def commit(
     for old, value in zip(op._results, values or (), strict=False) if fresh else ():
         if old._name and value._name in (None, old._name) and value._op in fresh and value._op._block is None:
             heirs.setdefault(value, old._name)
+    if fresh:
+        for heir, name in heirs.items():
+            heir._name = name
+        blocks.suggest_names(chain(new_ops, *detour), block)
     following = op._next
     blocks.erase(op)
     if new_ops:
@@ -94,6 +104,14 @@ def commit(
         _split(block, following, detour)
     for old, value in zip(op._results, values or (), strict=False):
         _hand_over(old, value)
+
+
+def merge(author: str, op: Operation, kept: Operation) -> None:
+    """Replace an op with an equal one, whose location then includes that of the op."""
+    require_free(author, op)
+    commit(author, op, (), kept._results)
+    kept._location = merged_location([kept, op])
+    announce(author, op)
 
 
 def substitute(op: Operation, values: Sequence[Value]) -> None:
@@ -126,7 +144,7 @@ def _check_visibility(
     """Returns the new ops with all that are inside them."""
     fresh: dict[Operation, None] = {}
     defined = {value for block in detour for value in block._arguments} if detour else set()
-    wanted_values = list(values)
+    operands: list[Value] = []
     early: list[Value] = []
     for top in [*new_ops, *[inner for block in detour for inner in block]] if detour else new_ops:
         if top in fresh or top._erased or (top._block is not None and top._block not in detour):
@@ -134,7 +152,7 @@ def _check_visibility(
         for new in top.walk() if top._regions else (top,):
             fresh[new] = None
             defined.update(new._results)
-            wanted_values += new._operands
+            operands += new._operands
             if new is top and not detour:
                 early += [value for value in new._operands if value not in defined]
             for region in new._regions:
@@ -142,26 +160,49 @@ def _check_visibility(
                     defined.update(block._arguments)
     if not defined.isdisjoint(early):
         raise refusal(author, op, "adds an op before the one that makes its operand")
-    visible: list[Region | None] = []
-    for value in wanted_values:
+    for value in operands:
         if value not in defined:
-            home = value._block if value._op is None else value._op._block
-            if value._op is op:
-                raise refusal(author, op, f"replaces this '{op.name}' with something that uses its own result")
-            if home is None or not home._live:
-                maker = f"the result of a '{value._op.name}'" if value._op else "an argument of a block"
-                raise refusal(author, op, f"uses {maker} that was never added, or is erased")
-            if home is not op._block and home._region not in (visible := visible or _regions_around(op)):
-                raise refusal(author, op, f"uses a value from inside a region, which this '{op.name}' cannot see")
+            check_use(author, op, value, (op,))
+    for old, heir in zip(op._results, values, strict=False):
+        if heir not in defined:
+            check_use(author, op, heir, (user for user, _ in old._uses))
     return fresh
 
 
-def _regions_around(op: Operation | None) -> list[Region | None]:
-    regions = []
-    while op is not None and op._block is not None:
-        regions.append(op._block._region)
-        op = op.parent
-    return regions
+def check_use(author: str, op: Operation, value: Value, users: Iterable[Operation]) -> None:
+    """Check a value that is there already, and that `users` will use once `op` is replaced."""
+    maker = value._op
+    home = value._block if maker is None else maker._block
+    if maker is op:
+        raise refusal(author, op, f"replaces this '{op.name}' with something that uses its own result")
+    if home is None or not home._live:
+        what = f"the result of a '{maker.name}'" if maker else "an argument of a block"
+        raise refusal(author, op, f"uses {what} that was never added, or is erased")
+    place = op if home is op._block else _ancestor_in(home._region, op)
+    if place is None:
+        raise refusal(author, op, f"uses a value from inside a region, which this '{op.name}' cannot see")
+    if maker is not None and place._block is home and not precedes(maker, place):
+        places = [_ancestor_in(home._region, user) for user in users]
+        if any(at and at._block is home and not precedes(maker, at) for at in places) and _is_ordered(home):
+            raise refusal(author, op, f"uses the result of a '{maker.name}' before that is defined")
+
+
+def _ancestor_in(region: Region | None, op: Operation) -> Operation | None:
+    """The op, or the one around it, that stands in this region. None if there is none, or an isolated op is between."""
+    while op._block is not None and op._block._region is not region:
+        if (parent := op.parent) is None or ISOLATED in parent.traits:
+            return None
+        op = parent
+    return op if op._block is not None else None
+
+
+def _is_ordered(block: Block) -> bool:
+    """Whether definitions must come before uses, as they need not in a graph region or an unreachable block."""
+    region, owner = block._region, block.parent
+    assert region is not None and owner is not None
+    if len(region._blocks) > 1:
+        return block in dominator_tree(region)
+    return GRAPH_REGIONS not in owner.traits and not isinstance(owner, UnregisteredOp)
 
 
 def _split(block: Block, first_moved: Operation | None, detour: Sequence[Block]) -> None:
@@ -184,6 +225,7 @@ def absorb_successor(branch: Operation) -> None:
     """Replace a branch with the ops of its target, to which nothing else leads. That is left for `erase_blocks`."""
     block, (target,) = branch._block, branch._successors
     assert block is not None
+    require_free("block merging", branch)
     for argument, value in zip(target._arguments, branch._operands, strict=True):
         _hand_over(argument, value)
     blocks.erase(branch)
@@ -207,11 +249,6 @@ def move_to_front(op: Operation, block: Block) -> None:
 
 def erase_blocks(dead: Sequence[Block]) -> None:
     """Remove blocks of one region that nothing else branches to or uses a value of."""
-    for block in dead:
-        for value in block._arguments:
-            value.name = None
-        for op in block:
-            blocks.erase(op)
-        block._live = False
-    if dead and (region := dead[0]._region):
-        region._blocks = [block for block in region._blocks if block._live]
+    if dead:
+        require_free("the removal of blocks", dead[0].parent)
+        blocks.remove_blocks(dead)

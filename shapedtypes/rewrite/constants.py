@@ -15,6 +15,15 @@ from .commit import move_to_front
 _Key = tuple[Block, type[Operation], Type, tuple[tuple[str, Attribute], ...]]
 
 
+def _kind_for(constant: Attribute) -> type[Operation]:
+    return ub.PoisonOp if constant is ub.POISON else arith.ConstantOp
+
+
+def accepted(constant: Attribute) -> Attribute:
+    """The attribute as its constant op holds it. Raises if no such op can."""
+    return _kind_for(constant)._schema.fields["value"].accepted(constant)
+
+
 class ConstantPool:
     def __init__(self, root: Operation) -> None:
         self._root = root
@@ -52,14 +61,16 @@ class ConstantPool:
         """The constant op that is to replace the result `folded`. A new one takes its name and place."""
         source = folded._op
         assert source is not None
-        kind: type[Operation] = ub.PoisonOp if constant is ub.POISON else arith.ConstantOp
+        kind = _kind_for(constant)
         key = self._home(source), kind, folded._type, (("value", constant),)
         if (kept := self._kept.get(key)) is None:
             kept = object.__new__(kind)  # its type is known, so most of the constructor's work can be skipped
-            kept._setup([], None, {"value": kind._schema.fields["value"].accepted(constant)}, (), ())
+            kept._setup([], None, {"value": accepted(constant)}, (), ())
             kept._make_results((folded._type,))
             kept._location, kept._origin = source._location, source._origin
-            kept._results[0]._name, folded.name = folded._name, None
+            kept._results[0]._name = folded._name
+            blocks.suggest_names([kept], key[0])
+            blocks.free_name(folded)
             blocks.insert([kept], key[0], key[0]._first)
             self._keep(kept, key)
         return kept

@@ -8,10 +8,11 @@ from typing import Any
 from ..ir import blocks
 from ..ir.operation import Folded, Operation
 from ..ir.traits import COMMUTATIVE, CONSTANT, SEALED, TERMINATOR, Effect
+from ..ir.trials import Trial, require_free
 from ..ir.values import Value
 from ..types.interning import Attribute
-from .commit import announce, commit, merged_location, refusal, rewire, substitute
-from .constants import ConstantPool
+from .commit import announce, check_use, commit, merged_location, refusal, rewire, substitute
+from .constants import ConstantPool, accepted
 from .legalizing import legalize
 from .patterns import NoMatch, Pattern, PatternIndex, Rewriter
 
@@ -28,7 +29,9 @@ def apply_patterns(
     1000, and once more for each op there is; a replacement counts once more for each 100 ops that it adds.
     Past that, a `RewriteError` names the patterns that go in circles.
     """
-    changed = _Driver(root, patterns, fold, max_depth).run()
+    require_free("apply_patterns", root)
+    with Trial(root) as trial:
+        changed = _Driver(root, patterns, fold, max_depth, trial).run()
     if changed:
         legalize(root)
     return changed
@@ -53,7 +56,10 @@ def rewritable_ops(ops: Iterable[Operation]) -> Iterator[Operation]:
 
 
 class _Driver:
-    def __init__(self, root: Operation, patterns: Iterable[Pattern[Any]], fold: bool, max_depth: int | None) -> None:
+    def __init__(
+        self, root: Operation, patterns: Iterable[Pattern[Any]], fold: bool, max_depth: int | None, trial: Trial
+    ) -> None:
+        self.trial = trial
         self.root, self.patterns, self.folds = root, PatternIndex(patterns), fold
         self.constants = ConstantPool(root)
         # The worklist is a dict used as a stack, so that it holds an op once and can lose any op in O(1).
@@ -64,7 +70,7 @@ class _Driver:
         self.changed = False
 
     def run(self) -> bool:
-        worklist, patterns, b = self.worklist, self.patterns, Rewriter()
+        worklist, patterns, b, trial = self.worklist, self.patterns, Rewriter(), self.trial
         while worklist:
             op, _ = worklist.popitem()
             if is_dead(op):
@@ -76,7 +82,16 @@ class _Driver:
                     if not isinstance(replacement := pattern._attempt(op, b), NoMatch):
                         self.rewrite(f"pattern '{pattern.name}'", op, b, replacement)
                         break
+                    if trial.undo:
+                        trial.take_back()
         return self.changed
+
+    def conclude(self, author: str, op: Operation) -> None:
+        """A change is made, so the names that its author set stay, whatever an observer does. So do the observer's."""
+        self.changed = True
+        self.trial.keep()
+        announce(author, op)
+        self.trial.keep()
 
     def visit(self, op: Operation | None) -> None:
         """Look at an op again. One inside a sealed op stands for that op."""
@@ -143,8 +158,7 @@ class _Driver:
                 self.release(dead._operands)
         if heirs:
             self.release(heirs)
-        self.changed = True
-        announce(author, op)
+        self.conclude(author, op)
 
     def release(self, values: Sequence[Value]) -> None:
         """These values lost a use. A producer with one left may now merge into its user, and with none is dead."""
@@ -166,7 +180,11 @@ class _Driver:
             left, right = op._operands
             if left.constant is not None and right.constant is None:
                 return self.rewire(f"the fold of '{op.name}'", op, (right, left))
-        return folded is not None and self.apply_fold(f"the fold of '{op.name}'", op, folded)
+        if folded is not None and self.apply_fold(f"the fold of '{op.name}'", op, folded):
+            return True
+        if self.trial.undo:
+            self.trial.take_back()
+        return False
 
     def rewire(self, author: str, op: Operation, operands: Sequence[Value]) -> bool:
         self.lineage[op], before = self.descend(author, op), op._operands
@@ -176,8 +194,7 @@ class _Driver:
                 self.visit(user)
         self.release(before)
         self.visit(op)
-        self.changed = True
-        announce(author, op)
+        self.conclude(author, op)
         return True
 
     def apply_fold(self, author: str, op: Operation, folded: Folded) -> bool:
@@ -185,9 +202,13 @@ class _Driver:
             if any(value._op is op for value in folded._operands):  # a cycle, as dead code may have
                 return False
             if _differs_only_in_operands(op, folded):
+                for value in folded._operands:
+                    if value not in op._operands:
+                        check_use(author, op, value, (op,))
                 return folded._operands != op._operands and self.rewire(author, op, folded._operands)
             skipped = {value._op: None for value in op._operands if value not in folded._operands}
-            if absorbed := [other for other in skipped if other is not None and CONSTANT not in other.traits]:
+            absorbed = [other for other in skipped if other is not None and CONSTANT not in other.traits]
+            if absorbed and folded._block is None:
                 folded._location, folded._origin = merged_location([op, *absorbed]), op._origin
             self.rewrite(author, op, Rewriter(), folded)
             return True
@@ -199,6 +220,12 @@ class _Driver:
                 return False
             if (found := getattr(part, "type", None) or result._type) is not result._type:
                 raise refusal(author, op, f"replaces this '{op.name}' with {found}, but its users need {result._type}")
+        if len(parts) > 1:  # no constant is made for one result, only for another to be refused
+            for part, result in zip(parts, op._results, strict=True):
+                if isinstance(part, Value):
+                    check_use(author, op, part, result.users)
+                else:
+                    accepted(part)
         values, pooled = [], True
         for part, result in zip(parts, op._results, strict=True):
             if isinstance(part, Value):

@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeAlias, TypeVar, get_args, overload
 from ..ir.blocks import Block
 from ..ir.locations import Location
 from ..ir.operation import Operation
+from ..ir.trials import Trial, require_free
 from ..ir.values import UnexpectedTypeError, Value
 from ..types.errors import FollowError
 from .commit import announce, commit, merged_location, refusal
@@ -58,8 +59,10 @@ class Rewriter:
     def replace(self, op: Operation, replacement: Value | Operation | Sequence[Value] | None, *, author: str) -> None:
         """Commit the added ops and the replacement now; None deletes the op. `author` names the change in errors.
 
-        This is for a pass that picks its ops itself, with a new `Rewriter()` for each. A pattern never calls it.
+        This is for a pass that picks its ops itself, with a new `Rewriter()` for each. Inside a pattern, fold or
+        mutator method it raises `RewriteError`.
         """
+        require_free(author, op)
         self._commit(author, op, replacement)
         announce(author, op)
 
@@ -164,5 +167,8 @@ class PatternIndex(dict[type[Operation], list[Pattern[Any]]]):
 
 def explain(op: Operation, patterns: Iterable[Pattern[Any]]) -> dict[str, str | None]:
     """For each pattern that is for this op, by name: why it does not match, or None if it does. Nothing changes."""
-    outcomes = {candidate.name: candidate._attempt(op, Rewriter()) for candidate in PatternIndex(patterns)[type(op)]}
+    outcomes = {}
+    for candidate in PatternIndex(patterns)[type(op)]:
+        with Trial(op):
+            outcomes[candidate.name] = candidate._attempt(op, Rewriter())
     return {name: outcome.reason if isinstance(outcome, NoMatch) else None for name, outcome in outcomes.items()}

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from typing import Any, ClassVar, TypeVar
 
 from ..ir.operation import Operation
+from ..ir.trials import Trial, require_free
+from .commit import announce
 from .legalizing import legalize
 from .patterns import Rewriter, annotated_classes
 
@@ -73,21 +75,27 @@ class Mutator(_Dispatching):
 
     def run(self, root: Operation, *, reverse: bool = False) -> bool:
         """Mutate what is inside `root`, last op first if `reverse`. Returns whether anything changed."""
-        changed = self._sweep(root, reverse)
+        require_free(type(self).__name__, root)
+        with Trial(root) as trial:
+            changed = self._sweep(root, reverse, trial)
         if changed:
             legalize(root)
         return changed
 
-    def _sweep(self, root: Operation, reverse: bool) -> bool:
+    def _sweep(self, root: Operation, reverse: bool, trial: Trial) -> bool:
         changed = False
         for region in reversed(root._regions) if reverse else root._regions:
             for block in region._blocks[:: -1 if reverse else 1]:
                 for op in list(reversed(block) if reverse else block):
                     if op._regions:
-                        changed |= self._sweep(op, reverse)
+                        changed |= self._sweep(op, reverse, trial)
                     if method := self._method_for(op):
                         self.rewriter = Rewriter()
                         if (outcome := method(op)) is not op:
-                            self.rewriter.replace(op, outcome, author=f"{type(self).__name__}.{method.__name__}")
+                            author = f"{type(self).__name__}.{method.__name__}"
+                            self.rewriter._commit(author, op, outcome)
+                            trial.keep()
+                            announce(author, op)
                             changed = True
+                        trial.keep()
         return changed

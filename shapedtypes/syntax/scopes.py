@@ -7,6 +7,7 @@ from typing import Any
 from ..ir.blocks import Block
 from ..ir.errors import ParseError
 from ..ir.locations import Origin
+from ..ir.names import as_name
 from ..ir.operation import Operation
 from ..ir.values import Value
 from ..types.interning import Type
@@ -99,9 +100,8 @@ class Scopes:
                 self.define(f"{token}#{number}", results[position + number], offset)
             position += count
         if results and results[0]._name is None and self.keep_names:
-            self.unnamed += [
-                (v, name) for v, name in zip(results, op.result_names(), strict=False) if name and not v._name
-            ]
+            suggested = zip(results, op.result_names(), strict=False)
+            self.unnamed += [(value, as_name(op, name)) for value, name in suggested if name and not value._name]
 
     def note_uses(self, op: Operation) -> None:
         if early := [value for value in op._operands if value in self.promised]:

@@ -22,8 +22,7 @@ from ..ir import (
     UnregisteredOp,
 )
 from ..ir.dominance import dominator_tree
-from ..rewrite import Rewriter
-from ..rewrite.commit import merged_location
+from ..rewrite.commit import merge
 from ._graphs import postorder, reversed_graph
 
 _State: TypeAlias = object
@@ -79,8 +78,7 @@ def _merge_in_block(block: Block, known: _Known, state: _State) -> None:
             place = block if op.parents or op.name == "linalg.index" else None
             kept = known.setdefault((_key(op), state if effect is Effect.READ else None, place), op)
             if kept is not op:
-                kept._location = merged_location([kept, op])
-                Rewriter().replace(op, kept.results, author="cse")
+                merge("cse", op, kept)
 
 
 def _key(op: Operation) -> Hashable:

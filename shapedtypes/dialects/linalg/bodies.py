@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ...ir import COMMUTATIVE, Block, IRError, Operation, Region, Value, lookup_op, verify
+from ...ir.blocks import share
 from ...ir.schema import spell_types
 from ...ir.unregistered import unregistered_class
 from ...types.attributes import DictionaryAttr
@@ -161,7 +162,7 @@ def implied_body(recipe: Recipe, elements: tuple[Type, ...]) -> Region | str:
     if value.type is not elements[-1]:
         return f"it computes {value.type}, but its init holds {elements[-1]}"
     block.add(YieldOp([value]))
-    return Region(block)
+    return share(Region(block))
 
 
 def outline(body: Region, *, commute: bool = False) -> list[Hashable]:

@@ -55,8 +55,9 @@ def _join_chains(region: Region) -> None:
     for block in region.blocks:  # only the first block of a chain takes ops in, so that none moves twice
         while block not in absorbed and isinstance(end := block.terminator, cf.BranchOp) and end.target in absorbed:
             absorb_successor(end)
-            announce("block merging", end)
     erase_blocks(list(absorbed))
+    for branch in absorbed.values():  # only now, since the IR is not valid while the emptied blocks are in it
+        announce("block merging", branch)
 
 
 PATTERNS = (branch_with_select,)

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 from shapedtypes.ir.locations import Location
-from shapedtypes.syntax.resources import Blob
+from shapedtypes.types.extensions import Blob
 from shapedtypes.types.interning import Interned
 class Spellings(dict[Interned, str]):
     blobs: dict[str, Blob]

@@ -1,1 +1,0 @@
-Blob = tuple[bytes, int]
