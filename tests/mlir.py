@@ -2,43 +2,34 @@
 
 import os
 import re
-import shutil
-import subprocess
 
 import pytest
 
 from shapedtypes.ir import IRError
 from shapedtypes.syntax import parse_module, print_ir
-
-MARKER = "// -----"
+from tools.fuzz.toolchain import Failure, find_tool, optimize_each, run_capped
 
 
 def tool(name):
-    path = shutil.which(f"{name}-22")
-    if path is None:
-        reason = f"{name}-22 is not installed (Debian's mlir-22-tools has it)"
-        (pytest.fail if os.environ.get("SHAPEDTYPES_REQUIRE_PEERS") else pytest.skip)(reason)
-    return path
+    try:
+        return find_tool(name)
+    except FileNotFoundError as error:
+        reason = str(error)
+    (pytest.fail if os.environ.get("SHAPEDTYPES_REQUIRE_PEERS") else pytest.skip)(reason)
 
 
 def mlir_opt(text, *flags):
     """What `mlir-opt` prints for a program that it must accept."""
-    command = [tool("mlir-opt"), "--allow-unregistered-dialect", *flags]
-    run = subprocess.run(command, input=text, capture_output=True, encoding="utf-8", timeout=120)
+    run = run_capped([tool("mlir-opt"), "--allow-unregistered-dialect", "--mlir-disable-threading", *flags], text)
     assert run.returncode == 0, f"{run.stderr}\n{text}"
     return run.stdout
 
 
 def mlir_each(cases, *flags):
     """What `mlir-opt` prints for each program, in one run: "" where it refuses one, and None where it crashes."""
-    command = [tool("mlir-opt"), "--allow-unregistered-dialect", "--split-input-file", *flags]
-    joined = f"\n{MARKER}\n".join(cases) + "\n"
-    run = subprocess.run(command, input=joined, capture_output=True, encoding="utf-8", errors="replace", timeout=120)
-    outputs = [part.strip("\n") for part in re.split(rf"(?m)^{MARKER}$", run.stdout)]
-    if run.returncode in (0, 1) and len(outputs) == len(cases):
-        return outputs
-    half = len(cases) // 2
-    return mlir_each(cases[:half], *flags) + mlir_each(cases[half:], *flags) if half else [None]
+    tool("mlir-opt")
+    outputs = optimize_each(cases, ["--allow-unregistered-dialect", *flags])
+    return [(None if output.is_crash else "") if isinstance(output, Failure) else output for output in outputs]
 
 
 def normal_forms(cases):

@@ -2,35 +2,21 @@
 
 import io
 import re
-import subprocess
-from pathlib import Path
 
 from shapedtypes.interpreter import run
 from shapedtypes.syntax import parse_module
+from tools.fuzz import toolchain
 
 from .mlir import mlir_opt, tool
 
+# Some tests have ops that the fuzzer's plain lowering does not take.
+_BUFFERIZED = toolchain.LOWERING.index("--convert-linalg-to-loops")
 LOWERING = (
-    "--math-expand-ops=ops=fpowi",
     "--arith-expand",
-    "--lower-vector-mask",
-    "--lower-vector-multi-reduction",
-    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops function-boundary-type-conversion=identity-layout-map",
-    "--convert-linalg-to-loops",
+    *toolchain.LOWERING[:_BUFFERIZED],
     "--scf-forall-to-for",
-    "--convert-vector-to-scf=full-unroll",
     "--expand-realloc",
-    "--expand-strided-metadata",
-    "--convert-vector-to-scf",
-    "--lower-affine",
-    "--convert-scf-to-cf",
-    "--convert-vector-to-llvm",
-    "--convert-math-to-llvm",
-    "--convert-math-to-libm",
-    "--convert-vector-to-llvm",
-    "--finalize-memref-to-llvm",
-    "--convert-to-llvm",
-    "--reconcile-unrealized-casts",
+    *toolchain.LOWERING[_BUFFERIZED:],
 )
 
 
@@ -47,12 +33,8 @@ def printed_by_us(text):
 
 def printed_by_mlir(text, before=()):
     """What `@main()` prints when MLIR compiles and runs it, after the passes in `before`."""
-    runner = Path(tool("mlir-runner")).resolve()
-    library = next((runner.parents[1] / "lib").glob("libmlir_c_runner_utils.so*"))
-    command = [runner, "-O0", "-e", "main", "--entry-point-result=void", f"--shared-libs={library}"]
-    done = subprocess.run(
-        command, input=mlir_opt(text, *before, *LOWERING), capture_output=True, text=True, timeout=120
-    )
+    tool("mlir-runner")
+    done = toolchain.run_main(mlir_opt(text, *before, *LOWERING))
     assert done.returncode == 0, done.stderr
     return done.stdout
 

@@ -25,6 +25,7 @@ __all__ = [
     "element_types",
     "generic_programs",
     "memref_types",
+    "mixed_programs",
     "rank_reductions",
     "ranked_tensor_types",
     "reassociations",
@@ -40,12 +41,14 @@ __all__ = [
 if TYPE_CHECKING:
     from .convolutions import convolution_programs
     from .generics import generic_programs
+    from .mixed import mixed_programs
     from .slices import reshape_programs, slice_programs
     from .vectors import contraction_programs, transfer_programs
 else:
     _HOMES = {
         "convolution_programs": "convolutions",
         "generic_programs": "generics",
+        "mixed_programs": "mixed",
         "reshape_programs": "slices",
         "slice_programs": "slices",
         "contraction_programs": "vectors",

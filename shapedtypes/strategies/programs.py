@@ -8,13 +8,18 @@ from hypothesis import strategies as st
 
 from ..dialects.builtin import ModuleOp
 from ..dialects.func import FuncOp, ReturnOp
-from ..ir import Block, Region, Value, verify
+from ..ir import Block, Operation, Region, Value, verify
 from ..types.interning import Type
 from ..types.scalars import FunctionType, f32, i8, i32
 
 RUNNABLE_ELEMENTS: st.SearchStrategy[Type] = st.sampled_from([i32, f32, i8])
-SMALL_SIZES: st.SearchStrategy[int] = st.sampled_from([1, 2, 3, 1, 4])
-"""Sizes for programs: unit dims are common, and the rest are large enough for a wrong index to show."""
+
+
+def module_of(*ops: Operation) -> ModuleOp:
+    """A verified module."""
+    module = ModuleOp(Region(Block(ops=ops)))
+    verify(module)
+    return module
 
 
 def function_program(argument_types: Sequence[Type], body: Callable[..., Sequence[Value]]) -> ModuleOp:
@@ -22,7 +27,5 @@ def function_program(argument_types: Sequence[Type], body: Callable[..., Sequenc
     block = Block(argument_types)
     results = body(block, *block.arguments)
     block.add(ReturnOp(results))
-    function = FuncOp("main", FunctionType(argument_types, [value.type for value in results]), Region(block))
-    module = ModuleOp(Region(Block(ops=[function])))
-    verify(module)
-    return module
+    signature = FunctionType(argument_types, [value.type for value in results])
+    return module_of(FuncOp("main", signature, Region(block)))

@@ -7,6 +7,7 @@ from shapedtypes.strategies.derived import builder_chains
 from shapedtypes.strategies.derived import rank_reductions
 from shapedtypes.strategies.derived import reassociations
 from shapedtypes.strategies.generics import generic_programs
+from shapedtypes.strategies.mixed import mixed_programs
 from shapedtypes.strategies.slices import reshape_programs
 from shapedtypes.strategies.slices import slice_programs
 from shapedtypes.strategies.types import element_types
@@ -17,4 +18,4 @@ from shapedtypes.strategies.types import shapes
 from shapedtypes.strategies.types import vector_types
 from shapedtypes.strategies.vectors import contraction_programs
 from shapedtypes.strategies.vectors import transfer_programs
-__all__ = ['BuilderCall', 'BuilderChain', 'RankReduction', 'arrays', 'builder_chains', 'contraction_programs', 'convolution_programs', 'element_types', 'generic_programs', 'memref_types', 'rank_reductions', 'ranked_tensor_types', 'reassociations', 'reshape_programs', 'shaped_types', 'shapes', 'slice_programs', 'transfer_programs', 'vector_types']
+__all__ = ['BuilderCall', 'BuilderChain', 'RankReduction', 'arrays', 'builder_chains', 'contraction_programs', 'convolution_programs', 'element_types', 'generic_programs', 'memref_types', 'mixed_programs', 'rank_reductions', 'ranked_tensor_types', 'reassociations', 'reshape_programs', 'shaped_types', 'shapes', 'slice_programs', 'transfer_programs', 'vector_types']

@@ -1,0 +1,104 @@
+"""The verdict on a program and a pipeline."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Sequence
+from enum import Enum
+from itertools import zip_longest
+from typing import NamedTuple
+
+from shapedtypes.interpreter import ExecutionError, run
+from shapedtypes.syntax import parse_module
+
+from .compiling import numbers_in, printed_by_each
+from .passes import Passes
+from .toolchain import Failure, optimize_each
+
+
+class Outcome(Enum):
+    SAME = "changed in its shaped ops, and prints the same"
+    TIDIED = "changed only in constants and scalar ops, and prints the same"
+    UNCHANGED = "left unchanged"
+    UNRUNNABLE = "MLIR cannot run the original"
+    DISPUTED = "MLIR and the interpreter disagree on the original"
+    UNDEFINED = "the interpreter cannot run the original"
+    PASS_FAILS = "a pass fails"
+    INVALID = "MLIR's verifier refuses the output"
+    BREAKS = "MLIR cannot run the output"
+    DIFFERS = "the output prints other values"
+
+    @property
+    def is_fault(self) -> bool:
+        return self not in (Outcome.SAME, Outcome.TIDIED, Outcome.UNCHANGED, Outcome.UNRUNNABLE, Outcome.DISPUTED)
+
+
+class Case(NamedTuple):
+    program: str
+    flags: tuple[str, ...]
+
+
+class Verdict(NamedTuple):
+    outcome: Outcome
+    detail: str = ""
+
+
+_Printed = list[str] | Failure
+
+
+def judge(cases: Sequence[Case], passes: Passes) -> list[Verdict]:
+    outputs = [passes.run(*case) for case in cases]
+    originals = list(dict.fromkeys(case.program for case in cases))
+    printed = dict(zip(originals, printed_by_each(originals), strict=True))
+    changed = {
+        n: output
+        for n, (case, output) in enumerate(zip(cases, outputs, strict=True))
+        if isinstance(output, str) and output.strip() != case.program.strip()
+    }
+    runnable = [n for n in changed if not isinstance(printed[cases[n].program], Failure)]
+    after = dict(zip(runnable, printed_by_each([changed[n] for n in runnable]), strict=True))
+    unrun = [n for n in changed if not isinstance(after.get(n), list)]
+    verified = dict(zip(unrun, optimize_each([changed[n] for n in unrun], []), strict=True))
+    verdicts = []
+    for n, (case, output) in enumerate(zip(cases, outputs, strict=True)):
+        if isinstance(output, Failure):
+            verdicts.append(Verdict(Outcome.PASS_FAILS, output.reason))
+        elif isinstance(refusal := verified.get(n), Failure) and _is_valid(case.program):
+            verdicts.append(Verdict(Outcome.INVALID, refusal.reason))
+        else:
+            verdicts.append(_compare(case.program, output, printed[case.program], after.get(n)))
+    return verdicts
+
+
+def _is_valid(program: str) -> bool:
+    return isinstance(optimize_each([program], [])[0], str)
+
+
+def _compare(program: str, rewritten: str, before: _Printed, after: _Printed | None) -> Verdict:
+    output = io.StringIO()
+    try:
+        run(parse_module(program), function="main", output=output)
+    except ExecutionError as error:
+        return Verdict(Outcome.UNDEFINED, error.message)
+    if isinstance(before, Failure):
+        return Verdict(Outcome.UNRUNNABLE, before.reason)
+    if (expected := numbers_in(output.getvalue())) != before:
+        return Verdict(Outcome.DISPUTED, _difference(expected, before))
+    if after is None:
+        return Verdict(Outcome.UNCHANGED)
+    if isinstance(after, Failure):
+        return Verdict(Outcome.BREAKS, after.reason)
+    if after != before:
+        return Verdict(Outcome.DIFFERS, _difference(before, after))
+    return Verdict(Outcome.TIDIED if _shaped_ops(rewritten) == _shaped_ops(program) else Outcome.SAME)
+
+
+def _shaped_ops(program: str) -> list[str]:
+    lines = re.sub(r"[%#][\w-]+", "", program).splitlines()
+    return [line for line in lines if re.search("(tensor|memref|vector)<", line) and "arith.constant" not in line]
+
+
+def _difference(expected: Sequence[str], found: Sequence[str]) -> str:
+    pairs = enumerate(zip_longest(expected, found, fillvalue="missing"))
+    return next(f"number {n} is {other}, not {wanted}" for n, (wanted, other) in pairs if wanted != other)

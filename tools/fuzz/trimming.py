@@ -1,0 +1,43 @@
+"""Programs with one op less, for the last steps of shrinking. They may be undefined, which the judge notices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from shapedtypes import ShapedTypesError
+from shapedtypes.dialects import func, memref
+from shapedtypes.ir import Operation, clone, verify
+from shapedtypes.rewrite import Rewriter
+from shapedtypes.syntax import parse_module, print_ir
+from shapedtypes.transforms import remove_dead_ops
+
+
+def without_an_op(program: str) -> Iterator[str]:
+    """Each op goes in turn, last first: its users take an operand of the same type, and dead ops go with it."""
+    module = parse_module(program)
+    for position, op in reversed(list(enumerate(module.walk()))):
+        if op is module or op.is_terminator or (isinstance(op, func.FuncOp) and op.sym_name == "main"):
+            continue
+        if _stand_ins(op) is None or _is_named_in(op, program):
+            continue
+        copy = clone(module)
+        target = list(copy.walk())[position]
+        try:
+            Rewriter().replace(target, [target.operands[n] for n in _stand_ins(op) or ()], author="shrinking")
+            remove_dead_ops(copy)
+            verify(copy)
+        except ShapedTypesError:
+            continue
+        yield print_ir(copy)
+
+
+def _stand_ins(op: Operation) -> list[int] | None:
+    """For each result, the position of an operand of its type."""
+    types = list(op.operand_types)
+    return [types.index(type) for type in op.result_types] if set(op.result_types) <= set(types) else None
+
+
+def _is_named_in(op: Operation, program: str) -> bool:
+    if not isinstance(op, func.FuncOp | memref.GlobalOp):
+        return False
+    return program.count(f"@{op.sym_name} ") + program.count(f"@{op.sym_name}(") > 1
