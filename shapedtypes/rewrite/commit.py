@@ -50,6 +50,15 @@ def observe(observer: Callable[[Change], None]) -> Iterator[None]:
         _OBSERVERS.reset(token)
 
 
+@contextmanager
+def unobserved() -> Iterator[None]:
+    token = _OBSERVERS.set(())
+    try:
+        yield
+    finally:
+        _OBSERVERS.reset(token)
+
+
 def announce(author: str, op: Operation) -> None:
     for observer in _OBSERVERS.get():
         observer(Change(author, op))

@@ -13,7 +13,7 @@ from ..ir.values import Value
 from ..types.interning import Attribute
 from .commit import announce, check_use, commit, merged_location, refusal, rewire, substitute
 from .constants import ConstantPool, accepted
-from .legalizing import legalize
+from .legalizing import legalize, valid_if_stopped
 from .patterns import NoMatch, Pattern, PatternIndex, Rewriter
 
 
@@ -30,10 +30,11 @@ def apply_patterns(
     Past that, a `RewriteError` names the patterns that go in circles.
     """
     require_free("apply_patterns", root)
-    with Trial(root) as trial:
-        changed = _Driver(root, patterns, fold, max_depth, trial).run()
-    if changed:
-        legalize(root)
+    with valid_if_stopped(root):
+        with Trial(root) as trial:
+            changed = _Driver(root, patterns, fold, max_depth, trial).run()
+        if changed:
+            legalize(root)
     return changed
 
 

@@ -2,9 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from ..dialects._operands import InspectsOperands
 from ..ir.operation import Operation
+from ..ir.trials import holding
+from .commit import unobserved
 from .patterns import Rewriter
+
+
+@contextmanager
+def valid_if_stopped(root: Operation) -> Iterator[None]:
+    """Around a pass, so that one which an observer or a pattern cuts short still takes its last step."""
+    try:
+        yield
+    except Exception:
+        if not holding(root):  # or the pass was refused before it changed anything
+            with unobserved():
+                legalize(root)
+        raise
 
 
 def legalize(root: Operation) -> None:

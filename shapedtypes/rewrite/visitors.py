@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar
 from ..ir.operation import Operation
 from ..ir.trials import Trial, require_free
 from .commit import announce
-from .legalizing import legalize
+from .legalizing import legalize, valid_if_stopped
 from .patterns import Rewriter, annotated_classes
 
 _Op = TypeVar("_Op", bound=Operation)
@@ -76,10 +76,11 @@ class Mutator(_Dispatching):
     def run(self, root: Operation, *, reverse: bool = False) -> bool:
         """Mutate what is inside `root`, last op first if `reverse`. Returns whether anything changed."""
         require_free(type(self).__name__, root)
-        with Trial(root) as trial:
-            changed = self._sweep(root, reverse, trial)
-        if changed:
-            legalize(root)
+        with valid_if_stopped(root):
+            with Trial(root) as trial:
+                changed = self._sweep(root, reverse, trial)
+            if changed:
+                legalize(root)
         return changed
 
     def _sweep(self, root: Operation, reverse: bool, trial: Trial) -> bool:

@@ -27,7 +27,7 @@ from ..ir import (
     lookup_symbol,
 )
 from ..rewrite import Rewriter
-from ..rewrite.legalizing import legalize
+from ..rewrite.legalizing import legalize, valid_if_stopped
 from ..types.attributes import ArrayAttr, DictionaryAttr, DistinctAttr, SymbolRefAttr, spell_name
 from ..types.extensions import DialectAttr, OpaqueAttr
 from ..types.interning import Attribute
@@ -51,8 +51,9 @@ def inline(module: Operation, *, max_ops: int = 100_000) -> None:
     The pass copies at most `max_ops` more ops than the private functions hold, and leaves each call that would take
     it past that.
     """
-    _Inliner(module, max_ops).run()
-    legalize(module)
+    with valid_if_stopped(module):
+        _Inliner(module, max_ops).run()
+        legalize(module)
 
 
 class _Callee(NamedTuple):

@@ -216,6 +216,38 @@ def test_an_observer_sees_valid_ir_after_every_change(step):
     assert seen
 
 
+ZERO_STEP = """
+func.func private @loop(%step: index) {
+  cf.br ^next(%step : index)
+^next(%s: index):
+  scf.parallel (%i) = (%s) to (%s) step (%s) { "some.effect"() : () -> () }
+  return
+}
+func.func @f(%n: index) {
+  %c0 = arith.constant 0 : index
+  call @loop(%c0) : (index) -> ()
+  cf.br ^next(%c0 : index)
+^next(%s: index):
+  %zero = arith.subi %n, %n : index
+  scf.parallel (%i) = (%n) to (%n) step (%s) { "some.effect"() : () -> () }
+  scf.parallel (%i) = (%n) to (%n) step (%zero) { "some.effect"() : () -> () }
+  return
+}"""
+
+
+@pytest.mark.parametrize("step", [canonicalize, inline])
+def test_an_observer_that_raises_leaves_valid_ir(step):
+    changes = []
+    with observe(changes.append):
+        step(parse_module(ZERO_STEP))
+    assert any("legalization" in change.author for change in changes)
+    for count in range(len(changes)):
+        module, allowed = parse_module(ZERO_STEP), [None] * count
+        with observe(lambda change, allowed=allowed: allowed.pop()), pytest.raises(IndexError):
+            step(module)
+        verify(module)
+
+
 class LayerOp(Operation, name="atomicity.layer", traits=(PURE,)):
     source: Value = operand(i32)
     label: str = attribute(codecs.STRING)

@@ -9,7 +9,7 @@ from ...ir import Operation, Region
 from ...ir.dominance import dominator_tree
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...rewrite.commit import absorb_successor, announce, erase_blocks
-from ...rewrite.legalizing import legalize
+from ...rewrite.legalizing import legalize, valid_if_stopped
 
 
 @pattern
@@ -31,15 +31,15 @@ def branch_with_select(op: cf.CondBranchOp, b: Rewriter) -> Replacement:
 def simplify_blocks(module: Operation) -> bool:
     """Remove the blocks that cannot be reached, and join chains of blocks. Returns whether anything changed."""
     changed = False
-    for op in module.walk():
-        for region in op.regions:
+    with valid_if_stopped(module):
+        for region in (region for op in module.walk() for region in op.regions):
             if (count := len(region.blocks)) > 1:
                 reached = dominator_tree(region)
                 erase_blocks([block for block in region.blocks if block not in reached])
                 _join_chains(region)
                 changed |= len(region.blocks) < count
-    if changed:
-        legalize(module)
+        if changed:
+            legalize(module)
     return changed
 
 
