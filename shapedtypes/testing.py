@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
+from . import interpreter  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from .interpreter.culprits import find_culprit
 from .interpreter.equivalence import Comparison, compare
 from .ir import Operation, clone, verify

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..ir import Folded, Value, attribute, operand, result
 from ..ir.constraints import FLOAT_LIKE, INTEGER_LIKE
+from . import arith  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from .arith.families import (
     FASTMATH,
     FASTMATH_SYNTAX,

@@ -15,6 +15,8 @@ DIALECTS = (
 COMPLETE_DIALECTS = frozenset(DIALECTS) - {"affine", "bufferization", "linalg", "memref"}
 """Those of which every op is declared, so that any other name in them is a mistake."""
 OPS: dict[str, type[Operation]] = {}
+_PACKAGE = "shapedtypes.dialects"
+_UNLOADED = set(DIALECTS)
 
 
 def register(cls: type[Operation]) -> None:
@@ -26,6 +28,10 @@ def register(cls: type[Operation]) -> None:
 
 def lookup_op(name: str) -> type[Operation] | None:
     """The class that is declared under this name, such as `"arith.addi"`."""
-    if name not in OPS and (dialect := name.partition(".")[0]) in DIALECTS:
-        import_module(f"shapedtypes.dialects.{dialect}")
+    dialect = name.partition(".")[0]
+    # One of our classes may be there while another thread is still loading the rest of its dialect.
+    if dialect in _UNLOADED and (name not in OPS or OPS[name].__module__.startswith(f"{_PACKAGE}.")):
+        import_module(_PACKAGE)
+        import_module(f"{_PACKAGE}.{dialect}")
+        _UNLOADED.discard(dialect)
     return OPS.get(name)

@@ -1,5 +1,6 @@
 """MLIR's text format: reading and writing programs, and what an op's own syntax is written with."""
 
+from .. import ir  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from . import codecs
 from .draft import Draft
 from .files import parse_file, parse_module, print_ir

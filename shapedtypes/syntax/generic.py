@@ -125,5 +125,6 @@ def _near_name(name: str) -> str:
 
     for dialect in DIALECTS:
         lookup_op(f"{dialect}.")
-    near = [known for known in OPS if known.partition(".")[2] == name] or get_close_matches(name[:100], OPS, 1, 0.8)
+    names = list(OPS)  # another thread may be loading a dialect
+    near = [known for known in names if known.partition(".")[2] == name] or get_close_matches(name[:100], names, 1, 0.8)
     return f"; did you mean '{near[0]}'?" if near else ""

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeAlias
 
+from .. import rewrite  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from ..dialects import scf
 from ..ir import (
     COMMUTATIVE,

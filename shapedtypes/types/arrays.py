@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
+
+# isort: split
+import ml_dtypes  # it asks for a module inside NumPy, which could deadlock with a thread that is loading NumPy
 
 from .dims import is_masked
 from .errors import InvalidTypeError

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def _parse(what: str, text: str) -> Any:
-    return import_module("shapedtypes.syntax.attributes").parse_whole(what, text)
+    return import_module("shapedtypes.syntax").attributes.parse_whole(what, text)
 
 
 def parse_type(text: str) -> Type:

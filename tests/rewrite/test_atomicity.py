@@ -217,9 +217,7 @@ def test_an_observer_sees_valid_ir_after_every_change(step):
 
 
 ZERO_STEP = """
-func.func private @loop(%step: index) {
-  cf.br ^next(%step : index)
-^next(%s: index):
+func.func private @loop(%s: index) {
   scf.parallel (%i) = (%s) to (%s) step (%s) { "some.effect"() : () -> () }
   return
 }
