@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache, reduce
 
 import numpy as np
 
 from ..dialects import affine
-from ..types.affine import AffineBinary
+from ..types.affine import AffineBinary, AffineExpr, AffineSymbol
 from ..types.maps import AffineMap
 from .data import Data, any_poison
 from .errors import UndefinedBehaviorError
@@ -25,6 +26,11 @@ def _divisions(map: AffineMap) -> list[AffineBinary]:
     ]
 
 
+def _read_by(expr: AffineExpr, operands: Sequence[Data], num_dims: int) -> list[Data]:
+    symbols = [num_dims + part.position for part in expr.walk() if isinstance(part, AffineSymbol)]
+    return [operands[position] for position in (*expr.dims, *symbols)]
+
+
 @meaning
 def evaluate_map(op: affine.ApplyOp | affine.MinOp | affine.MaxOp, m: Machine) -> Data:
     map, operands = op.map, m.each(op.map_operands)
@@ -34,6 +40,8 @@ def evaluate_map(op: affine.ApplyOp | affine.MinOp | affine.MaxOp, m: Machine) -
     point = values[: map.num_dims], values[map.num_dims :]
     try:
         for expr in _divisions(map):
+            if poison is not None and any(data.has_poison for data in _read_by(expr.rhs, operands, map.num_dims)):
+                raise UndefinedBehaviorError(f"computes {expr} with a divisor that is poison or was never written")
             divisor = np.asarray(expr.rhs.evaluate(*point))
             if np.any(wrong := affine.is_undefined(expr.operator, divisor)):
                 raise UndefinedBehaviorError(f"computes {expr} with the divisor {divisor[wrong][0]}")

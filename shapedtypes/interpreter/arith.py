@@ -140,16 +140,22 @@ def _result_shape(op: Operation, m: Machine, operands: Sequence[Data]) -> tuple[
     return shape
 
 
+def _worst_operand(name: str, position: int, type: Any) -> Array:
+    """Poison may be any number, so an op on it is undefined if it is for the worst one."""
+    worst = (0, -1) if name == "math.ipowi" else (-(1 << type.width >> 1), 0)
+    return np.asarray(type.wrap(worst[position]), storage_dtype(type))
+
+
 def compute(op: ElementwiseOp, operands: Sequence[Data], shape: tuple[int, ...]) -> list[Data]:
     """The results of an op of arith or math, other than `select`, for operands that broadcast to `shape`."""
     name, on_bits = op.name, op.name in ON_BITS
     sources = [element_type_of(value._type) for value in op._operands]
     targets = [element_type_of(value._type) for value in op._results]
-    loaded = []
-    for operand, source in zip(operands, sources, strict=True):
+    loaded, is_at_risk = [], name in MAY_BE_UNDEFINED and any(operand.has_poison for operand in operands)
+    for position, (operand, source) in enumerate(zip(operands, sources, strict=True)):
         values = operand.values
-        if operand.poison is not None and name in MAY_BE_UNDEFINED:  # the number under poison must raise nothing
-            values = np.where(operand.poison, np.ones((), values.dtype), values)
+        if is_at_risk:
+            values = np.where(operand.poison_mask, _worst_operand(name, position, source), values)
         if shape:
             loaded.append(_load(values if values.ndim else values.reshape(1), source, on_bits))
         else:
@@ -158,7 +164,8 @@ def compute(op: ElementwiseOp, operands: Sequence[Data], shape: tuple[int, ...])
     try:
         found = MEANINGS[name](n, *loaded)
     except Undefined as fault:
-        raise UndefinedBehaviorError(str(fault)) from None
+        doubt = ", or may, as it has an operand that is poison or was never written" if is_at_risk else ""
+        raise UndefinedBehaviorError(f"{fault}{doubt}") from None
     parts = found if len(targets) > 1 else (found,)
     stored = [_store(n, part, target, on_bits) for part, target in zip(parts, targets, strict=True)]
     poison = any_poison(operands, shape)

@@ -6,10 +6,10 @@ from ..dialects import bufferization
 from ..types.dims import spell_shape
 from ..types.shaped import MemRefType, UnrankedMemRefType
 from ._shapes import sizes_of
+from .arguments import argument_layout
 from .data import Buffer, Data
 from .errors import UndefinedBehaviorError, UnsupportedError
 from .machine import Machine, meaning
-from .running import argument_layout
 from .tensor import array_shape
 
 

@@ -117,13 +117,14 @@ def any_poison(parts: Sequence[Data], shape: Sequence[int]) -> Array | None:
 class Allocation:
     """A block of memory: its elements along axis 0, and which of them are poison."""
 
-    __slots__ = ("values", "poison", "kind", "is_alive", "base")
+    __slots__ = ("values", "poison", "kind", "is_alive", "is_written", "base")
 
     def __init__(self, values: Array, poison: Array, kind: str, base: Allocation | None = None) -> None:
         self.values, self.poison = values, poison
         self.kind = kind
         """One of "heap", "stack", "argument", "global" and "constant"."""
         self.is_alive: bool = True
+        self.is_written: bool = False
         self.base = base
         """The allocation whose bytes this one reads as another type, if there is one."""
 
@@ -151,6 +152,7 @@ class Buffer:
             raise UndefinedBehaviorError("uses a buffer after its memory was freed")
         if writing and owner.kind == "constant":
             raise UndefinedBehaviorError("writes to a constant buffer")
+        owner.is_written |= writing
         if self._views is None:
             low, high = extent(self.offset, self.sizes, self.strides)
             if low < high and not (low >= 0 and high <= len(self.allocation.values)):

@@ -14,7 +14,7 @@ from ..dialects.func import FuncOp
 from ..dialects.memref import GlobalOp
 from ..ir import Operation
 from ..ir.symbols import symbol_name
-from ..types.attributes import UnitAttr
+from ..types.attributes import UnitAttr, spell_name
 from ..types.floats import FORMATS
 from ..types.interning import Type
 from ..types.scalars import ComplexType, FloatType
@@ -78,16 +78,22 @@ class Comparison:
 
 
 def functions_of(program: Operation) -> dict[str, FuncOp]:
-    """Every function with a body, by its name. One in a nested module has that module's name or number in front."""
+    """Every function with a body, by its spelled name. That of a nested module, or its number, stands in front."""
     if isinstance(program, FuncOp):
-        return {} if program.body.is_empty else {program.sym_name: program}
+        return {} if program.body.is_empty else {spell_name(program.sym_name): program}
     found: dict[str, FuncOp] = {}
     inner = [op for region in program.regions for block in region.blocks for op in block if op.regions]
     for op in inner:
         found |= functions_of(op) if isinstance(op, FuncOp) else {}
-    for number, op in enumerate(op for op in inner if op.name == "builtin.module"):
-        found |= {f"{symbol_name(op) or number}::@{name}": function for name, function in functions_of(op).items()}
+    for prefix, module in modules_in(program).items():
+        found |= {f"{prefix}::@{name}": function for name, function in functions_of(module).items()}
     return found
+
+
+def modules_in(program: Operation) -> dict[str, Operation]:
+    """The modules directly inside an op, by their spelled names, or else by their numbers."""
+    inner = [op for region in program.regions for block in region.blocks for op in block if op.name == "builtin.module"]
+    return {spell_name(name) if (name := symbol_name(op)) else str(number): op for number, op in enumerate(inner)}
 
 
 def compare(
@@ -150,7 +156,7 @@ def _is_scalable(function: FuncOp) -> bool:
 
 def _trials(function: FuncOp, seed: int) -> Iterator[_Trial]:
     """Runs of the function that are free of undefined behaviour. If there are none, the first fault is raised."""
-    model, rng = SizeModel(function), Random(f"{seed} {function.sym_name}")
+    model, rng = SizeModel(function), Random(f"{seed} {spell_name(function.sym_name)}")
     fault, succeeded, spent = None, False, 0
     # A few scalars cover little of what a function can do, but such a function is also cheap to run again.
     is_scalar = all(element_type_of(found) is found for found in function.function_type.inputs)
@@ -181,7 +187,7 @@ def _trials(function: FuncOp, seed: int) -> Iterator[_Trial]:
 def _observe(function: FuncOp, inputs: list[Array], vscale: int, steps: int, machine: Machine | None = None) -> _Trial:
     machine = machine or Machine(vscale=vscale, max_steps=steps)
     printed = machine.output = io.StringIO()
-    arguments, results = execute(machine, function, inputs)
+    arguments, results = execute(machine, function, inputs, exact=False)
     signature = function.function_type
     outputs = [_Output(f"result {n}", *pair) for n, pair in enumerate(zip(signature.results, results, strict=True))]
     for n, (type, buffer) in enumerate(zip(signature.inputs, arguments, strict=True)):
@@ -191,7 +197,7 @@ def _observe(function: FuncOp, inputs: list[Array], vscale: int, steps: int, mac
             outputs.append(_Output(f"the gaps of buffer argument {n}", None, Data(_written_gaps(buffer))))
     for op, buffer in machine.globals.items():
         if isinstance(op, GlobalOp) and _has_changed(op, held := buffer.read()):
-            outputs.append(_Output(f"the global @{op.sym_name}", op.type, held))
+            outputs.append(_Output(f"the global @{spell_name(op.sym_name)}", op.type, held))
     return _Trial(
         inputs, vscale, [out for out in outputs if out.type or out.data.values.size], printed.getvalue(), machine.steps
     )

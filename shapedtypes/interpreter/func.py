@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ..dialects import func
 from ..ir import Operation, lookup_symbol
+from ..types.attributes import spell_name
 from .errors import UndefinedBehaviorError, UnsupportedError
 from .machine import Machine, Runtime, meaning
 
@@ -12,7 +13,7 @@ def _call(m: Machine, callee: Operation | None, arguments: list[Runtime]) -> lis
     if not isinstance(callee, func.FuncOp):
         raise UndefinedBehaviorError("calls something that is not a function")
     if callee.body.is_empty:
-        raise UnsupportedError(f"calls @{callee.sym_name}, which has no body")
+        raise UnsupportedError(f"calls @{spell_name(callee.sym_name)}, which has no body")
     return m.call(callee.body, arguments)
 
 

@@ -11,7 +11,7 @@ from ..dialects import arith, memref
 from ..dialects.arith.families import ElementwiseOp
 from ..dialects.memref.allocation import Allocation as AllocatingOp
 from ..ir import Value, lookup_symbol
-from ..types.attributes import UNIT
+from ..types.attributes import UNIT, spell_name
 from ..types.dense import element_bytes
 from ..types.dims import DYNAMIC, spell_shape
 from ..types.interning import Type
@@ -122,11 +122,11 @@ def alloca_scope(op: memref.AllocaScopeOp, m: Machine) -> list[Runtime]:
 def get_global(op: memref.GetGlobalOp, m: Machine) -> Buffer:
     declared = lookup_symbol(op, op.symbol)
     if not isinstance(declared, memref.GlobalOp) or declared.initial_value is None:
-        raise UnsupportedError(f"refers to @{op.symbol}, which is defined outside the module")
+        raise UnsupportedError(f"refers to @{spell_name(op.symbol)}, which is defined outside the module")
     if declared not in m.globals:
         made, sizes = declared.type, declared.type.static_shape
         if made.layout and DYNAMIC in (made.offset, *made.strides):
-            raise UnsupportedError(f"refers to @{op.symbol}, whose layout is dynamic")
+            raise UnsupportedError(f"refers to @{spell_name(op.symbol)}, whose layout is dynamic")
         buffer = m.globals[declared] = m.allocate(made, sizes, "global", *_layout(made, sizes))
         if declared.initial_value is not UNIT:
             buffer.write(constant_data(declared.initial_value, sizes))

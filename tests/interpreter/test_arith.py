@@ -322,11 +322,6 @@ def test_undefined_arithmetic_is_reported_with_its_place(line, a, b, message):
         evaluate(f"{line} %a, %b {{i8 i8 i8}}", [1, a], [1, b])
 
 
-def test_the_number_under_poison_is_never_divided_by():
-    divisors = np.ma.masked_array(np.array([2, 0], np.int8), [False, True])
-    assert evaluate("arith.divsi %a, %b {i8 i8 i8}", [6, 6], divisors) == [3, None]
-
-
 @pytest.mark.parametrize("t", [*SMALL_FLOATS, "bf16", "f16"])
 def test_a_double_is_rounded_once_in_each_mode(t):
     format = FORMATS[t]

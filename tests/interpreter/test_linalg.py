@@ -128,7 +128,9 @@ def test_a_real_convolution_takes_few_steps():
 
 def test_small_floats_round_at_every_step():
     ones = np.ones(300, ml_dtypes.bfloat16)
-    (total,) = run(parse_module(function("linalg.dot", *tensors("300 300 .", "bf16"))), ones, ones, ones[0] * 0)
+    (total,) = run(
+        parse_module(function("linalg.dot", *tensors("300 300 .", "bf16"))), ones, ones, np.zeros((), ones.dtype)
+    )
     assert total == 256
 
 

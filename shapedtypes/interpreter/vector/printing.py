@@ -28,7 +28,10 @@ def _spelled(value: Any, type: Type) -> str:
 @meaning
 def print_(op: vector.PrintOp, m: Machine) -> None:
     if op.string is not None:
-        m.output.write(op.string)
+        try:
+            m.output.write(op.string)
+        except UnicodeEncodeError:
+            m.output.write(op.string.encode("utf-8", "surrogateescape").decode("ascii", "backslashreplace"))
         return
     if op.source is not None:
         data, type = m.data(op.source), op.source.type

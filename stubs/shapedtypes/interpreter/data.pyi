@@ -32,6 +32,7 @@ class Allocation:
     poison: Array
     kind: str
     is_alive: bool
+    is_written: bool
     base: Allocation | None
     def __init__(self, values: Array, poison: Array, kind: str, base: Allocation | None=None) -> None: ...
     @property
