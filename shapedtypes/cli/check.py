@@ -2,25 +2,32 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Sequence
 
 from tqdm import tqdm
 
+from ..interpreter.changes import unchecked_changes
 from ..interpreter.culprits import find_culprit
 from ..interpreter.equivalence import compare, functions_of
 from ..ir import Operation, RewriteError
 from ..rewrite import Pass
-from .common import say
+from .streams import note
+
+_MOST_LISTED = 20
 
 
 def _progress(names: list[str]) -> Iterable[str]:
-    return tqdm(names, "checking", unit=" functions", delay=1, leave=False, disable=None, miniters=0)
+    if sys.stderr is None or sys.stderr.closed or not sys.stderr.isatty():
+        return names
+    return tqdm(names, "checking", unit=" functions", delay=1, leave=False, miniters=0)
 
 
-def check(before: Operation, after: Operation, passes: Sequence[Pass]) -> None:
+def check(before: Operation, after: Operation, passes: Sequence[Pass], *, partial: bool) -> None:
+    """Raises unless all that changed was run and computes the same. With `partial`, what cannot be run may change."""
     comparison = compare(before, after, progress=_progress)
     for name, reason in comparison.skipped.items():
-        say(f"check: @{name} was not checked: {reason}")
+        note(f"check: @{name} was not checked: {reason}")
     if comparison.differences:
         difference = comparison.differences[0]
         place: Operation = functions_of(before)[difference.function]
@@ -36,5 +43,11 @@ def check(before: Operation, after: Operation, passes: Sequence[Pass]) -> None:
         error = RewriteError(f"{who} what is computed by {difference}", place._origin, place.location)
         error.args = (f"{error}{''.join(others)}",)
         raise error
+    if unchecked := unchecked_changes(before, after, comparison):
+        listed = "; ".join(unchecked[:_MOST_LISTED]) + "; and more" * (len(unchecked) > _MOST_LISTED)
+        problem = f"the passes changed what could not be run before and after: {listed}"
+        if not partial:
+            raise RewriteError(f"{problem}\nnote: --check=partial accepts that")
+        note(f"check: {problem}")
     total = len(comparison.checked) + len(comparison.skipped)
-    say(f"check: {len(comparison.checked)} of {total} functions were run before and after, and compute the same")
+    note(f"check: {len(comparison.checked)} of {total} functions were run before and after, and compute the same")

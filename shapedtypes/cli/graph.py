@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..ir import Block, Operation, Value
 from ..rewrite import register_pass
-from .common import say
+from .streams import say
 
 _LONGEST = 60
 

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import argparse
-import atexit
-import gc
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, BinaryIO
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from ..ir import Operation, clone
 from ..ir.locations import Source
 from ..syntax.files import parse_source, print_pieces
 from ..types.errors import ShapedTypesError
-from .common import Arguments, Timer, load, open_output, read_source, report, run_command
+from .common import Arguments, Timer, UsageError, loaded, read_source, report
+from .output import open_output
+from .process import run_as_process, run_command
+from .streams import Writer, show
 
 if TYPE_CHECKING:
     from ..rewrite.passes import Pass
@@ -22,7 +24,8 @@ if TYPE_CHECKING:
 _MARKER = "// -----"
 _SWITCHES = {
     "--help": "list the options and the passes",
-    "--check": "run each function before and after the passes, and fail if they differ",
+    "--check": "run each function before and after the passes, and fail if they differ or a changed one cannot be run",
+    "--check=partial": "likewise, but accept changes to what cannot be run",
     "--report": "say what each pass rewrote, and why ops kept a unit dim",
     "--diff": "show what each pass changed",
     "--mlir-print-ir-after-all": "show the program after each pass",
@@ -42,7 +45,9 @@ def _argument_parser() -> argparse.ArgumentParser:
     parser.add_argument("-o", dest="output", default="-", metavar="OUT", help="the output, replaced only on success")
     parser.add_argument("--load", action="append", default=[], metavar="FILE.py", help="add a file's ops and passes")
     for flag, description in _SWITCHES.items():
-        parser.add_argument(*["-h"] * (flag == "--help"), flag, action="store_true", help=description)
+        # `--check=partial` is a switch of its own. A `--check` that may take a value would take the file after it.
+        name = re.sub("[-=]", "_", flag.removeprefix("--"))
+        parser.add_argument(*["-h"] * (flag == "--help"), flag, dest=name, action="store_true", help=description)
     return parser
 
 
@@ -54,13 +59,14 @@ def _plain(argument: str) -> str:
 
 
 def _parts(source: Source) -> Iterator[Source]:
-    line = 1
-    for text in re.split(rf"(?m)^[ \t]*{_MARKER}[ \t\r]*$", source.text):
-        yield Source(source.name, text, line)
-        line += text.count("\n")
+    start, line = 0, 1
+    for marker in re.finditer(rf"(?<![^\r\n])[ \t]*{_MARKER}[ \t]*(?![^\r\n])", source.text):
+        yield Source(source.name, source.text[start : marker.start()], line)
+        start, line = marker.end(), source.locate(marker.start()).line
+    yield Source(source.name, source.text[start:], line)
 
 
-def _process(source: Source, passes: Sequence[Pass], options: argparse.Namespace, output: BinaryIO) -> None:
+def _process(source: Source, passes: Sequence[Pass], options: argparse.Namespace, output: Writer) -> None:
     def pieces(module: Operation) -> Iterator[str]:
         generic, local_scope = options.mlir_print_op_generic, options.mlir_print_local_scope
         return print_pieces(module, generic=generic, local_scope=local_scope, debug_info=options.mlir_print_debuginfo)
@@ -68,7 +74,7 @@ def _process(source: Source, passes: Sequence[Pass], options: argparse.Namespace
     timer = Timer()
     with timer.span("parse and verify"):
         module = parse_source(source, verify=True, value_names=not options.no_value_names)
-    before = clone(module) if options.check else None
+    before = clone(module) if options.check or options.check_partial else None
     if passes or options.report:
         from .reports import run_reported
 
@@ -78,11 +84,12 @@ def _process(source: Source, passes: Sequence[Pass], options: argparse.Namespace
         from .check import check
 
         with timer.span("check"):
-            check(before, module, passes)
+            check(before, module, passes, partial=options.check_partial)
     with timer.span("print"):
         for piece in pieces(module):
             output.write(piece.encode("utf-8", "surrogateescape"))
         output.write(b"\n")
+        output.flush()
     if options.mlir_timing:
         timer.report()
 
@@ -91,41 +98,49 @@ class _PartFailed(Exception):
     """The errors are reported, and what remains is to leave the output file as it was."""
 
 
-def _run(arguments: Sequence[str]) -> int:
-    options, flags = _argument_parser().parse_known_args([*map(_plain, arguments)])
-    passes: list[Pass] = []
-    if flags or options.load or options.help:
-        from . import pipeline
-
-        for path in options.load:
-            pipeline.register_patterns(load(path))
-        if options.help:
-            print(_argument_parser().format_help(), pipeline.describe_passes(), sep="\n", flush=True)
-            return 0
-        passes = [pipeline.parse_pass(flag, list(_SWITCHES)) for flag in flags]
+def _transform(passes: Sequence[Pass], options: argparse.Namespace) -> int:
     source, failed = read_source(options.file), False
-    try:
-        with open_output(options.output) as output:
-            for number, part in enumerate(_parts(source) if options.split_input_file else [source]):
-                output.write(f"{_MARKER}\n".encode() * bool(number))
-                try:
-                    _process(part, passes, options, output)
-                except ShapedTypesError as error:
-                    report(error)
-                    failed = True
-            if failed:
-                raise _PartFailed
-    except _PartFailed:
-        sys.stdout.flush()
+    with suppress(_PartFailed), open_output(options.output) as output:
+        for number, part in enumerate(_parts(source) if options.split_input_file else [source]):
+            output.write(f"{_MARKER}\n".encode() * bool(number))
+            output.flush()
+            try:
+                _process(part, passes, options, output)
+            except ShapedTypesError as error:
+                report(error)
+                failed = True
+        if failed:
+            raise _PartFailed
     return int(failed)
 
 
+def _run(arguments: Sequence[str]) -> int:
+    arguments = [*map(_plain, arguments)]
+    for argument in arguments:
+        if argument.startswith("--check=") and argument not in _SWITCHES:
+            raise UsageError(f"unknown option {argument}; there are --check and --check=partial")
+    options, flags = _argument_parser().parse_known_args(arguments)
+    if not (flags or options.load or options.help):
+        return _transform([], options)
+    from . import pipeline
+
+    with loaded(options.load) as modules:
+        for module in modules:
+            pipeline.register_patterns(module)
+        if options.help:
+            show(f"{_argument_parser().format_help()}\n{pipeline.describe_passes()}")
+            return 0
+        return _transform([pipeline.parse_pass(flag, list(_SWITCHES)) for flag in flags], options)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Nearly all that is allocated stays alive, so frequent collections would take a third of the time for nothing.
-    gc.set_threshold(1_000_000, 20, 20)
-    atexit.register(gc.freeze)  # nor is there a point in taking the IR apart as the process ends
+    """The exit status for these arguments, by default those of the process."""
     return run_command(lambda: _run(sys.argv[1:] if arguments is None else arguments))
 
 
+def script() -> int:
+    return run_as_process(main)
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(script())

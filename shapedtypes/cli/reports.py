@@ -11,8 +11,9 @@ from ..ir.errors import describe_place
 from ..rewrite import Change, Pass, explain, observe, run_passes
 from ..rewrite.passes import pass_name
 from ..types.shaped import ShapedType
-from .common import Timer, say, table
+from .common import Timer, table
 from .diffs import unified_diff
+from .streams import say
 
 _WORKING_VECTOR_OPS = {
     *("transfer_read", "transfer_write", "load", "store", "maskedload", "maskedstore", "expandload", "compressstore"),

@@ -3,28 +3,32 @@
 from __future__ import annotations
 
 import argparse
-import re
 import sys
 from collections.abc import Sequence
-from zipfile import BadZipFile, ZipFile
-from zlib import error as DamagedData
 
 import numpy as np
 
-from ..interpreter import run
-from ..interpreter.data import Array
-from ..interpreter.machine import MAX_BYTES, MAX_STEPS
-from ..interpreter.running import find_function
+from ..dialects.func import FuncOp
+from ..interpreter.data import Array, Data
+from ..interpreter.machine import MAX_BYTES, MAX_STEPS, Machine
+from ..interpreter.running import execute, find_function
 from ..syntax.files import parse_source
-from .common import Arguments, UsageError, load, open_output, read_source, run_command
+from ..types.attributes import spell_name
+from ..types.interning import Type
+from .common import Arguments, UsageError, loaded, read_source
+from .npz import as_npz, read_arguments
+from .output import is_standard_output, open_output
+from .process import run_as_process, run_command
+from .streams import Text, Writer, note, show, standard_error, standard_output
 
 
 def _argument_parser() -> argparse.ArgumentParser:
-    parser = Arguments(prog="shapedtypes-run", description=__doc__, allow_abbrev=False)
-    parser.add_argument("file", help="the program; - is standard input")
+    parser = Arguments(prog="shapedtypes-run", description=__doc__, allow_abbrev=False, add_help=False)
+    parser.add_argument("-h", "--help", action="store_true", help="list the options")
+    parser.add_argument("file", nargs="?", help="the program; - is standard input")
     parser.add_argument("--function", metavar="NAME", help="by default main, or the only public function")
     parser.add_argument("--inputs", metavar="IN.npz", help="the arguments, under the keys arg0, arg1, ...")
-    parser.add_argument("-o", dest="output", metavar="OUT.npz", help="write the results as out0, out1, ...")
+    parser.add_argument("-o", dest="output", metavar="OUT.npz", help="write results as out0, ..., and written buffers")
     parser.add_argument("--vscale", type=int, default=2, metavar="N", help="for scalable dims (default 2)")
     parser.add_argument("--max-steps", type=int, default=MAX_STEPS, metavar="N", help=f"default {MAX_STEPS}")
     parser.add_argument("--max-bytes", type=int, default=MAX_BYTES, metavar="N", help=f"default {MAX_BYTES}")
@@ -32,59 +36,69 @@ def _argument_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _read_inputs(path: str, count: int, max_bytes: int) -> list[Array]:
+def _execute(
+    function: FuncOp, inputs: Sequence[Array], options: argparse.Namespace, printed: Writer
+) -> dict[str, tuple[Type, Data]]:
+    """The results, and then the buffer arguments that were written to, each under its key."""
+    budgets = {"max_steps": options.max_steps, "max_bytes": options.max_bytes}
     try:
-        with ZipFile(path) as archive:
-            members = {info.filename.removesuffix(".npy"): info for info in archive.infolist()}
-            found, wanted = [key for key in members if re.fullmatch(r"arg\d+", key)], [f"arg{n}" for n in range(count)]
-            if set(found) != set(wanted):
-                has = ", ".join(list(members)[:20]) or "no keys"
-                raise UsageError(f"the function takes {count} inputs ({', '.join(wanted)}), but {path} has {has}")
-            if (size := sum(members[key].file_size for key in wanted)) > max_bytes:
-                raise UsageError(f"the inputs in {path} take {size} bytes, past the budget of {max_bytes}")
-            return [np.lib.format.read_array(archive.open(members[key]), allow_pickle=False) for key in wanted]
-    except (BadZipFile, DamagedData, EOFError, ValueError) as error:
-        raise UsageError(f"{path} is not an .npz file of plain arrays, as numpy.savez writes: {error}") from None
+        outcome = execute(Machine(vscale=options.vscale, output=Text(printed), **budgets), function, inputs)
+    finally:
+        printed.flush()
+    signature = function.function_type
+    results = {f"out{n}": (signature.results[n], data) for n, data in enumerate(outcome.results)}
+    return results | {f"arg{n}": (signature.inputs[n], data) for n, data in outcome.written().items()}
+
+
+def _spelled(data: Data) -> str:
+    """Every element, with `--` for poison. NumPy's own text for a large masked array leaves elements out unmarked."""
+    values = data.values
+    if data.has_poison:
+        values = values.astype(object)
+        np.copyto(values, np.array(np.ma.masked_print_option, object), where=data.poison_mask)
+    with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+        return ("\n" if values.ndim > 1 else " ") + str(values)
+
+
+def _run_file(options: argparse.Namespace) -> None:
+    function = find_function(parse_source(read_source(options.file), verify=True, value_names=True), options.function)
+    count = len(function.function_type.inputs)
+    if count and not options.inputs:
+        raise UsageError(f"@{spell_name(function.sym_name)} takes {count} inputs; give them with --inputs IN.npz")
+    inputs = read_arguments(options.inputs, count, options.max_bytes) if options.inputs else []
+    if options.output is None:
+        for key, (type, data) in _execute(function, inputs, options, standard_output()).items():
+            show(f"{key} : {type} ={_spelled(data)}")
+        return
+    printed = standard_error() if is_standard_output(options.output) else standard_output()
+    with open_output(options.output) as output:
+        named = {key: data for key, (_, data) in _execute(function, inputs, options, printed).items()}
+        output.write(as_npz(named))
+    for key, data in named.items():
+        if data.has_poison:
+            note(f"warning: {key} has elements with no value; they are 0 there, and poison_{key} marks them")
 
 
 def _run(arguments: Sequence[str]) -> int:
     options = _argument_parser().parse_args(arguments)
-    for path in options.load:
-        load(path)
-    function = find_function(parse_source(read_source(options.file), verify=True, value_names=True), options.function)
-    count = len(function.function_type.inputs)
-    if count and not options.inputs:
-        raise UsageError(f"@{function.sym_name} takes {count} inputs; give them with --inputs IN.npz")
-    inputs = _read_inputs(options.inputs, count, options.max_bytes) if options.inputs else []
-    results = run(function, *inputs, vscale=options.vscale, max_steps=options.max_steps, max_bytes=options.max_bytes)
-    named = {f"out{n}": result for n, result in enumerate(results)}
-    if options.output is None:
-        for (key, result), type in zip(named.items(), function.function_type.results, strict=True):
-            with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
-                print(f"{key} : {type} =", result, sep="\n" if result.ndim > 1 else " ")
-        sys.stdout.flush()
-        return 0
-    for key, result in list(named.items()):
-        if result.dtype.hasobject:
-            raise UsageError(f"{key} holds integers of more than 64 bits, which .npz cannot store; leave out -o")
-        if isinstance(result, np.ma.MaskedArray):
-            named[key], named[f"poison_{key}"] = result.filled(0), np.ma.getmaskarray(result)
-            print(
-                f"warning: {key} has elements with no value; they are 0 there, and poison_{key} marks them",
-                file=sys.stderr,
-            )
-    with open_output(options.output) as file, ZipFile(file, "w") as archive:
-        for key, result in named.items():
-            with archive.open(f"{key}.npy", "w", force_zip64=True) as member:
-                # The format has no names for the floats of ml_dtypes, so those go as their bytes.
-                plain = result if result.dtype.isbuiltin == 1 else result.view(f"V{result.itemsize}")
-                np.lib.format.write_array(member, plain, allow_pickle=False)
+    if options.help:
+        show(_argument_parser().format_help().rstrip())
+    elif options.file is None:
+        raise UsageError("name the file to run, or - for standard input")
+    else:
+        with loaded(options.load):
+            _run_file(options)
     return 0
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """The exit status for these arguments, by default those of the process."""
     return run_command(lambda: _run(sys.argv[1:] if arguments is None else arguments))
 
 
+def script() -> int:
+    return run_as_process(main)
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(script())

@@ -127,6 +127,8 @@ def test_what_is_not_utf8_text_gets_one_line(opt, content, cause):
         (["--vector-lower-contract=strategy=x"], "must be dot or outerproduct"),
         (["--inline=max-ops=many"], "must be an integer"),
         (["--load", "missing.py"], "missing.py: No such file"),
+        (["--check=full"], "there are --check and --check=partial"),
+        (["in put.mlir", "-o", "new/"], "new/: Is a directory"),
         (["-o"], "expected one argument"),
     ],
 )
@@ -146,12 +148,13 @@ def test_a_bad_program_gets_its_place_and_line(opt):
     assert first.startswith("in put.mlir:2:10: error: 'tensor.extract_slice' ")
 
 
-def test_a_failed_part_prints_nothing_and_the_others_go_on(opt):
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_failed_part_prints_nothing_and_the_others_go_on(opt, end):
     status, output, errors = opt(
-        "module @a {}\r\n// -----\r\n\r\noops\r\n// -----\r\nmodule @c {}", "--split-input-file"
+        "module @a {}\n// -----\n\noops\n// -----\nmodule @c {}".replace("\n", end), "--split-input-file"
     )
     assert (status, output) == (1, "module @a {\n}\n\n// -----\n// -----\nmodule @c {\n}\n\n")
-    assert errors.startswith("in put.mlir:4:1: error: unknown op 'oops'")
+    assert errors.startswith("in put.mlir:4:1: error: unknown op 'oops'") and errors.endswith("\noops\n^\n")
 
 
 def test_the_output_is_replaced_only_after_success(opt, monkeypatch):
@@ -182,7 +185,7 @@ def test_a_closed_pipe_ends_quietly():
         [sys.executable, "-m", "shapedtypes.cli.opt", EXAMPLES / "eegnet.mlir"], stdout=writing, stderr=subprocess.PIPE
     )
     os.close(writing)
-    assert done.stderr == b""
+    assert (done.returncode, done.stderr) == (141, b"")
 
 
 def test_the_printing_flags(opt):
