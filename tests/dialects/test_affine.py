@@ -158,7 +158,8 @@ def test_operands_broadcast_and_carry_poison():
         next(parse_module(function("%r = affine.min map<(d0)[s0] -> (d0 floordiv s0, 3)>(%x)[%y]")).walk(affine.MinOp)),
         Machine(),
     )
-    machine[op.operands[0]] = Data(np.array([[4], [8]]))
-    machine[op.operands[1]] = Data(np.array([2, 0]), np.array([False, True]))
+    machine[op.operands[0]] = Data(np.array([[4], [8], [0]]), np.array([[False], [False], [True]]))
+    machine[op.operands[1]] = Data(np.array([2, 4]))
     machine.run_op(op)
-    assert np.ma.masked_array(machine[op.result].values, machine[op.result].poison).tolist() == [[2, None], [3, None]]
+    found = machine[op.result]
+    assert np.ma.masked_array(found.values, found.poison).tolist() == [[2, 1], [3, 2], [None, None]]
