@@ -84,7 +84,7 @@ def _process(source: Source, passes: Sequence[Pass], options: argparse.Namespace
         from .check import check
 
         with timer.span("check"):
-            check(before, module, passes, partial=options.check_partial)
+            check(before, module, passes, partial=not options.check)
     with timer.span("print"):
         for piece in pieces(module):
             output.write(piece.encode("utf-8", "surrogateescape"))

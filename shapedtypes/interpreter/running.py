@@ -71,7 +71,7 @@ def find_function(program: Operation, name: str | None) -> FuncOp:
     if name is None:
         public = [key for key, op in functions.items() if op.sym_visibility in (None, "public")] or list(functions)
         keys = ["@main", *public] if len(public) == 1 else ["@main"]
-        problem = "name the function to run"
+        problem = "name the function to run" if functions else "there is no function to run"
     else:
         bare = name.removeprefix("@")
         keys = [f"@{spell_name(name)}", f"@{bare}", f"@{spell_name(bare)}"]
