@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .attributes import AttributeParser
 
 _pieces = re.compile(rf'{STRING}|->|[#!][a-zA-Z$._-][\w$.-]*+(?!<)|[<>(){{}}\[\]"]', re.ASCII).finditer
+_string_or_cr = re.compile(rf"(?P<string>{STRING})|\r\n?")
 _CLOSERS = {"<": ">", "(": ")", "[": "]", "{": "}"}
 _has_short_form = re.compile(r"<([a-zA-Z][\w.]*(?:<.*>)?)>", re.ASCII | re.DOTALL).fullmatch
 _WORDS = {"true": True, "false": False, "null": None, "?": DYNAMIC}
@@ -54,7 +55,7 @@ def _body(p: AttributeParser) -> str:
             if not open_brackets:
                 parts.append(renumbered(p.text[copied : piece.end()], p._identity))
                 p._jump(piece.end())
-                return "".join(parts).replace("\r\n", "\n")
+                return _string_or_cr.sub(lambda found: found["string"] or "\n", "".join(parts))
         elif text in p._aliases:
             parts += renumbered(p.text[copied : piece.start()], p._identity), str(p._use_alias(text))
             copied = piece.end()

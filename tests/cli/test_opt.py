@@ -80,6 +80,11 @@ def test_a_file_as_people_save_it_gives_the_same_output(opt, saved):
     assert 'linalg.conv_1d {note = "na\\C3\\AFve \\22x\\22"}' in opt(saved, "--reduce-rank")[1]
 
 
+@pytest.mark.parametrize("end", ["\r\n", "\r"])
+def test_line_ends_inside_a_foreign_attribute_become_plain_outside_its_strings(opt, end):
+    assert '#a.b<1,\n"x\ry">' in opt(f'module attributes {{a.b = #a.b<1,{end}"x\ry">}} {{}}')[1]
+
+
 def test_flags_may_be_written_as_for_mlir_opt(opt):
     assert opt(PROGRAM, "-split-input-file", "-linalg-downscale-conv=tile=false tile") == opt(
         PROGRAM, "--linalg-downscale-conv"
