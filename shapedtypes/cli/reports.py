@@ -10,6 +10,7 @@ from ..ir import ELEMENTWISE, Operation
 from ..ir.errors import describe_place
 from ..rewrite import Change, Pass, explain, observe, run_passes
 from ..rewrite.passes import pass_name
+from ..transforms._left_alone import reasons_for_leaving
 from ..types.shaped import ShapedType
 from .common import Timer, table
 from .diffs import unified_diff
@@ -47,13 +48,14 @@ def run_reported(
     """Run the passes one by one, and say what was asked for about each."""
     rows: list[tuple[object, ...]] = [("pass", "total rank", "rewrites")]
     text, rank = show(module) if diff else "", total_rank(module) if report else 0
+    left: list[tuple[object, ...]] = []
     for step in passes:
         name, changes = pass_name(step), Counter[str]()
 
         def count(change: Change, changes: Counter[str] = changes) -> None:
             changes[change.op.name if change.author.startswith("pattern") else "clean-ups"] += 1
 
-        with timer.span(name), observe(count) if report else nullcontext():
+        with timer.span(name), observe(count) if report else nullcontext(), reasons_for_leaving() as reasons:
             run_passes(module, [step])
         earlier, text = text, show(module) if dump or diff else ""
         if dump:
@@ -65,9 +67,16 @@ def run_reported(
             clean_ups = changes.pop("clean-ups", 0)
             counts = [f"{n} {op}" for op, n in changes.most_common()] + [f"{clean_ups} clean-ups"] * bool(clean_ups)
             rows.append((f"--{name}", f"{rank} -> {(rank := total_rank(module))}", ", ".join(counts) or "none"))
+            left += [(f"--{name}", _place(op), op.name, reasons[op]) for op in module.walk() if op in reasons]
     if report:
         say(table(rows if passes else [*rows, ("(none)", rank, "none")]))
+        if left:
+            say(f"\ncalls and loops left: {len(left)}\n{table(left)}")
         _report_left_alone(module)
+
+
+def _place(op: Operation) -> str:
+    return describe_place(op._origin, op.location) or "?"
 
 
 def _report_left_alone(module: Operation) -> None:
@@ -81,5 +90,5 @@ def _report_left_alone(module: Operation) -> None:
             matching = [name for name, reason in outcomes.items() if reason is None]
             reasons = "; ".join(dict.fromkeys(filter(None, outcomes.values()))) or "no pattern reduces this op"
             reason = f"--reduce-rank would apply {matching[0]}" if matching else reasons
-            rows.append((describe_place(op._origin, op.location) or "?", op.name, with_unit, reason))
+            rows.append((_place(op), op.name, with_unit, reason))
     say(f"\nops left with a unit dim: {len(rows)}" + (f"\n{table(rows)}" if rows else ""))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from ..dialects._storage import MemorySpaces, may_become_constant
 from ..ir import blocks
 from ..ir.operation import Folded, Operation
 from ..ir.traits import COMMUTATIVE, CONSTANT, SEALED, TERMINATOR, Effect
@@ -62,7 +63,7 @@ class _Driver:
     ) -> None:
         self.trial = trial
         self.root, self.patterns, self.folds = root, PatternIndex(patterns), fold
-        self.constants = ConstantPool(root)
+        self.constants, self.spaces = ConstantPool(root), MemorySpaces()
         # The worklist is a dict used as a stack, so that it holds an op once and can lose any op in O(1).
         self.worklist = dict.fromkeys(reversed(list(rewritable_ops([root]))[1:]))
         self.scope = set(self.worklist)
@@ -198,6 +199,10 @@ class _Driver:
         self.conclude(author, op)
         return True
 
+    def keeps_storage(self, part: Value | Attribute, result: Value) -> bool:
+        """A fold speaks only of elements. The op stays if it is what puts them in a memory space or a format."""
+        return not self.spaces.differ(result, part) if isinstance(part, Value) else may_become_constant(result)
+
     def apply_fold(self, author: str, op: Operation, folded: Folded) -> bool:
         if isinstance(folded, Operation):
             if any(value._op is op for value in folded._operands):  # a cycle, as dead code may have
@@ -221,6 +226,8 @@ class _Driver:
                 return False
             if (found := getattr(part, "type", None) or result._type) is not result._type:
                 raise refusal(author, op, f"replaces this '{op.name}' with {found}, but its users need {result._type}")
+        if not all(map(self.keeps_storage, parts, op._results)):
+            return False
         if len(parts) > 1:  # no constant is made for one result, only for another to be refused
             for part, result in zip(parts, op._results, strict=True):
                 if isinstance(part, Value):

@@ -20,6 +20,7 @@ from ..types.limits import INT64_MAX
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType
 from ..types.shapes import collapse_shape
 from ..types.views import collapse_type, expand_type
+from ._reshaping import narrow_between_reshapes
 from .views import _output_shape, window
 
 
@@ -205,6 +206,7 @@ SHARED_PATTERNS = (
     merge_extractions,
     refine_collapse,
     refine_expansion,
+    narrow_between_reshapes,
     refine_dynamic_sizes,
     ask_earlier_size,
 )

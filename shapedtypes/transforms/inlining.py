@@ -7,12 +7,13 @@ calls being inlined in the copy. So the work is in proportion to the result, how
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from ..dialects import cf, func, scf
+from ..dialects import cf, func, memref, scf
 from ..ir import (
     SEALED,
     Block,
@@ -26,17 +27,22 @@ from ..ir import (
     clone_ops,
     lookup_symbol,
 )
-from ..rewrite import Rewriter
+from ..rewrite import NoMatch, Rewriter
 from ..rewrite.legalizing import legalize, valid_if_stopped
 from ..types.attributes import ArrayAttr, DictionaryAttr, DistinctAttr, SymbolRefAttr, spell_name
 from ..types.extensions import DialectAttr, OpaqueAttr
 from ..types.interning import Attribute
 from ..types.limits import MAX_REGION_DEPTH
+from ._affine_scope import are_symbols, needed_symbols
 from ._bodies import rename_values, size_of, uses_itself
 from ._graphs import components
+from ._left_alone import leave
+from ._stack import check_stack, stack_bytes
 
 _MOST_FRAMES = 16  # of each side of a call-site location, or a long chain of calls would nest past what can be read
 _MAY_NAME_SYMBOLS = SymbolRefAttr, ArrayAttr, DictionaryAttr, DistinctAttr, OpaqueAttr, DialectAttr
+_EXPORTED = "llvm.emit_c_interface"  # it asks for a wrapper, and says nothing of the calls in the module
+_NEVER_BRANCH = "arith.", "math.", "func.", "memref.load", "memref.store", "memref.alloc", "memref.dealloc"
 _symbols_in_text = re.compile(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)').findall
 _with_suffix = partial(re.compile(r"(\.inline(_\d+)*)?$").sub, ".inline", count=1)
 
@@ -44,9 +50,9 @@ _with_suffix = partial(re.compile(r"(\.inline(_\d+)*)?$").sub, ".inline", count=
 def inline(module: Operation, *, max_ops: int = 100_000) -> None:
     """Replace calls with the bodies of their functions, and remove the private functions that this leaves unused.
 
-    A callee's `%sum` becomes `%sum.inline`, at a call-site location. A call stays if it or its callee is marked
-    `no_inline`, if the callee is recursive, if it is inside an unregistered op, or if the callee has several blocks
-    and the call's region can have only one.
+    A callee's `%sum` becomes `%sum.inline`, at a call-site location. A call stays if it or its callee has attributes,
+    such as `no_inline`, if the callee is recursive, if it is inside an unregistered op, or if the callee's blocks,
+    stack allocations or affine ops cannot stand in its place.
 
     The pass copies at most `max_ops` more ops than the private functions hold, and leaves each call that would take
     it past that.
@@ -62,6 +68,9 @@ class _Callee(NamedTuple):
     """The ops that are copied if its own calls are inlined too. It is cut off just past the budget."""
     depth: int
     """How deep regions nest in its body."""
+    stack_bytes: float
+    symbols: list[Value]
+    """The values that its affine ops need as symbols."""
 
 
 class _Inliner:
@@ -74,6 +83,9 @@ class _Inliner:
         self.budget = max_ops + sum(map(size_of, self.private))
         self.named = _symbols_named_apart_from_calls(module)
         self.callees: dict[func.FuncOp | None, _Callee] = {}
+        self.obstacles: dict[func.FuncOp, str] = {}  # of the functions that are never copied
+        self.recursive: set[func.FuncOp] = set()
+        self.added_stack: defaultdict[func.FuncOp, float] = defaultdict(float)
         self.still_called: set[func.FuncOp | None] = set()
 
     def function_of(self, call: func.CallOp) -> func.FuncOp | None:
@@ -85,13 +97,16 @@ class _Inliner:
         may_go = []
         for group in components(self.graph):
             for function in group:
-                is_recursive = len(group) > 1 or function in self.graph[function]
-                can_copy = not is_recursive and _can_copy(function)
-                if can_copy and function in called and spell_name(function.sym_name) not in self.named:
+                if len(group) > 1 or function in self.graph[function]:
+                    self.recursive.add(function)
+                if obstacle := "is recursive" if function in self.recursive else _obstacle(function):
+                    self.obstacles[function] = obstacle
+                is_named = _EXPORTED in function.attributes or spell_name(function.sym_name) in self.named
+                if not obstacle and function in called and not is_named:
                     may_go.append(function)
                 else:
                     self.expand(function)
-                if can_copy:
+                if not obstacle:
                     self.callees[function] = self.measure(function)
         unused = []
         for function in reversed(may_go):  # callers first, since a call that one of them keeps makes its callee stay
@@ -106,20 +121,41 @@ class _Inliner:
         inner = [self.callees.get(self.function_of(call)) for call in function.walk(func.CallOp) if not call.no_inline]
         size = size_of(function)
         expanded = size + sum(callee.expanded_size for callee in inner if callee)
-        return _Callee(size, min(expanded, self.budget + 1), _depth(function) - 1)
+        return _Callee(
+            size, min(expanded, self.budget + 1), _depth(function) - 1, stack_bytes(function), needed_symbols(function)
+        )
 
     def expand(self, function: func.FuncOp) -> None:
         # Taking the last call first means that no op moves twice when blocks are split.
         calls = list(function.walk(func.CallOp))
         while calls:
             call = calls.pop()
-            target = self.function_of(call)
-            callee = self.callees.get(target)
-            if target and callee and callee.expanded_size <= self.budget and _fits(call, target, callee.depth):
-                self.budget -= callee.size
-                calls += [inner for copy in _replace(call, target) for inner in copy.walk(func.CallOp)]
-            else:
+            if (target := self.function_of(call)) is None:
+                continue
+            try:
+                callee = self.admit(call, function, target)
+            except NoMatch as no_match:
+                leave(call, no_match.reason)
                 self.still_called.add(target)
+            else:
+                self.budget -= callee.size
+                self.added_stack[function] += callee.stack_bytes
+                calls += [inner for copy in _replace(call, target) for inner in copy.walk(func.CallOp)]
+
+    def admit(self, call: func.CallOp, caller: func.FuncOp, target: func.FuncOp) -> _Callee:
+        """The measures of a call's function. Raises `NoMatch` if the call must stay."""
+        if (callee := self.callees.get(target)) is None:
+            raise NoMatch(f"@{target.sym_name} {self.obstacles.get(target, 'is recursive')}")
+        if call.no_inline or _has_attributes(call):
+            raise NoMatch("it has attributes, which a copy of the body would not keep")
+        _check_room(call, target, callee.depth)
+        _check_symbols(call, target, callee.symbols)
+        if callee.stack_bytes and caller in self.recursive:
+            raise NoMatch("its stack allocation would be held at each level of a recursion")
+        check_stack(call, callee.stack_bytes, self.added_stack[caller])
+        if callee.expanded_size > self.budget:
+            raise NoMatch("it would take the pass past max-ops")
+        return callee
 
 
 def _symbols_named_apart_from_calls(module: Operation) -> set[str]:
@@ -134,10 +170,19 @@ def _symbols_named_apart_from_calls(module: Operation) -> set[str]:
     }
 
 
-def _can_copy(function: func.FuncOp) -> bool:
-    """An unknown terminator may leave the function, and would then leave the caller."""
+def _has_attributes(op: func.FuncOp | func.CallOp) -> bool:
+    """Any may bear on how the call is made, as `llvm.byval`, a weak linkage or a target's features do."""
+    return any([*(op.arg_attrs or ()), *(op.res_attrs or ()), op.attributes.keys() - {_EXPORTED}])
+
+
+def _obstacle(function: func.FuncOp) -> str | None:
+    """Why its body can stand in no other place."""
+    if function.no_inline or _has_attributes(function):
+        return "has attributes, which a copy of its body would not keep"
     ends = [block.terminator for block in function.body.blocks]
-    return not function.no_inline and all(isinstance(end, func.ReturnOp) or end.successors for end in ends)
+    if not all(isinstance(end, func.ReturnOp) or end.successors for end in ends):
+        return "has a terminator that may leave it, and would then leave the caller"
+    return None
 
 
 def _depth(op: Operation) -> int:
@@ -149,12 +194,30 @@ def _ancestors(op: Operation) -> list[Operation]:
     return [] if op.parent is None else [op.parent, *_ancestors(op.parent)]
 
 
-def _fits(call: func.CallOp, function: func.FuncOp, depth: int) -> bool:
+def _check_room(call: func.CallOp, function: func.FuncOp, depth: int) -> None:
     around = _ancestors(call)
-    if any(isinstance(op, UnregisteredOp) or SEALED in op.traits for op in around):
-        return False
-    has_room = len(function.body.blocks) == 1 or isinstance(call.parent, func.FuncOp | scf.ExecuteRegionOp)
-    return has_room and len(around) + depth <= MAX_REGION_DEPTH and not call.no_inline and not uses_itself(call)
+    if closed := next((op for op in around if isinstance(op, UnregisteredOp) or SEALED in op.traits), None):
+        raise NoMatch(f"nothing is moved into the '{closed.name}' around it")
+    if len(function.body.blocks) > 1 and not isinstance(call.parent, func.FuncOp | scf.ExecuteRegionOp):
+        raise NoMatch(f"@{function.sym_name} has several blocks, and the call's region can have only one")
+    if isinstance(call.parent, memref.AllocaScopeOp) and not all(map(_lowers_to_one_block, function.body.block)):
+        raise NoMatch(f"@{function.sym_name} may be lowered to branches, which MLIR refuses in a 'memref.alloca_scope'")
+    if len(around) + depth > MAX_REGION_DEPTH:
+        raise NoMatch(f"regions would nest past the limit of {MAX_REGION_DEPTH}")
+    if uses_itself(call):
+        raise NoMatch("it uses its own result")
+
+
+def _lowers_to_one_block(op: Operation) -> bool:
+    return not op.regions and op.name.startswith(_NEVER_BRANCH)
+
+
+def _check_symbols(call: func.CallOp, function: func.FuncOp, symbols: Sequence[Value]) -> None:
+    """Inside a region, the copy has no top level of its own, so only what the call passes can be a symbol."""
+    if symbols and not isinstance(call.parent, func.FuncOp):
+        passed = dict(zip(function.arguments, call.arguments, strict=True))
+        if not all(value in passed for value in symbols) or not are_symbols([passed[value] for value in symbols]):
+            raise NoMatch(f"an affine op of @{function.sym_name} would use an index that is no symbol here")
 
 
 def _replace(call: func.CallOp, function: func.FuncOp) -> list[Operation]:

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 
 from ..dialects import arith, scf
 from ..ir import Operation, Value
-from ..rewrite import Mutator
+from ..rewrite import Mutator, NoMatch
 from ._bodies import size_of, splice, uses_itself
+from ._left_alone import leave
+from ._stack import check_loop_stack
 
 
 class _Unroller(Mutator):
@@ -15,11 +17,16 @@ class _Unroller(Mutator):
         self.budget = max(budget, 0)
 
     def mutate_loop(self, loop: scf.ForOp) -> Operation | Sequence[Value]:
-        if (indices := loop.constant_indices) is None:
+        if (indices := loop.constant_indices) is None or uses_itself(loop):
             return loop
         # The terminator counts in place of each iteration's constant, so even an empty body has a cost.
         added = len(indices[1 : self.budget + 2]) * size_of(loop)
-        if added > self.budget or uses_itself(loop):
+        try:
+            if added > self.budget:
+                raise NoMatch("it would take the pass past max-ops")
+            check_loop_stack(loop, len(indices))
+        except NoMatch as no_match:
+            leave(loop, no_match.reason)
             return loop
         self.budget -= added
         carried = loop.inits
@@ -44,7 +51,7 @@ def unroll_loops(module: Operation, *, max_ops: int = 100_000) -> None:
         %sum.unroll1 = arith.addf %sum.unroll0, %y : f32
 
     The pass adds at most `max_ops` ops to the module, and leaves each loop that would take it past that. It also
-    leaves one whose step is not positive or whose index overflows.
+    leaves one whose step is not positive or whose index overflows, and one whose stack allocations would pile up.
     """
     unroller = _Unroller(max_ops)
     while unroller.run(module):  # the bounds of an inner loop may have been the index of an outer one

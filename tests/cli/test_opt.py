@@ -235,6 +235,16 @@ def test_the_report_counts_rewrites_and_says_why_an_op_is_left(opt):
     assert "in put.mlir:8:8  linalg.conv_2d  tensor<1x3xi32>  in no spatial dim" in errors
 
 
+def test_the_report_names_the_calls_and_loops_that_a_budget_left(opt):
+    program = """func.func @g(%i: index) { vector.print %i : index return }
+      func.func @f() { %c1 = arith.constant 1 : index %c9 = arith.constant 9 : index
+        scf.for %i = %c1 to %c9 step %c1 { func.call @g(%i) : (index) -> () } return }"""
+    errors = opt(program, "--inline=max-ops=0", "--unroll-loops=max-ops=0", "--report")[2]
+    rows = [line.split() for line in errors.splitlines() if line.endswith("past max-ops")]
+    assert [(row[0], row[3]) for row in rows] == [("--inline", "func.call"), ("--unroll-loops", "scf.for")]
+    assert "calls and loops left" not in opt(program, "--inline", "--unroll-loops", "--report")[2]
+
+
 def test_a_users_strings_stay_text_in_the_graph(opt):
     errors = opt(
         r'%v = "a\"]; x -> y [\\.b"() {k = "<b>\\N&amp;\0A"} : () -> i1' + '\n"c.d"(%v) : (i1) -> ()', "--view-op-graph"

@@ -85,3 +85,15 @@ def test_the_index_of_an_affine_loop_never_becomes_a_symbol(step, symbol):
       }}) : () -> ()
       return }}"""
     assert all(mlir_each([text, after(text, step)]))
+
+
+@pytest.mark.parametrize("number", [-(2**63), 1 - 2**63, -1, 2**63 - 1])
+def test_a_size_that_no_type_can_state_stays_a_value(number):
+    row, flat = "tensor<1x?xf32>", "tensor<?xf32>"
+    border = f"{{ ^bb0(%i: index): tensor.yield %x : f32 }} : {flat} to {flat}"
+    bodies = [
+        f'%e = tensor.empty(%s) : {row} %p = linalg.fill ins(%x : f32) outs(%e : {row}) -> {row} "my.use"(%p) : ({row}) -> ()',
+        f"""%e = tensor.cast %t : tensor<8xf32> to {flat} %o = tensor.pad %e low[%s] high[%s] {border}
+            %p = tensor.pad %o low[%s] high[1] {border} "my.use"(%p) : ({flat}) -> ()""",
+    ]
+    assert all(mlir_each([after(program(WAYS["fold"][1], body, number), reduce_rank) for body in bodies]))

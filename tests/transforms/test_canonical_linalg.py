@@ -96,3 +96,22 @@ def test_an_unpack_undoes_a_pack_with_the_same_tiling(tiles, count):
     pack = f"tensor.empty() : {packed}\n%p = linalg.pack %s inner_dims_pos = [0, 1] inner_tiles = [2, 2] into %t : {S} -> {packed}"
     unpack = f"linalg.unpack %p inner_dims_pos = {tiles} inner_tiles = [2, 2] into %s2 : {packed} -> {S}"
     assert sum(op.name.startswith("linalg") for op in left(program(pack, unpack, S))) == count
+
+
+@pytest.mark.parametrize(
+    ("view", "result"),
+    [
+        (f"tensor.extract_slice %t[1, 0] [1, 2] [1, 2] : {A} to {V}", V),
+        (f"tensor.collapse_shape %t [[0, 1]] : {A} into tensor<6xi32>", "tensor<6xi32>"),
+    ],
+)
+def test_only_the_view_of_a_fill_is_filled(view, result):
+    *_, fill = ops = left(program(FILL, view, result))
+    assert [op.name for op in ops] == [view.split()[0], "linalg.fill"]
+    assert str(fill.result.type) == result
+
+
+def test_a_fill_that_is_needed_whole_is_not_repeated_for_a_slice():
+    part = f"%p = tensor.extract_slice %t[1, 0] [1, 2] [1, 1] : {A} to {V}"
+    ops = left(program(f"{FILL} {part}", f"tensor.insert_slice %p into %t[0, 1] [1, 2] [1, 1] : {V} into {A}", A))
+    assert [op.name for op in ops].count("linalg.fill") == 1

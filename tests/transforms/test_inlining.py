@@ -9,7 +9,8 @@ from shapedtypes.testing import assert_preserved
 from shapedtypes.transforms import inline, unroll_loops
 from shapedtypes.types.limits import MAX_REGION_DEPTH
 from tests.control_flow_programs import count_of, function, value_names
-from tests.running import compute
+from tests.mlir import mlir_each
+from tests.running import LOWERING, compute
 
 ADD = 'func.func private @g(%a: i32) -> i32 { %sum = arith.addi %a, %a : i32 loc("sum") return %sum : i32 }\n'
 BRANCHING = """func.func private @g(%a: i32) -> i32 {
@@ -145,3 +146,68 @@ def test_regions_are_never_nested_past_the_limit(around, calls):
 
     text = f"func.func private @g{nest(50, '')} func.func @f{nest(around, 'func.call @g(%c) : (i1) -> ()')}"
     assert count_of(inlined(text), "func.call") == calls
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        ADD + CALLER.replace("@g(%x)", "@g(%x) {my.device = 1}"),
+        ADD + CALLER.replace("@g(%x)", "@g(%x) {arg_attrs = [{llvm.signext}]}"),
+        ADD.replace("-> i32 {", '-> i32 attributes {passthrough = ["noinline"]} {') + CALLER,
+        ADD.replace("-> i32 {", "-> i32 attributes {llvm.linkage = #llvm.linkage<weak>} {") + CALLER,
+        ADD.replace("%a: i32", "%a: i32 {my.sharding = 2}") + CALLER,
+        ADD.replace("-> i32 {", "-> (i32 {my.sharding = 2}) {") + CALLER,
+    ],
+)
+def test_a_call_stays_if_it_or_its_function_has_attributes(program):
+    assert str(inlined(program)) == str(parse_module(program))
+
+
+def test_a_function_with_a_c_interface_is_inlined_and_stays():
+    module = inlined(ADD.replace("-> i32 {", "-> i32 attributes {llvm.emit_c_interface} {") + CALLER)
+    assert (symbols(module), count_of(module, "func.call")) == (["g", "f"], 0)
+
+
+def load(index):
+    map = "affine_map<()[s0] -> (s0)>"
+    return (
+        f'%v = "affine.load"(%m, {index}) <{{map = {map}}}> : (memref<?xindex>, index) -> index vector.print %v : index'
+    )
+
+
+def passing(argument, body, around="scf.for %i = %n to %n step %n { CALL }"):
+    call = f"%k = arith.addi %n, %n : index %q = arith.divsi %n, %n : index func.call @g(%m, {argument}) : (memref<?xindex>, index) -> ()"
+    return f"""func.func private @g(%m: memref<?xindex>, %a: index) {{ %c0 = arith.constant 0 : index {body} return }}
+        func.func @f(%m: memref<?xindex>, %n: index) {{ {around.replace("CALL", call)} return }}"""
+
+
+def test_an_affine_op_is_inlined_only_where_its_indices_stay_symbols():
+    loaded = "%s = memref.load %m[%a] : memref<?xindex>" + load("%s")
+    size = "%s = memref.dim %m, %c0 : memref<?xindex>" + load("%s")
+    loop = f""""affine.for"(%a) <{{lowerBoundMap = affine_map<() -> (0)>, upperBoundMap = affine_map<()[s0] -> (s0)>,
+        step = 1 : index, operandSegmentSizes = array<i32: 0, 1, 0>}}> ({{ ^bb0(%j: index):
+        {load("%j").replace("()[s0] -> (s0)", "(d0) -> (d0)")} "affine.yield"() : () -> () }}) : (index) -> ()"""
+    calls_left = {
+        passing("%i", load("%a")): 1,
+        passing("%q", load("%a")): 1,
+        passing("%i", loop): 1,
+        passing("%n", loaded): 1,
+        passing("%n", loaded, "scf.execute_region { CALL scf.yield }"): 1,
+        passing("%n", size, "scf.for %i = %n to %n step %n iter_args(%b = %m) -> memref<?xindex> { CALL scf.yield %b : memref<?xindex> }").replace("@g(%m, ", "@g(%b, "): 1,
+        passing("%n", loaded, "CALL"): 0,
+        passing("%n", load("%a")): 0,
+        passing("%k", loop): 0,
+        passing("%i", load("%c0")): 0,
+        passing("%i", size): 0,
+    }  # fmt: skip
+    modules = [inlined(text) for text in calls_left]
+    assert [count_of(module, "func.call") for module in modules] == list(calls_left.values())
+    assert all(mlir_each([*calls_left, *map(print_ir, modules)]))
+
+
+def test_no_loop_is_inlined_into_an_alloca_scope_where_mlir_cannot_lower_it():
+    printing = "vector.print %a : index"
+    bodies = f"scf.for %j = %c0 to %a step %a {{ {printing} }}", "memref.store %a, %m[%c0] : memref<?xindex>"
+    modules = [inlined(passing("%n", body, "memref.alloca_scope { CALL }")) for body in bodies]
+    assert [count_of(module, "func.call") for module in modules] == [1, 0]
+    assert all(mlir_each([print_ir(module) for module in modules], *LOWERING))

@@ -57,7 +57,7 @@ class _ShuffleOp(NamedOp):
         super().verify()
 
     def fold(self) -> Folded | None:
-        keeps_all = self.indexing_maps[0].is_identity and not self.stated_body
+        keeps_all = self.indexing_maps[0].is_identity and not self.stated_body and not self.calls_library
         return self.input if keeps_all and self.results and self.input.type is self.init.type else None
 
 

@@ -85,6 +85,11 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
         """How many times each loop runs, where any operand's type says."""
         return loops.loop_sizes(tuple(self.indexing_maps), tuple(self.operand_types))
 
+    @property
+    def calls_library(self) -> bool:
+        """Whether it names a function that does its work, for which it must keep its operands' types."""
+        return "library_call" in self._properties or "library_call" in self._attributes
+
     def as_generic(self) -> GenericOp:
         """A new `linalg.generic` that means the same, with the same attributes. It is not in any block."""
         from .generic import GenericOp

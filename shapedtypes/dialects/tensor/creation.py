@@ -42,6 +42,7 @@ from .._sizes import (
     resolved,
     static,
 )
+from .._storage import encoding_of
 from ._constants import dense_of
 
 _STATIC = Constraint("a tensor of static shape", lambda t: isinstance(t, RankedTensorType) and t.has_static_shape)
@@ -101,6 +102,8 @@ def resized(op: Operation, uniform: Value, sizes: Sequence[Index] | None) -> Fol
     made, maker, constant = op.results[0].type, uniform.producer, uniform.constant
     if not isinstance(made, RankedTensorType) or sizes is None or static(sizes) != made.shape:
         return None
+    if made.encoding not in (None, encoding_of(uniform)) and not isinstance(maker, EmptyOp):
+        return None  # the op is what puts the elements in that format
     if isinstance(maker, EmptyOp | SplatOp):
         attributes = {**maker.attributes, **op.attributes}
         return maker.replace(result_type=made, dynamic_sizes=dynamic(sizes), attributes=attributes, location=None)

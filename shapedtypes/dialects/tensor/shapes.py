@@ -100,7 +100,7 @@ def _remade(op: Operation, source: Value, sizes: Sequence[Index] | None) -> Fold
     if source.use_count == 1 and isinstance(made, RankedTensorType) and made.has_static_shape:
         if isinstance(constant, DenseElementsAttr):
             return DenseElementsAttr.from_bytes(constant.data, made)
-        if isinstance(maker, FromElementsOp):
+        if isinstance(maker, FromElementsOp) and made.encoding in (None, maker.result_type.encoding):
             return FromElementsOp(maker.elements, made, attributes={**maker.attributes, **op.attributes})
     return None
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from operator import and_, mul, or_, xor
 
 from ...dialects import arith
+from ...dialects._storage import encoding_of
 from ...dialects.arith.folding import all_of, has_constants, is_all, splat
 from ...dialects.arith.integers import negated
 from ...dialects.ub import PoisonOp
@@ -18,7 +19,7 @@ from ...types.shaped import element_type_of, with_element_type
 
 
 def _constant(b: Rewriter, number: int, like: Value) -> Value:
-    if (attribute := all_of(number, like)) is None:
+    if encoding_of(like) or (attribute := all_of(number, like)) is None:
         raise NoMatch(f"there are no constants of {like.type}")
     return b.add(arith.ConstantOp(attribute)).result
 

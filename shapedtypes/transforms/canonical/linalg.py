@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from ...dialects import arith, linalg, tensor
 from ...dialects._casts import uncast
+from ...dialects._storage import are_stored_alike, encoding_of
 from ...ir import Value, VerificationError
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.dense import DenseElementsAttr
@@ -13,18 +14,26 @@ from ...types.maps import AffineMap
 from .._simplifying import cast_to
 
 _Named = TypeVar("_Named", bound=linalg.NamedOp)
+_View = tensor.ExtractSliceOp | tensor.CollapseShapeOp
+_MOST_VIEWS = 64  # each view looks at all the others
 
 
 def _made_by(value: Value, kind: type[_Named]) -> _Named:
     producer = value.producer
-    if not isinstance(producer, kind) or producer.stated_body:
+    if not isinstance(producer, kind) or producer.stated_body or producer.calls_library:
         raise NoMatch(f"its input is not the result of a plain '{kind.name}'")
     return producer
 
 
 def _check_plain(op: linalg.NamedOp) -> None:
-    if op.stated_body:
-        raise NoMatch("it states a body of its own")
+    if op.stated_body or op.calls_library:
+        raise NoMatch("it states a body or a library function of its own")
+
+
+def _check_no_stopover(first: linalg.NamedOp, second: linalg.NamedOp) -> None:
+    """Refuse to skip the result of the first op, if that is stored like neither its input nor the second's init."""
+    if not any(are_stored_alike(first.result, end) for end in (first.inputs[0], second.inits[0])):
+        raise NoMatch("its input is a copy in another memory space or encoding")
 
 
 @pattern
@@ -38,6 +47,7 @@ def merge_transposes(op: linalg.TransposeOp, b: Rewriter) -> Replacement:
     """
     _check_plain(op)
     first = _made_by(op.input, linalg.TransposeOp)
+    _check_no_stopover(first, op)
     b.merges(first)
     order = [first.permutation[dim] for dim in op.permutation]
     return op.replace(input=first.input, permutation=order, location=None)
@@ -58,6 +68,7 @@ def merge_broadcasts(op: linalg.BroadcastOp | linalg.TransposeOp, b: Rewriter) -
     kept = [dim for dim in range(read.num_dims) if dim in read.positions]
     if read is not AffineMap.projection(read.num_dims, kept):
         return NoMatch("it changes the order of the dims that were there before the broadcast")
+    _check_no_stopover(first, op)
     b.merges(first)
     added = [dim for dim in range(read.num_dims) if dim not in kept]
     return linalg.BroadcastOp(first.input, op.init, added, attributes=op.attributes)
@@ -73,6 +84,8 @@ def shuffle_uniform(op: linalg.BroadcastOp | linalg.TransposeOp, b: Rewriter) ->
         %y = linalg.fill ins(%zero : f32) outs(%b : tensor<4x2xf32>)
     """
     _check_plain(op)
+    if not are_stored_alike(op.input, op.init):
+        return NoMatch("it moves its input to another memory space or encoding")
     constant = op.input.constant
     if isinstance(constant, DenseElementsAttr) and constant.is_splat and op.results and op.result.type.has_static_shape:
         return arith.ConstantOp(DenseElementsAttr.from_bytes(constant.data, op.result.type), attributes=op.attributes)
@@ -93,6 +106,26 @@ def extract_from_fill(op: tensor.ExtractOp, b: Rewriter) -> Replacement:
 
 
 @pattern
+def fill_only_view(op: _View, b: Rewriter) -> Replacement:
+    """Fill just the slice, or the tensor of lower rank, if such views are all that is used of a fill.
+
+        %t = linalg.fill ins(%x : f32) outs(%a : tensor<4x8xf32>)
+        %y = tensor.extract_slice %t[2, 1] [1, 3] [1, 1] : tensor<4x8xf32> to tensor<3xf32>
+    becomes
+        %s = tensor.extract_slice %a[2, 1] [1, 3] [1, 1] : tensor<4x8xf32> to tensor<3xf32>
+        %y = linalg.fill ins(%x : f32) outs(%s : tensor<3xf32>)
+    """
+    fill = _made_by(op.source, linalg.FillOp)
+    if op.source.use_count > _MOST_VIEWS or not all(isinstance(user, _View) for user in op.source.users):
+        return NoMatch("the whole fill may be needed")
+    if encoding_of(op.source) is not encoding_of(op.result):
+        return NoMatch("it changes the encoding of the fill")
+    b.merges(fill)
+    init = b.add(op.replace(source=fill.init)).result
+    return fill.replace(init=init, location=None)
+
+
+@pattern
 def remove_identity(op: linalg.GenericOp | linalg.MapOp | linalg.CopyOp, b: Rewriter) -> Replacement:
     """Remove an op that only hands on whole operands. On buffers, that is one that copies each onto itself.
 
@@ -101,6 +134,8 @@ def remove_identity(op: linalg.GenericOp | linalg.MapOp | linalg.CopyOp, b: Rewr
           linalg.yield %in : f32
     makes %y the same as %x.
     """
+    if op.calls_library:
+        return NoMatch("the library function that it names may do more than its body")
     block = op.body.block
     if block.first is not block.terminator:
         return NoMatch("its body computes something")
@@ -111,6 +146,8 @@ def remove_identity(op: linalg.GenericOp | linalg.MapOp | linalg.CopyOp, b: Rewr
         source, init = op.operands[yielded.index], op.operands[number]
         if source.type is not init.type or not (op.results or source is init):
             return NoMatch("it copies to another buffer or another type")
+        if not are_stored_alike(source, init):
+            return NoMatch("it copies to another memory space")
         sources.append(source)
     return sources if op.results else ()
 
@@ -126,7 +163,7 @@ def skip_operand_casts(op: linalg.StructuredOp, b: Rewriter) -> Replacement:
     """
     if all(uncast(value) is value for value in op.operands):
         return NoMatch("no operand comes from such a cast")
-    if isinstance(op, linalg.GenericOp) and op.library_call is not None:
+    if op.calls_library:
         return NoMatch("the library function that it names takes these types")
     changes = {}
     for field in op._schema.operands:
@@ -140,4 +177,12 @@ def skip_operand_casts(op: linalg.StructuredOp, b: Rewriter) -> Replacement:
     return [cast_to(b, new, old.type) for new, old in zip(b.add(refined).results, op.results, strict=True)]
 
 
-PATTERNS = (merge_transposes, merge_broadcasts, shuffle_uniform, extract_from_fill, remove_identity, skip_operand_casts)
+PATTERNS = (
+    merge_transposes,
+    merge_broadcasts,
+    shuffle_uniform,
+    extract_from_fill,
+    fill_only_view,
+    remove_identity,
+    skip_operand_casts,
+)

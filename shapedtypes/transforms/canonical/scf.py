@@ -9,6 +9,7 @@ from ...ir import Block, Effect, IRMapping, Operation, Region, Value, clone_ops
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.limits import INT64_MIN
 from .._bodies import splice, uses_itself
+from .._stack import check_loop_stack
 from ..cleanup import is_plain_group
 
 
@@ -144,6 +145,7 @@ def remove_short_loop(op: scf.ForOp, b: Rewriter) -> Replacement:
         return op.inits
     # Every iteration of a body that only yields values from outside gives what the first one does.
     if indices and (not indices[1:] or (_only_yields(op.body) and not any(map(op.body.defines, op.yielded)))):
+        check_loop_stack(op, 1)
         return _run_once(b, op, op.body, [op.lower, *op.inits])
     return NoMatch("it may run more than once")
 
@@ -246,6 +248,7 @@ def remove_short_parallel_loop(op: scf.ParallelOp | scf.ForallOp, b: Rewriter) -
         return NoMatch("it may run more than once")
     if never_runs:
         return op.inits
+    check_loop_stack(op, 1)
     indices = [arith.constant(b, lower) if isinstance(lower, int) else lower for lower in op.lower]
     # The terminator's regions may use the body's values too, so it is copied with them, though it is never added.
     shared = dict(zip(op.shared, op.inits, strict=True)) if isinstance(op, scf.ForallOp) else {}

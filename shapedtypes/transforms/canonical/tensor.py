@@ -8,6 +8,7 @@ from ...dialects import affine, tensor
 from ...dialects._casts import uncast
 from ...dialects._reshapes import Reshape
 from ...dialects._sizes import Index, ranked, resolved, static
+from ...dialects._storage import are_stored_alike
 from ...dialects.tensor.creation import padded_shape
 from ...ir import Effect, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
@@ -62,6 +63,8 @@ def skip_staging_tensor(op: tensor.InsertSliceOp | tensor.ParallelInsertSliceOp,
     staged = op.source.producer
     if not isinstance(staged, tensor.InsertSliceOp) or not _only_changes_rank(staged):
         return NoMatch("its source is not filled by one insertion")
+    if not any(are_stored_alike(staged.dest, end) for end in (staged.source, op.dest)):
+        return NoMatch("its source is a copy in another memory space or encoding")
     b.merges(staged)
     return op.replace(source=staged.source, location=None)
 
@@ -75,6 +78,8 @@ def _only_changes_rank(op: object) -> bool:
 
 
 def _as_reshape(b: Rewriter, op: tensor.ExtractSliceOp | tensor.InsertSliceOp) -> Value:
+    if not are_stored_alike(op.source, op.result):
+        raise NoMatch("it moves its source to another memory space or encoding")
     change = drop_unit_dims if isinstance(op, tensor.ExtractSliceOp) else restore_unit_dims
     reshaped = change(b, op.source, op.dropped_dims)
     if reshaped.type is not op.result.type or op.attributes:
@@ -138,9 +143,8 @@ def _pad_again(
     attributes: Mapping[str, Attribute],
 ) -> Value:
     made, shape = op.result_type, padded_shape(ranked(source).shape, low, high)
-    if not shapes_compatible(shape, made.shape) or any(
-        size is not DYNAMIC and not 0 <= size <= INT64_MAX for size in shape
-    ):
+    is_possible = all(size is DYNAMIC or 0 <= size <= INT64_MAX for size in shape)
+    if not is_possible or not shapes_compatible(shape, made.shape):
         raise NoMatch(f"its amounts do not give the sizes of {made}")
     refined = made.builder().set_shape(refine_shapes(shape, made.shape)).build()
     padded = op.replace(source=source, low=low, high=high, result_type=refined, attributes=attributes, location=None)
@@ -164,6 +168,8 @@ def merge_pads(op: tensor.PadOp, b: Rewriter) -> Replacement:
         return NoMatch("the two borders may differ")
     if max(first.effect(), op.effect()) is not Effect.NONE:
         return NoMatch("a body does more than yield")
+    if any(isinstance(n, int) and n < 0 for n in resolved([*first.low, *first.high, *op.low, *op.high])):
+        return NoMatch("an amount is negative")
     low, high = (
         [affine.apply(b, AffineDim(0) + AffineDim(1), pair) for pair in zip(before, after, strict=True)]
         for before, after in ((first.low, op.low), (first.high, op.high))

@@ -38,7 +38,7 @@ def spatial_dims(op: linalg.StructuredOp) -> tuple[SpatialDim, ...]:
     dims = _spatial_dims(tuple(op.indexing_maps), tuple(op.iterator_types), len(op.inputs))
     if len(dims) < 2:
         raise NoMatch("it has only one spatial dim" if dims else "it is not a convolution")
-    if isinstance(op, linalg.GenericOp) and op.library_call is not None:
+    if op.calls_library:
         raise NoMatch("the library function that it names takes operands of this rank")
     if any(0 in shape_of(found) for found in op.operand_types):
         raise NoMatch("an operand has no elements, so it has no row to take")

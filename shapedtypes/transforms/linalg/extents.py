@@ -20,8 +20,6 @@ def narrow_generic(op: linalg.GenericOp, b: Rewriter) -> Replacement:
     becomes
         %row = tensor.collapse_shape %x [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
         linalg.generic [(j) -> (j), (j) -> (j, 0)] ins(%row : tensor<4xf32>) outs(%y : tensor<4x?xf32>)
-
-    A `library_call` is not kept, since that function takes operands of the old ranks.
     """
     plan, count = plan_for(op, unit_loops(op)), len(op.inputs)
 

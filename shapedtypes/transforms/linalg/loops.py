@@ -47,6 +47,8 @@ def plan_for(op: linalg.StructuredOp, loops: Dims) -> Plan:
     """The plan to drop these of the op's unit loops. Raises `NoMatch` if there is nothing to gain."""
     if isinstance(op, linalg.NamedOp) and op.stated_body:
         raise NoMatch("it states a body other than the one that its name implies")
+    if op.calls_library:
+        raise NoMatch("the library function that it names takes operands of this rank")
     plan = _plan(tuple(op.indexing_maps), tuple(op.operand_types), loops)
     if not loops and not any(plan.dropped):
         raise NoMatch("none of its loops is known to run once")

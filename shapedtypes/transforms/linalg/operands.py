@@ -71,7 +71,7 @@ def narrow(b: Builder, value: Value, dims: Sequence[int]) -> Value:
     if not dims:
         return value
     fill = value.producer
-    if not isinstance(fill, linalg.FillOp) or fill.stated_body:
+    if not isinstance(fill, linalg.FillOp) or fill.stated_body or fill.calls_library:
         return _collapsed(b, value, dims)
     if value.use_count > 1:
         return take(b, value, dims) if is_convolution_fill(value) else drop_unit_dims(b, value, dims)

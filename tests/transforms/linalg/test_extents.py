@@ -72,10 +72,10 @@ def test_a_buffer_with_no_strides_keeps_its_dims_while_the_loop_goes():
     assert str(only(module).indexing_maps[0]) == "affine_map<(d0) -> (0, d0)>"
 
 
-def test_a_generic_keeps_its_name_location_and_doc_but_not_a_library_call_for_the_old_ranks():
-    program = generic("i, j", ["i, j", "i, j"], "1x4", "1x4", more=', doc = "sum", library_call = "add_2d"')
+def test_a_generic_keeps_its_name_location_and_doc():
+    program = generic("i, j", ["i, j", "i, j"], "1x4", "1x4", more=', doc = "sum"')
     before, after = only(parse_module(program)), only(folded(program))
-    assert (after.result.name, after.location, after.doc, after.library_call) == ("y", before.location, "sum", None)
+    assert (after.result.name, after.location, after.doc) == ("y", before.location, "sum")
 
 
 @pytest.mark.parametrize(

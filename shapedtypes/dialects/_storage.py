@@ -1,0 +1,89 @@
+"""Where the elements of a tensor will be kept, and in what form.
+
+Two tensors with equal elements are not interchangeable if they differ in that: the op between them is how data gets
+into a memory space, or into a sparse format.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..ir import Operation, Value
+from ..types.attributes import IntegerAttr
+from ..types.interning import Attribute
+from ..types.shaped import MemRefType, RankedTensorType, UnrankedMemRefType, UnrankedTensorType, element_type_of
+
+_TENSORS = RankedTensorType, UnrankedTensorType
+_BUFFERS = MemRefType, UnrankedMemRefType
+
+
+class MemorySpaces(dict[Value, Attribute | None]):
+    """The memory space that bufferization will give each tensor; None for the default one. It remembers its answers."""
+
+    def __missing__(self, value: Value) -> Attribute | None:
+        chain: dict[Value, None] = {}
+        link: Value | None = value
+        space = None
+        while link is not None and link not in chain and space is None:
+            chain[link] = None
+            if link in self:
+                space = self[link]
+                break
+            space, link = _stated_space(link), _storage_of(link)
+        self.update(dict.fromkeys(chain, space))
+        return space
+
+    def differ(self, first: Value, second: Value) -> bool:
+        """Whether they are tensors in two memory spaces."""
+        return isinstance(first.type, _TENSORS) and self[first] is not self[second]
+
+
+def _stated_space(value: Value) -> Attribute | None:
+    if isinstance(value.type, _BUFFERS):
+        return value.type.memory_space
+    space = value.producer.properties.get("memory_space") if value.producer else None
+    return None if isinstance(space, IntegerAttr) and space.value == 0 else space
+
+
+def _storage_of(value: Value) -> Value | None:
+    """The tensor or buffer that a tensor is a view or an update of.
+
+    Views take one tensor, and ops in destination-passing style, loops included, take their inits last.
+    """
+    op, block = value.producer, value.block
+    if not isinstance(value.type, _TENSORS):
+        return None
+    if op is not None:
+        made = _holding_same(op.results, value)
+        given = _holding_same(op.operands, value) or _holding_same(_yielded(op), value)
+    elif block is not None and block.parent is not None:
+        made, given = _holding_same(block.arguments, value), _holding_same(block.parent.operands, value)
+    else:
+        return None
+    return dict(zip(reversed(made), reversed(given), strict=False)).get(value)
+
+
+def _holding_same(values: Sequence[Value], like: Value) -> list[Value]:
+    element = element_type_of(like.type)
+    return [v for v in values if isinstance(v.type, (*_TENSORS, *_BUFFERS)) and v.type.element_type is element]
+
+
+def _yielded(op: Operation) -> Sequence[Value]:
+    end = op.regions[0].blocks[-1].last if op.regions and not op.regions[0].is_empty else None
+    return end.operands if end else ()
+
+
+def encoding_of(value: Value) -> Attribute | None:
+    return value.type.encoding if isinstance(value.type, RankedTensorType) else None
+
+
+def are_stored_alike(first: Value, second: Value) -> bool:
+    """Whether two tensors have one encoding and one memory space."""
+    return encoding_of(first) is encoding_of(second) and not MemorySpaces().differ(first, second)
+
+
+def may_become_constant(value: Value) -> bool:
+    """A result with an encoding may only if its op takes a constant with that encoding: MLIR has no sparse ones."""
+    encoding = encoding_of(value)
+    given = value.producer.operands if value.producer else ()
+    return encoding is None or any(v.constant is not None and encoding_of(v) is encoding for v in given)
