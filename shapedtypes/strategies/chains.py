@@ -65,7 +65,7 @@ class Chain:
         return value
 
     def operand(self, shape: Sequence[int], element: Type | None = None, *, is_written: bool = False) -> Value:
-        """Something of the kind of `value`: a new argument, a strided view of one, or a value from earlier."""
+        """Something of the kind of `value`: a new argument, a strided view of one, an earlier value, a constant."""
         held, element = self.value.type, element or self.element
         wanted: Type = MemRefType(shape, element)
         if isinstance(held, RankedTensorType):
@@ -79,6 +79,8 @@ class Chain:
         known = [value for value, _ in self.earlier if value.type is wanted]
         if known and not (is_written and self.on_buffers) and self.dice.chance():
             return self.dice.pick(known)
+        if not self.on_buffers and self.dice.one_in(8):
+            return number(self.block, self.dice.pick([0, 1, 5]), wanted)
         return self.argument(wanted, is_written=is_written)
 
     @cached_property

@@ -55,6 +55,22 @@ def branch(p: Chain, steps: Step) -> None:
     p.go_on((p.block.add(op).results or [p.value])[0], p.sizes)
 
 
+def switch(p: Chain, steps: Step) -> None:
+    op = scf.IndexSwitchOp(p.up_to(p.dice.between(0, 2)), _arm(p, None), [1, 0], [_arm(p, steps), _arm(p, steps)])
+    p.go_on((p.block.add(op).results or [p.value])[0], p.sizes)
+
+
+def while_loop(p: Chain, steps: Step) -> None:
+    inits = [arith.constant(p.block, 0), p.value]
+    before, after = Block.like(inits), Block.like(inits)
+    more = before.add(arith.CmpIOp("slt", before.arguments[0], p.dynamic(p.dice.pick([2, 1, 0])))).result
+    before.add(scf.ConditionOp(more, before.arguments))
+    counter, carried = after.arguments
+    made = _run(p, after, carried, steps, counter)
+    after.add(scf.YieldOp([after.add(arith.AddIOp(counter, arith.constant(after, 1))).result, made]))
+    p.go_on(p.block.add(scf.WhileOp(inits, Region(before), Region(after))).results[1], p.sizes)
+
+
 def group(p: Chain, steps: Step) -> None:
     op = scf.ExecuteRegionOp(_arm(p, steps), [] if p.on_buffers else [p.value.type])
     p.go_on((p.block.add(op).results or [p.value])[0], p.sizes)

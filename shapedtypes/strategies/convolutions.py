@@ -62,7 +62,7 @@ def convolve(p: Chain) -> None:
     if isinstance(p.element, FloatType):
         fitting = [cls for cls in fitting if "unsigned" not in cls.name]
     elif p.element is i1:
-        fitting = [cls for cls in fitting if "pool" not in cls.name]
+        fitting = [cls for cls in fitting if "pool" not in cls.name and not cls.name.endswith("_q")]
     cls = p.dice.pick(fitting)
     (_, kernel, output), steps = _geometry(p.dice, cls, p.sizes)
     total = i32 if p.element is i8 and p.dice.chance() else p.element

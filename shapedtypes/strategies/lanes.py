@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ..dialects import vector
 from ..ir import Value
 from ..types.maps import AffineMap
-from ..types.scalars import i8, i32
+from ..types.scalars import FloatType, i8, i16, i32
 from ..types.shaped import VectorType
 from .accesses import MOST_LANES
 from .chains import Chain, Step
@@ -96,6 +96,16 @@ def _shuffle(p: Chain) -> None:
         _go_on(p, p.block.add(vector.ShuffleOp(p.value, p.operand(p.sizes), picks)).result)
 
 
+def _bitcast(p: Chain) -> None:
+    if p.sizes and p.element is i32 and math.prod(p.sizes) * 2 <= MOST_LANES:
+        _go_on(p, p.block.add(vector.BitCastOp(p.value, VectorType([*p.sizes[:-1], p.sizes[-1] * 2], i16))).result)
+
+
+def _multiply_add(p: Chain) -> None:
+    if isinstance(p.element, FloatType):
+        _go_on(p, p.block.add(vector.FMAOp(p.value, p.operand(p.sizes), p.operand(p.sizes))).result)
+
+
 def _kind(p: Chain) -> str:
     return p.dice.pick(exact_kinds(p.element)) if p.dice.rarely() else "add"
 
@@ -145,6 +155,6 @@ def _outer_product(p: Chain) -> None:
 
 MOVING_STEPS: Sequence[Step] = (
     *(_shape_cast, _transpose, _broadcast, _extract, insert),
-    *(_extract_slice, insert_slice, _shuffle, _shape_cast, _transpose),
+    *(_extract_slice, insert_slice, _shuffle, _bitcast, _shape_cast, _transpose),
 )
-SUMMING_STEPS: Sequence[Step] = (_reduce, _contract, _reduce, _contract, _outer_product)
+SUMMING_STEPS: Sequence[Step] = (_reduce, _contract, _reduce, _contract, _outer_product, _multiply_add)

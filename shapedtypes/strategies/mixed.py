@@ -22,6 +22,7 @@ from . import accesses, control, elementwise, generics, lanes, slices
 from .chains import Chain, Step
 from .convolutions import convolve
 from .dice import Dice, DrawnDice
+from .hazards import HAZARD_STEPS
 from .printing import add_print
 from .programs import module_of
 
@@ -38,6 +39,7 @@ class _Family(NamedTuple):
     kinds: Sequence[_Kind]  # what its steps work on
     steps: Sequence[Step]
     grows: bool = False  # whether they make numbers much larger
+    most: int = 2  # how many are taken in a row
 
 
 def _become(p: Chain, kind: _Kind) -> None:
@@ -57,7 +59,7 @@ def _crop(p: Chain) -> None:
 
 def _run_family(p: Chain) -> None:
     family = p.dice.pick(_FAMILIES)
-    for _ in p.dice.rounds(1, 1 if family.steps is _NESTING else 2):
+    for _ in p.dice.rounds(1, family.most):
         if type(p.value.type) not in family.kinds:
             _become(p, p.dice.pick(family.kinds))
         if family.grows and p.has_grown and isinstance(p.element, FloatType):
@@ -94,7 +96,8 @@ def _keeping_type(p: Chain) -> None:
 
 
 def _nest_keeping_type(p: Chain) -> None:
-    p.dice.pick([control.loop, control.branch, control.call, control.loop, control.group])(p, _keeping_type)
+    common = [control.loop, control.branch, control.call, control.loop]
+    p.dice.pick([*common, *common, control.group, control.while_loop, control.switch])(p, _keeping_type)
 
 
 def _if_shallow(step: Step, p: Chain) -> None:
@@ -116,8 +119,8 @@ _FAMILIES = (
     _Family(_VECTORS, lanes.MOVING_STEPS),
     _Family(_VECTORS, lanes.SUMMING_STEPS, grows=True),
     _Family(_ANY, _ARITHMETIC),
-    _Family(_ANY, _NESTING, grows=True),
-    _Family(_ANY, _NESTING, grows=True),
+    _Family(_ANY, _NESTING, grows=True, most=1),
+    _Family(_ANY, (*_NESTING, *_NESTING, *HAZARD_STEPS), grows=True, most=1),
 )
 
 
