@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..ir import PURE, Operation, Value, mixed_indices, operand
 from ..types.dims import Dim, spell_shape
 from ..types.errors import ShapeError
+from ..types.limits import INT64_MIN
 from ..types.shapes import rank_reduction_mask
 from ._sizes import Index, KnowsSizes, Ranked, check_same_element, has_size, ranked, resolved, static
 
@@ -32,12 +33,10 @@ class Window(NamedTuple):
             if isinstance(extent, int) and isinstance(offset, int):
                 if offset >= extent:
                     return f"starts at {offset} in dim {dim}, whose size is {extent}"
-                if (
-                    isinstance(size, int)
-                    and isinstance(stride, int)
-                    and (last := offset + (size - 1) * stride) >= extent
-                ):
-                    return f"reaches index {last} of dim {dim}, whose size is {extent}"
+                if isinstance(size, int) and isinstance(stride, int):
+                    last = offset + (size - 1) * stride
+                    if max(last, (last - INT64_MIN) % 2**64 + INT64_MIN) >= extent:  # MLIR lets it wrap
+                        return f"reaches index {last} of dim {dim}, whose size is {extent}"
         return None
 
     def covers(self, whole: Value) -> bool:

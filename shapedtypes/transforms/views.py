@@ -22,6 +22,7 @@ from ..types.affine import AffineDim
 from ..types.dims import DYNAMIC, Dim, checked_position, multiply, spell_shape
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Attribute
+from ..types.limits import INT64_MAX
 from ..types.scalars import index as index_type
 from ..types.shaped import MemRefType, RankedTensorType
 from ..types.shapes import Reassociation, collapse_shape, unit_reassociation
@@ -260,11 +261,24 @@ def _slice_type(source: RankedTensorType, sizes: _Shape, dropped: _Dims) -> Rank
     return slice_type(source, sizes, drop=dropped)
 
 
+def _check_no_overflow(source: MemRefType, offsets: _Shape, steps: _Shape) -> None:
+    """Where the offset or a stride of a subview is past 64 bits, we would state `?`, but MLIR wants it wrapped."""
+    moves, new_strides = (
+        [abs(a * b) for a, b in zip(source.strides, factors, strict=True) if a is not DYNAMIC and b is not DYNAMIC]
+        for factors in (offsets, steps)
+    )
+    offset = sum(moves, 0 if source.offset is DYNAMIC else abs(source.offset))
+    widest = math.prod([size for size in source.shape[1:] if size is not DYNAMIC and size])
+    if max([offset, widest, *new_strides]) > INT64_MAX:
+        raise NoMatch("the offset or a stride of the slice overflows")
+
+
 @_derivation
 def _subview_type(
     source: MemRefType, offsets: _Shape, sizes: _Shape, strides: _Shape, dropped: _Dims
 ) -> tuple[MemRefType, _Dims]:
     """The type, and the dims that are left for a collapse to drop, since MLIR would take a subview to drop others."""
+    _check_no_overflow(source, offsets, strides)
     full, made = (subview_type(source, offsets, sizes, strides, drop=dims) for dims in ((), dropped))
     readings = [dims_dropped_by_strides(full, made, guide.strides) for guide in (full, source)]
     is_read_right = all(dims is not None and full.builder().drop_dims(*dims).build() is made for dims in readings)

@@ -97,3 +97,18 @@ def test_a_size_that_no_type_can_state_stays_a_value(number):
             %p = tensor.pad %o low[%s] high[1] {border} "my.use"(%p) : ({flat}) -> ()""",
     ]
     assert all(mlir_each([after(program(WAYS["fold"][1], body, number), reduce_rank) for body in bodies]))
+
+
+def test_a_slice_whose_indices_overflow_stays_dynamic():
+    view, cube = "memref<?x?x?xf32, strided<[?, ?, ?], offset: ?>>", "memref<?x?x?xf32>"
+    subviews = [
+        f"""%c4 = arith.constant 4 : index %any = "my.size"() : () -> index
+            %m = memref.alloc({sizes}) : {cube} %v = memref.cast %m : {cube} to {view}
+            %p = memref.subview %v[{offset}, 0, 0] [%c4, %c4, %c4] [{step}, 1, 1] : {view} to {view}
+            "my.use"(%p) : ({view}) -> ()"""
+        for sizes, offset, step in [("%any, %c4, %c4", "%s", 1), ("%any, %c4, %c4", 0, "%s"), ("%c4, %s, %s", 0, 1)]
+    ]
+    backwards = """%back = arith.constant -3 : index
+        %p = tensor.extract_slice %t[0] [%s] [%back] : tensor<8xf32> to tensor<?xf32> "my.use"(%p) : (tensor<?xf32>) -> ()"""
+    texts = [program(WAYS["fold"][1], body, 2**62) for body in (*subviews, backwards)]
+    assert all(mlir_each([after(text, canonicalize) for text in texts]))
