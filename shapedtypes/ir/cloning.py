@@ -116,8 +116,11 @@ def clone(
     copy._successors = copy._successors if successors else op._successors
     if ISOLATED in op.traits:
         copy._become_root()
-        copy._metadata = op._metadata
-        copy._keeps_names = root_of(op)._keeps_names
+        root = root_of(op)
+        # A part of a file takes along other dialects' resources, which any foreign attribute in it may name.
+        sections = (root._metadata or {}).items()
+        copy._metadata = {name: owners for name, owners in sections if op is root or name == "dialect_resources"}
+        copy._keeps_names = root._keeps_names
     return copy
 
 

@@ -57,6 +57,13 @@ def test_blobs_of_one_name_from_two_files_stay_apart(place):
     assert 'r: "0x010000000102"' in text and 'r_1: "0x010000000304"' in text
 
 
+@pytest.mark.parametrize("copy", COPIES[1:])
+def test_the_copy_of_a_function_keeps_the_resources_of_other_dialects(copy):
+    section = '{-# dialect_resources: { a: { r: "0x0100000007" } } #-}'
+    function = first_function("func.func private @f() attributes {a.x = #a.elements<r>}" + section)
+    assert 'r: "0x0100000007"' in print_ir(copy(function))
+
+
 def numbers(op):
     return [int(number) for number in re.findall(r"distinct\[(\d+)\]", print_ir(op))]
 

@@ -1,4 +1,6 @@
 from collections.abc import Sequence
+from shapedtypes.dialects._operands import InspectsOperands
+from shapedtypes.ir import Builder
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Region
 from shapedtypes.ir import Value
@@ -23,7 +25,7 @@ class ReduceOp(Operation, name='scf.reduce'):
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-class ParallelOp(Operation, name='scf.parallel'):
+class ParallelOp(InspectsOperands, name='scf.parallel'):
     lower: Sequence[Value] = operands()
     upper: Sequence[Value] = operands()
     steps: Sequence[Value] = operands()
@@ -36,6 +38,7 @@ class ParallelOp(Operation, name='scf.parallel'):
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
+    def legalized(self, b: Builder) -> Operation | None: ...
 class InParallelOp(Operation, name='scf.forall.in_parallel'):
     body: Region = region()
     @classmethod
