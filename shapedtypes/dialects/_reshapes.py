@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from ..ir import PURE, Folded, Operation, Value, attribute, mixed_indices, operand
-from ..syntax.codecs import I64, ListOf
+from ..syntax import codecs
 from ..types.dims import DYNAMIC, Dim, spell_shape
 from ..types.shapes import Reassociation
 from ._sizes import DimOf, Index, KnowsSizes, has_size, ranked
@@ -21,7 +21,7 @@ _Extent: TypeAlias = tuple[object, int | Fraction]
 
 class Reshape(KnowsSizes, traits=(PURE,)):
     source: Value = operand()
-    reassociation: Reassociation = attribute(ListOf(ListOf(I64)))
+    reassociation: Reassociation = attribute(codecs.ListOf(codecs.ListOf(codecs.I64)))
 
     @property
     def fine_shape(self) -> tuple[Dim, ...]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import Any
 
-from .. import dialects  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from ..dialects._reshapes import Reshape
 from ..dialects.vector import ShapeCastOp
 from ..ir import Operation

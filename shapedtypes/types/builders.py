@@ -15,7 +15,16 @@ from typing import TYPE_CHECKING, Any, Final, Generic, Literal, Self, SupportsIn
 
 from . import shaped  # It is still loading, as it needs these classes. Its names are looked up when they are called.
 from .attributes import AttributeLike, to_attribute
-from .dims import Dynamic, Scalable, as_sizes, checked_position, checked_shape, checked_vector_shape, spell_shape
+from .dims import (
+    Dynamic,
+    Scalable,
+    as_sizes,
+    checked_position,
+    checked_shape,
+    checked_vector_shape,
+    is_integer,
+    spell_shape,
+)
 from .encodings import Encoding, follow_encoding, has_to_follow
 from .errors import FollowError, InvalidTypeError, ShapeError
 from .extensions import OpaqueAttr, OpaqueType
@@ -175,7 +184,7 @@ def _distinct_dims(positions: Sequence[SupportsIndex], shape: Sequence[object]) 
 
 def _is_one(size: object) -> bool:
     """Whether `build()` would take it for 1. `True` and `1.0` stay, for `build()` to refuse."""
-    return isinstance(size, SupportsIndex) and not isinstance(size, bool) and size == 1
+    return is_integer(size) and size == 1
 
 
 class VectorTypeBuilder(_Builder[SupportsIndex | Scalable], Generic[E]):
