@@ -174,6 +174,9 @@ class GlobalOp(Operation, name="memref.global"):
             if p.token == "unit":
                 raise p.unexpected("'uninitialized' or elements")
             draft.set(initial_value=UNIT if p.accept("uninitialized") else p.attribute(_as_tensor(held)))
+            offset = p.offset
+            if p.accept(":") and p.type() is not _as_tensor(held):  # files of 0.1.0 repeat it after a long value
+                raise p.error(f"the initial value of a {held} is a {_as_tensor(held)}", offset)
 
     def print_value(self, p: Printer) -> str:
         value = self.initial_value
