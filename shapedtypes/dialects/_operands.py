@@ -6,7 +6,7 @@ from ..ir import Builder, Operation
 
 
 class InspectsOperands(Operation):
-    """An op that a verifier, ours or MLIR's, refuses with certain operands, such as a constant step of 0.
+    """An op that we or MLIR refuse with certain operands, such as a constant step of 0.
 
     Any rewrite elsewhere may hand it one, in code that never runs. So each pass ends by asking for `legalized`.
     """

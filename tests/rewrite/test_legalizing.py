@@ -7,6 +7,7 @@ from shapedtypes.syntax import parse_module, print_ir
 from shapedtypes.testing import assert_preserved
 from shapedtypes.transforms import canonicalize, flatten_groups, inline, reduce_rank, unroll_loops
 from tests.mlir import mlir_each
+from tests.running import LOWERING
 
 ARGUMENTS = "%c: i1, %x: f32, %t: tensor<8xf32>, %d: tensor<?x?xf32>"
 TYPES = "i1, f32, tensor<8xf32>, tensor<?x?xf32>, index"
@@ -112,3 +113,15 @@ def test_a_slice_whose_indices_overflow_stays_dynamic():
         %p = tensor.extract_slice %t[0] [%s] [%back] : tensor<8xf32> to tensor<?xf32> "my.use"(%p) : (tensor<?xf32>) -> ()"""
     texts = [program(WAYS["fold"][1], body, 2**62) for body in (*subviews, backwards)]
     assert all(mlir_each([after(text, canonicalize) for text in texts]))
+
+
+def test_a_vector_position_that_becomes_a_constant_out_of_bounds_can_be_lowered():
+    rows = (
+        "%v = arith.constant dense<[[1, 2], [3, 4]]> : vector<2x2xi32> %row = arith.constant dense<5> : vector<2xi32>"
+    )
+    bodies = [
+        f"{rows} %e = vector.extract %v[0, %s] : i32 from vector<2x2xi32> vector.print %e : i32",
+        f"{rows} %w = vector.insert %row, %v[%s] : vector<2xi32> into vector<2x2xi32> vector.print %w : vector<2x2xi32>",
+    ]
+    outputs = [after(program(WAYS["inlining"][1], body, number), inline) for body in bodies for number in (-1, 2)]
+    assert all(lowered and "vector." not in lowered for lowered in mlir_each(outputs, *LOWERING))

@@ -6,15 +6,16 @@ import math
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from ...ir import PURE, Folded, Operation, Value, attribute, mixed_indices, operand, result
+from ...ir import PURE, Builder, Folded, Operation, Value, attribute, mixed_indices, operand, result
 from ...syntax.codecs import I64, ListOf
 from ...types.dense import base_shape
 from ...types.dims import Scalable, VectorDim
 from ...types.interning import Type
 from ...types.shaped import VectorType
 from ...types.shapes import static_sizes
+from .._operands import InspectsOperands
 from ..arith.constants import filled
-from ..ub import POISON
+from ..ub import POISON, PoisonOp
 from .casts import BroadcastOp, ShapeCastOp, TransposeOp, broadcasts_to, reshaped
 from .common import RANKED, base_size, resized, shape_of, type_of, verify_same_elements
 from .constants import constant_part, respread, splat_bytes
@@ -50,6 +51,13 @@ def _static_position(position: Sequence[int | Value], type: VectorType) -> tuple
     known = [at if isinstance(at, int) else at.constant_int for at in position]
     triples = zip(position, known, base_shape(type), strict=False)
     return tuple([n if n is not None and 0 <= n < size else at for at, n, size in triples])
+
+
+def _lies_outside(position: Sequence[int | Value], whole: Value) -> bool:
+    """Whether an operand is a constant that names no element. That gives poison, but MLIR may crash on the op."""
+    known = [at.constant_int if isinstance(at, Value) else None for at in position]
+    pairs = zip(known, shape_of(whole), strict=False)
+    return any(at is not None and (at < 0 or (isinstance(size, int) and at >= size)) for at, size in pairs)
 
 
 def _box_at(starts: Sequence[int | Value], sizes: Sequence[int], whole: Value) -> _Box | None:
@@ -135,7 +143,7 @@ class _Put(Operation, traits=(PURE,)):
         return reshaped(value, self)
 
 
-class ExtractOp(_Take, name="vector.extract"):
+class ExtractOp(_Take, InspectsOperands, name="vector.extract"):
     """The scalar or the smaller vector at a position in the leading dims."""
 
     position: Sequence[int | Value] = mixed_indices("static_position")
@@ -164,6 +172,9 @@ class ExtractOp(_Take, name="vector.extract"):
         if lead < 0 or not isinstance(source.type, VectorType) or source.type.shape[lead:] != shape_of(self.result):
             return None
         return self.replace(source=source, position=[run.start for run in box[:lead]])
+
+    def legalized(self, b: Builder) -> Operation | None:
+        return PoisonOp(self.result.type) if _lies_outside(self.position, self.source) else None
 
     def fold(self) -> Folded | None:
         source, position, target = type_of(self.source), self.position, self.result.type
@@ -218,7 +229,7 @@ def _reshaped_position(
     return [offset // math.prod(sizes[dim + 1 :]) % size for dim, size in enumerate(sizes)]
 
 
-class InsertOp(_Put, name="vector.insert"):
+class InsertOp(_Put, InspectsOperands, name="vector.insert"):
     """`dest`, with a scalar or a smaller vector at a position in its leading dims."""
 
     position: Sequence[int | Value] = mixed_indices("static_position")
@@ -241,6 +252,9 @@ class InsertOp(_Put, name="vector.insert"):
     @property
     def _box(self) -> _Box | None:
         return _box_at_position(self.position, self.dest) if self.is_regular else None
+
+    def legalized(self, b: Builder) -> Operation | None:
+        return PoisonOp(self.result.type) if _lies_outside(self.position, self.dest) else None
 
     def fold(self) -> Folded | None:
         position = self.position

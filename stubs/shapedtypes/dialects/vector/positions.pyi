@@ -1,4 +1,6 @@
 from collections.abc import Sequence
+from shapedtypes.dialects._operands import InspectsOperands
+from shapedtypes.ir import Builder
 from shapedtypes.ir import Folded
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Value
@@ -14,19 +16,21 @@ class _Take(Operation):
 class _Put(Operation):
     value: Value = operand()
     dest: Value = operand()
-class ExtractOp(_Take, name='vector.extract'):
+class ExtractOp(_Take, InspectsOperands, name='vector.extract'):
     position: Sequence[int | Value] = mixed_indices(REQUIRED)
     result: Value = result()
     def infer_types(self) -> Sequence[Type]: ...
     @property
     def is_regular(self) -> bool: ...
+    def legalized(self, b: Builder) -> Operation | None: ...
     def fold(self) -> Folded | None: ...
-class InsertOp(_Put, name='vector.insert'):
+class InsertOp(_Put, InspectsOperands, name='vector.insert'):
     position: Sequence[int | Value] = mixed_indices(REQUIRED)
     result: Value[VectorType] = result()
     def verify(self) -> None: ...
     @property
     def is_regular(self) -> bool: ...
+    def legalized(self, b: Builder) -> Operation | None: ...
     def fold(self) -> Folded | None: ...
 class ExtractStridedSliceOp(_Take, name='vector.extract_strided_slice'):
     source: Value = operand()
