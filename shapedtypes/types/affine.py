@@ -8,15 +8,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Literal, SupportsIndex, TypeAlias, final
+from typing import Any, Literal, SupportsIndex, TypeAlias, TypeVar, final
 
 from .dims import whole_number
 from .errors import InvalidTypeError
 from .interning import Interned, Show, intern
 from .limits import INT64_MAX, INT64_MIN, MAX_NESTING
 
+Coordinate = TypeVar("Coordinate")
 Operator: TypeAlias = Literal["+", "*", "floordiv", "ceildiv", "mod"]
-_ARITHMETIC: dict[Operator, Callable[[Any, Any], Any]] = {
+_ARITHMETIC: dict[Operator, Callable[..., Any]] = {
     "+": lambda a, b: a + b,
     "*": lambda a, b: a * b,
     "floordiv": lambda a, b: a // b,
@@ -85,10 +86,11 @@ class AffineExpr(Interned, init=False):
             return combine(self.operator, self.lhs.substitute(dims, symbols), self.rhs.substitute(dims, symbols))
         return self
 
-    def evaluate(self, dims: Sequence[Any], symbols: Sequence[Any] = ()) -> Any:
+    def evaluate(self, dims: Sequence[Coordinate], symbols: Sequence[Coordinate] = ()) -> Coordinate | int:
         """Its value at a point. The coordinates may be ints, or NumPy arrays of them."""
         if isinstance(self, AffineBinary):
-            return _ARITHMETIC[self.operator](self.lhs.evaluate(dims, symbols), self.rhs.evaluate(dims, symbols))
+            operator: Callable[..., Coordinate | int] = _ARITHMETIC[self.operator]
+            return operator(self.lhs.evaluate(dims, symbols), self.rhs.evaluate(dims, symbols))
         if isinstance(self, AffineDim):
             return dims[self.position]
         if isinstance(self, AffineSymbol):

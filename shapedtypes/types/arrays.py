@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -17,14 +17,17 @@ from .floats import FORMATS
 from .interning import Type
 from .scalars import ComplexType, FloatType, IntegerType, f32, f64, i1, index
 
+Array: TypeAlias = NDArray[Any]
+DType: TypeAlias = np.dtype[Any]
 
-def _dtype(name: str) -> np.dtype[Any]:
+
+def _dtype(name: str) -> DType:
     scalar: type[np.generic] = getattr(np, name, None) or getattr(ml_dtypes, name)
     return np.dtype(scalar)
 
 
 _WIDTHS = (2, 4, 8, 16, 32, 64)
-_FROM_DTYPE: dict[np.dtype[Any], Type] = {
+_FROM_DTYPE: dict[DType, Type] = {
     np.dtype(bool): i1,
     **{_dtype(f"int{width}"): IntegerType(width) for width in _WIDTHS},
     **{_dtype(f"uint{width}"): IntegerType(width, "unsigned") for width in _WIDTHS},
@@ -32,14 +35,14 @@ _FROM_DTYPE: dict[np.dtype[Any], Type] = {
     np.dtype(np.complex64): ComplexType(f32),
     np.dtype(np.complex128): ComplexType(f64),
 }
-_TO_DTYPE: dict[Type, np.dtype[Any]] = {
+_TO_DTYPE: dict[Type, DType] = {
     **{element_type: dtype for dtype, element_type in _FROM_DTYPE.items()},
     **{IntegerType(width, "signed"): _dtype(f"int{width}") for width in _WIDTHS},
     index: np.dtype(np.int64),
 }
 
 
-def to_dtype(element_type: Type) -> np.dtype[Any]:
+def to_dtype(element_type: Type) -> DType:
     if element_type not in _TO_DTYPE:
         raise InvalidTypeError(f"NumPy has no dtype for {element_type}")
     return _TO_DTYPE[element_type]
@@ -52,14 +55,14 @@ def from_dtype(dtype: DTypeLike) -> Type:
     return found
 
 
-def element_strides(array: NDArray[Any]) -> tuple[int, ...]:
+def element_strides(array: Array) -> tuple[int, ...]:
     for dim, stride in enumerate(array.strides):
         if stride % array.itemsize:
             raise InvalidTypeError(f"dim {dim} steps {stride} bytes, not a whole number of {array.dtype} elements")
     return tuple(stride // array.itemsize for stride in array.strides)
 
 
-def to_bytes(array: NDArray[Any], element_type: Type) -> bytes:
+def to_bytes(array: Array, element_type: Type) -> bytes:
     dtype = to_dtype(element_type)
     if to_dtype(from_dtype(array.dtype)) != dtype:
         raise InvalidTypeError(f"{element_type} needs an array of {dtype}, not of {array.dtype}")
@@ -68,6 +71,6 @@ def to_bytes(array: NDArray[Any], element_type: Type) -> bytes:
     return array.astype(dtype, copy=False).tobytes()
 
 
-def from_bytes(data: bytes, shape: Sequence[int], element_type: Type) -> NDArray[Any]:
+def from_bytes(data: bytes, shape: Sequence[int], element_type: Type) -> Array:
     flat = np.frombuffer(data, to_dtype(element_type))
     return np.broadcast_to(flat.reshape(()), shape) if flat.size == 1 else flat.reshape(shape)

@@ -16,7 +16,7 @@ from .scalars import ComplexType, FloatType, IndexType, IntegerType, i1
 from .shaped import RankedTensorType, ShapedType
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from .arrays import Array
 
 Number: TypeAlias = int | float | complex | tuple[int, int]
 """An element as Python holds it. A complex number with integer parts is a pair."""
@@ -126,7 +126,7 @@ class DenseElementsAttr(Attribute, init=False):
         return intern(cls, data, type)
 
     @staticmethod
-    def from_array(array: NDArray[Any], type: ShapedType | None = None) -> DenseElementsAttr:
+    def from_array(array: Array, type: ShapedType | None = None) -> DenseElementsAttr:
         """From a NumPy array. By default its type is the tensor type of that array."""
         from .arrays import to_bytes
 
@@ -135,7 +135,7 @@ class DenseElementsAttr(Attribute, init=False):
             raise InvalidTypeError(f"an array of shape {array.shape} is not a {type}")
         return DenseElementsAttr.from_bytes(to_bytes(array, type.element_type), type)
 
-    def to_array(self) -> NDArray[Any]:
+    def to_array(self) -> Array:
         """A read-only NumPy array of the elements. A splat takes no more memory as one."""
         from .arrays import from_bytes
 
@@ -243,7 +243,7 @@ class DenseResourceAttr(Attribute, init=False):
         name = checked_text(name, "a resource's name")
         return intern(cls, name, type, None if data is None else bytes(data), checked_alignment(alignment))
 
-    def to_array(self) -> NDArray[Any]:
+    def to_array(self) -> Array:
         """A read-only NumPy array of the elements."""
         from .arrays import from_bytes
 

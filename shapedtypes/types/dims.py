@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from operator import index
-from typing import Any, Final, SupportsIndex, TypeAlias, TypeGuard, final
+from typing import Any, Final, SupportsIndex, TypeAlias, TypeGuard, TypeVar, final
 
 from .errors import InvalidTypeError, PositionError
 from .interning import Interned, Show, intern
 from .limits import INT64_MAX, INT64_MIN, MAX_RANK
+
+_T = TypeVar("_T")
 
 
 class Dynamic(Enum):
@@ -85,7 +87,7 @@ def whole_number(value: object, what: str, low: int = INT64_MIN + 1, high: int =
     return value
 
 
-def as_sizes(shape: Iterable[object]) -> tuple[object, ...]:
+def as_sizes(shape: Iterable[_T]) -> tuple[_T, ...]:
     """A shape argument as a tuple, with nothing checked but that it is an ordered collection."""
     if isinstance(shape, str | bytes | set | frozenset | dict) or not isinstance(shape, Iterable):
         raise InvalidTypeError(f"a shape must be a sequence of sizes, not {shape!r}")

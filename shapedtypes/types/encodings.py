@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from operator import methodcaller
 
-from .dims import Dim
+from .dims import Dim, checked_shape
 from .errors import InvalidTypeError, ShapeError
 from .extensions import DialectAttr
 from .following import Trail, may_name_dims
@@ -64,10 +64,10 @@ def follow_encoding(encoding: Attribute, trail: Trail, shape: tuple[Dim, ...]) -
         raise trail.refusal(shape, str(refusal), "set_encoding") from None
 
 
-def _fits(encoding: Attribute, shape: Sequence[Dim]) -> bool:
+def _fits(encoding: Attribute, shape: Sequence[object]) -> bool:
     try:
         if isinstance(encoding, Encoding):
-            encoding.verify_shape(shape)
+            encoding.verify_shape(checked_shape(shape, "tensor"))
     except InvalidTypeError:
         return False
     return True

@@ -31,7 +31,7 @@ class Parametric(Interned, init=False):
     __slots__ = ()
     _prefix: ClassVar[str]
     _name: ClassVar[str]
-    _resolved: ClassVar[dict[str, Any]]
+    _resolved: ClassVar[dict[str, object]]
 
     def __init_subclass__(cls, *, name: str | None = None, init: bool = True) -> None:
         super().__init_subclass__()
@@ -41,7 +41,7 @@ class Parametric(Interned, init=False):
             cls._name = cls._prefix + name
             DEFINED[cls._name] = cls
 
-    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
         if not hasattr(cls, "_name"):
             raise TypeError(f'{cls.__name__} has no name: declare it as class {cls.__name__}(..., name="dialect.name")')
         defaults = {name: getattr(cls, name) for name in cls._fields if hasattr(cls, name)}
@@ -76,7 +76,7 @@ def _frozen(value: object, what: str) -> object:
     raise InvalidTypeError(f"{what} must be a number, str, None, DYNAMIC, type, attribute or tuple, not {value!r}")
 
 
-def _hints(cls: type[Parametric]) -> dict[str, Any]:
+def _hints(cls: type[Parametric]) -> dict[str, object]:
     """The fields' annotations. They go unchecked if one is a string that names something local to a function."""
     if "_resolved" not in vars(cls):
         try:
@@ -88,7 +88,7 @@ def _hints(cls: type[Parametric]) -> dict[str, Any]:
     return cls._resolved
 
 
-def _typed(value: object, hint: Any, what: str) -> object:
+def _typed(value: object, hint: object, what: str) -> object:
     """The value, if it is what the annotation says. An int where a float is wanted becomes one."""
     origin, parts = get_origin(hint), get_args(hint)
     if origin in (Union, UnionType):
@@ -107,7 +107,7 @@ def _typed(value: object, hint: Any, what: str) -> object:
     raise InvalidTypeError(f"{what} must be {hint.__name__ if type(hint) is type else hint}, not {value!r}")
 
 
-def _is_instance(value: object, kind: Any) -> bool:
+def _is_instance(value: object, kind: object) -> bool:
     if kind is Any or not isinstance(kind, type):
         return True
     return isinstance(value, tuple if kind is list else kind) and not (kind is int and isinstance(value, bool))

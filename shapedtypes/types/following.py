@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from .attributes import FloatAttr, IntegerAttr, StringAttr, SymbolRefAttr, UnitAttr
 from .dims import spell_shape
@@ -35,7 +35,7 @@ def may_name_dims(part: Attribute | Type) -> bool:
 class Trail(NamedTuple):
     """What has become of a shape's dims since an encoding, element type or layout described them."""
 
-    start: tuple[Any, ...]
+    start: tuple[object, ...]
     origins: tuple[int | None, ...] | None
     """For each dim, its position in `start`, or None if it is new. None once a shape of another rank was set."""
     is_vouched: bool
@@ -73,7 +73,7 @@ class Trail(NamedTuple):
         change = f"move the dims of shape {before}" if before == after else f"change shape {before} to {after}"
         return FollowError(f"cannot {change}: {reason}; call {setter}")
 
-    def require_unchanged(self, shape: tuple[Any, ...], part: str, setter: str) -> None:
+    def require_unchanged(self, shape: tuple[object, ...], part: str, setter: str) -> None:
         """Refuse any change on behalf of a part, such as "the layout #a.b<2>", that cannot follow one."""
         if not self.is_vouched and not (self.is_in_place and shape == self.start):
             raise self.refusal(shape, f"{part} does not say how it follows its dims", setter)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any, SupportsIndex, final
+from typing import SupportsIndex, final
 
-from .affine import AffineDim, AffineExpr, AffineSymbol, as_expr, left_nested
+from .affine import AffineDim, AffineExpr, AffineSymbol, Coordinate, as_expr, left_nested
 from .dims import whole_number
 from .errors import InvalidTypeError, ShapeError
 from .interning import Attribute, Show, intern
@@ -87,7 +87,7 @@ class AffineMap(Attribute, init=False):
     def is_permutation(self) -> bool:
         return len(self.results) == self.num_dims and self.is_projected_permutation
 
-    def evaluate(self, dims: Sequence[Any], symbols: Sequence[Any] = ()) -> tuple[Any, ...]:
+    def evaluate(self, dims: Sequence[Coordinate], symbols: Sequence[Coordinate] = ()) -> tuple[Coordinate | int, ...]:
         """The results at a point. The coordinates may be ints, or NumPy arrays of them."""
         return tuple([expr.evaluate(dims, symbols) for expr in self.results])
 

@@ -18,7 +18,7 @@ _Size = TypeVar("_Size", int, Dim, VectorDim, AnyDim)
 
 def plain_sizes(shape: Iterable[_Size]) -> tuple[_Size, ...]:
     """A caller's shape with plain ints for NumPy's and their like. Raises `InvalidTypeError` for what is no size."""
-    sizes: list[Any] = list(as_sizes(shape))
+    sizes = list(as_sizes(shape))
     for position, size in enumerate(sizes):
         if not (type(size) is int and size >= 0) and size is not DYNAMIC and type(size) is not Scalable:
             sizes[position] = whole_number(size, f"dim {position} of a shape", 0)

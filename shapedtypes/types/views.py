@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
+from .builders import ShapedBuilder
 from .dims import DYNAMIC, AnyDim, Dim, add, checked_position, checked_shape, multiply, spell_shape
 from .encodings import Encoding
 from .errors import ShapeError
@@ -18,7 +19,19 @@ from .scalars import index
 from .shaped import MemRefType, RankedTensorType, VectorType
 from .shapes import Reassociation, collapse_shape, plain_sizes
 
-_Shaped = TypeVar("_Shaped", bound=RankedTensorType[Any] | VectorType[Any] | MemRefType[Any])
+_Shaped = TypeVar("_Shaped", bound=RankedTensorType | VectorType | MemRefType)
+
+
+def any_builder(source: RankedTensorType | VectorType | MemRefType) -> ShapedBuilder[Any]:
+    """A builder for code that serves all three kinds, and so cannot say which sizes it takes."""
+    return source.builder()
+
+
+def built_like(source: _Shaped, builder: ShapedBuilder[Any]) -> _Shaped:
+    """What a builder of `source` builds, which is of the same kind if its element type was left alone."""
+    made = builder.build()
+    assert isinstance(made, type(source))
+    return made
 
 
 def encoding_follows_rank(type: RankedTensorType) -> bool:
@@ -105,14 +118,12 @@ def collapse_type(source: _Shaped, groups: Reassociation) -> _Shaped:
 
     A memref's group is refused if its strides are known to leave gaps.
     """
-    shape: Any = collapse_shape(source.shape, groups)
+    shape = collapse_shape(source.shape, groups)
     leaders = _leaders(source.shape, groups)
-    builder: Any = source.builder()
-    builder.drop_dims(*[dim for dim in range(source.rank) if dim not in leaders]).set_shape(shape)
-    if isinstance(source, MemRefType):
+    builder = any_builder(source).drop_dims(*[dim for dim in range(source.rank) if dim not in leaders]).set_shape(shape)
+    if isinstance(source, MemRefType) and isinstance(builder, MemRefType.Builder):
         builder.set_layout(None if has_identity_layout(source) else _collapsed_layout(source, groups))
-    result: _Shaped = builder.build()
-    return result
+    return built_like(source, builder)
 
 
 def _collapsed_layout(source: MemRefType, groups: Reassociation) -> StridedLayout:
@@ -139,16 +150,15 @@ def expand_type(source: _Shaped, groups: Reassociation, shape: Sequence[AnyDim])
         shown = [list(group) for group in groups]
         raise ShapeError(f"cannot expand {source} to {spell_shape(shape)}: {shown} gives {spell_shape(collapsed)}")
     leaders = _leaders(shape, groups)
-    builder: Any = source.builder()
+    builder = any_builder(source)
     for dim in range(len(shape)):
         if dim not in leaders:
             builder.insert_dim(dim)
     builder.set_shape(shape)
-    if isinstance(source, MemRefType):
+    if isinstance(source, MemRefType) and isinstance(builder, MemRefType.Builder):
         sizes = checked_shape(shape, "memref")
         builder.set_layout(None if has_identity_layout(source) else _expanded_layout(source, groups, sizes))
-    result: _Shaped = builder.build()
-    return result
+    return built_like(source, builder)
 
 
 def _expanded_layout(source: MemRefType, groups: Reassociation, shape: Sequence[Dim]) -> StridedLayout:
@@ -161,6 +171,4 @@ def _expanded_layout(source: MemRefType, groups: Reassociation, shape: Sequence[
 
 def transpose_type(source: _Shaped, order: Iterable[int]) -> _Shaped:
     """The type whose dim n is dim `order[n]` of `source`. For a memref it is a view of the same buffer."""
-    builder: Any = source.builder()
-    result: _Shaped = builder.permute(order).build()
-    return result
+    return built_like(source, any_builder(source).permute(order))

@@ -7,9 +7,8 @@ from shapedtypes.types.shaped import MemRefType
 from shapedtypes.types.shaped import RankedTensorType
 from shapedtypes.types.shaped import VectorType
 from shapedtypes.types.shapes import Reassociation
-from typing import Any
 from typing import TypeVar
-_Shaped = TypeVar('_Shaped', bound=RankedTensorType[Any] | VectorType[Any] | MemRefType[Any])
+_Shaped = TypeVar('_Shaped', bound=RankedTensorType | VectorType | MemRefType)
 def encoding_follows_rank(type: RankedTensorType) -> bool: ...
 def slice_type(source: RankedTensorType[F], sizes: Sequence[Dim], *, drop: Iterable[int]=()) -> RankedTensorType[F]: ...
 def subview_type(source: MemRefType[F], offsets: Sequence[Dim], sizes: Sequence[Dim], strides: Sequence[Dim] | None=None, *, drop: Iterable[int]=()) -> MemRefType[F]: ...

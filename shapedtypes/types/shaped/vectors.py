@@ -1,0 +1,88 @@
+"""Vector types and their builder."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any, SupportsIndex, final, overload
+
+from ..builders import ShapedBuilder
+from ..dims import (
+    Scalable,
+    VectorDim,
+    as_sizes,
+    checked_vector_shape,
+)
+from ..generics import B, E, F
+from ..interning import TABLE, Show, Type, intern
+from .base import SCALARS, ShapedType, checked_element
+
+
+@final
+class VectorType(ShapedType[E], init=False):
+    """`vector<2x[4]xf32>`, or `vector<f32>` at rank 0."""
+
+    __slots__ = ()
+    shape: tuple[VectorDim, ...]
+
+    @final
+    class Builder(ShapedBuilder[SupportsIndex | Scalable, B]):
+        """Derives a `VectorType`. Each dim keeps its scalability as others come and go."""
+
+        __slots__ = ()
+
+        @overload
+        def __init__(self, source: VectorType[B], /) -> None: ...
+        @overload
+        def __init__(self, shape: Iterable[SupportsIndex | Scalable], /, element_type: B) -> None: ...
+        def __init__(self, source: object, /, element_type: B | None = None) -> None:
+            if type(source) is VectorType and element_type is None:
+                self._borrow(source.shape, source.element_type)
+            else:
+                self._start(source, element_type, "vector")
+
+        def set_element_type(self, element_type: F) -> VectorType.Builder[F]:
+            """Replace the element type. Type checkers see the change only in the result of this call."""
+            retyped: VectorType.Builder[F] = self._retyped(element_type)
+            return retyped
+
+        setElementType = set_element_type
+
+        def build(self) -> VectorType[B]:
+            """The interned type. At rank 0 that is a 0-D vector."""
+            if self._trails:
+                self._check_element_type(checked_vector_shape(self._shape))
+            return VectorType(self._shape, self._element_type)
+
+        def build_or_scalar(self) -> VectorType[B] | B:
+            """Like `build`, but the element type itself at rank 0, as `vector.extract` gives it."""
+            vector = self.build()
+            return vector if vector.shape else vector.element_type
+
+    def __new__(cls, shape: Iterable[SupportsIndex | Scalable], element_type: E) -> VectorType[E]:
+        sizes = tuple(shape) if type(shape) is list else shape if type(shape) is tuple else as_sizes(shape)
+        try:
+            found: Any = TABLE[cls, sizes, element_type]()
+        except (KeyError, TypeError):
+            found = None
+        for size in sizes:
+            if type(size) is not int and type(size) is not Scalable:
+                found = None
+        made: VectorType[E] = found or intern(cls, checked_vector_shape(sizes), _element(element_type))
+        return made
+
+    @property
+    def is_scalable(self) -> bool:
+        return not self.has_static_shape
+
+    def builder(self) -> VectorType.Builder[E]:
+        return self.Builder(self)
+
+    def _spell(self, show: Show) -> str:
+        return f"vector<{self._spell_body(show)}>"
+
+    def __repr__(self) -> str:
+        return self._repr()
+
+
+def _element(element_type: Type) -> Type:
+    return checked_element(element_type, "vector", SCALARS, "integers, floats or indices")

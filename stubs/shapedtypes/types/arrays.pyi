@@ -1,0 +1,4 @@
+from numpy.typing import NDArray
+from typing import Any
+from typing import TypeAlias
+Array: TypeAlias = NDArray[Any]
