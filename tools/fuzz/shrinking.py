@@ -11,7 +11,7 @@ from .judging import Case, Outcome, Verdict, judge
 from .passes import Passes
 from .programs import closed_program
 from .tapes import Tape, TapeDice, with_a_lower_choice, without_a_round
-from .trimming import without_an_op
+from .trimming import without_an_op, without_unused_arguments
 
 _BATCH = 8
 
@@ -54,6 +54,10 @@ def _fewer_ops(found: Finding) -> Iterator[Finding]:
     return (found._replace(case=Case(text, found.case.flags)) for text in without_an_op(found.case.program))
 
 
+def _fewer_arguments(found: Finding) -> Iterator[Finding]:
+    yield found._replace(case=Case(without_unused_arguments(found.case.program), found.case.flags))
+
+
 def _size(case: Case) -> tuple[int, int, int]:
     return len("".join(case.flags)), case.program.count("\n"), len(case.program)
 
@@ -80,6 +84,8 @@ def _sweep(best: Finding, simplify: Callable[[Finding], Iterator[Finding]], pass
 
 
 def shrink(found: Finding, passes: Passes) -> Finding:
-    for simplify in (_shorter_pipelines, _fewer_rounds, _lower_choices, _fewer_rounds, _fewer_ops, _shorter_pipelines):
+    on_tapes = (_fewer_rounds, _lower_choices, _fewer_rounds)
+    on_text = (_fewer_ops, _fewer_arguments, _fewer_ops)  # last, since no tape gives their results
+    for simplify in (_shorter_pipelines, *on_tapes, *on_text, _shorter_pipelines):
         found = _sweep(found, simplify, passes)
     return found

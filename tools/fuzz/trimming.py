@@ -1,4 +1,4 @@
-"""Programs with one op less, for the last steps of shrinking. They may be undefined, which the judge notices."""
+"""Programs with fewer ops or arguments, for the last steps of shrinking. They may be undefined, which the judge notices."""
 
 from __future__ import annotations
 
@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from shapedtypes import ShapedTypesError
 from shapedtypes.dialects import func, memref
-from shapedtypes.ir import Operation, clone, verify
+from shapedtypes.ir import IRMapping, Operation, clone, clone_region, verify
 from shapedtypes.rewrite import Rewriter
 from shapedtypes.syntax import parse_module, print_ir
 from shapedtypes.transforms import remove_dead_ops
+from shapedtypes.types.scalars import FunctionType
 
 
 def without_an_op(program: str) -> Iterator[str]:
@@ -29,6 +30,20 @@ def without_an_op(program: str) -> Iterator[str]:
         except ShapedTypesError:
             continue
         yield print_ir(copy)
+
+
+def without_unused_arguments(program: str) -> str:
+    module = parse_module(program)
+    for function in list(module.walk(func.FuncOp)):  # helpers come before their callers
+        unused = [value for value in function.arguments if not value.use_count]
+        used = [value.index for value in function.arguments if value.use_count]
+        body = clone_region(function.body, IRMapping(zip(unused, unused, strict=True)))
+        signature = FunctionType(body.block.argument_types, function.function_type.results)
+        Rewriter().replace(function, function.replace(function_type=signature, body=body), author="shrinking")
+        for call in [call for call in module.walk(func.CallOp) if call.callee == function.sym_name]:
+            Rewriter().replace(call, call.replace(arguments=[call.arguments[n] for n in used]), author="shrinking")
+    remove_dead_ops(module)
+    return print_ir(module)
 
 
 def _stand_ins(op: Operation) -> list[int] | None:
