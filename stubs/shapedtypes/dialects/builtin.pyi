@@ -1,23 +1,26 @@
 from collections.abc import Sequence
+from shapedtypes import Type
 from shapedtypes.ir import Folded
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Region
 from shapedtypes.ir import Value
+from shapedtypes.ir import _REQUIRED
 from shapedtypes.ir import attribute
 from shapedtypes.ir import given_types
 from shapedtypes.ir import operands
 from shapedtypes.ir import region
 from shapedtypes.ir import results
-from shapedtypes.ir.fields import REQUIRED
 from shapedtypes.syntax import Draft
 from shapedtypes.syntax import Parser
 from shapedtypes.syntax import Printer
-from shapedtypes.types.interning import Type
-__all__ = ['ModuleOp', 'UnrealizedConversionCastOp']
+__all__ = [
+    'ModuleOp',
+    'UnrealizedConversionCastOp',
+]
 class ModuleOp(Operation, name='builtin.module'):
     body: Region = region()
-    sym_name: str | None = attribute(REQUIRED, default=None)
-    sym_visibility: str | None = attribute(REQUIRED, default=None)
+    sym_name: str | None = attribute(_REQUIRED, default=None)
+    sym_visibility: str | None = attribute(_REQUIRED, default=None)
     @classmethod
     def parse_body(cls, p: Parser, draft: Draft) -> None: ...
     def print_body(self, p: Printer) -> str: ...

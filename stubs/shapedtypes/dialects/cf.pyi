@@ -1,23 +1,29 @@
 from collections.abc import Sequence
+from shapedtypes import DenseElementsAttr
 from shapedtypes.ir import Block
 from shapedtypes.ir import Folded
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Value
+from shapedtypes.ir import _REQUIRED
 from shapedtypes.ir import attribute
 from shapedtypes.ir import operand
 from shapedtypes.ir import operands
 from shapedtypes.ir import successor
 from shapedtypes.ir import successors
-from shapedtypes.ir.fields import REQUIRED
 from shapedtypes.syntax import Draft
 from shapedtypes.syntax import Parser
 from shapedtypes.syntax import Printer
-from shapedtypes.types.dense import DenseElementsAttr
 from typing import NamedTuple
-__all__ = ['AssertOp', 'BranchOp', 'CondBranchOp', 'Edge', 'SwitchOp']
+__all__ = [
+    'AssertOp',
+    'BranchOp',
+    'CondBranchOp',
+    'Edge',
+    'SwitchOp',
+]
 class AssertOp(Operation, name='cf.assert'):
     condition: Value = operand()
-    message: str = attribute(REQUIRED)
+    message: str = attribute(_REQUIRED)
     def fold(self) -> Folded | None: ...
 class Edge(NamedTuple):
     target: Block
@@ -37,7 +43,7 @@ class CondBranchOp(_Branch, name='cf.cond_br'):
     true_values: Sequence[Value] = operands()
     false_target: Block = successor()
     false_values: Sequence[Value] = operands()
-    weights: Sequence[int] | None = attribute(REQUIRED, default=None, kw_only=True)
+    weights: Sequence[int] | None = attribute(_REQUIRED, default=None, kw_only=True)
     @property
     def edges(self) -> Sequence[Edge]: ...
     def verify(self) -> None: ...
@@ -48,8 +54,8 @@ class SwitchOp(_Branch, name='cf.switch'):
     default_values: Sequence[Value] = operands()
     case_targets: Sequence[Block] = successors()
     case_operands: Sequence[Value] = operands()
-    case_operand_segments: Sequence[int] = attribute(REQUIRED)
-    case_values: DenseElementsAttr | None = attribute(REQUIRED, default=None)
+    case_operand_segments: Sequence[int] = attribute(_REQUIRED)
+    case_values: DenseElementsAttr | None = attribute(_REQUIRED, default=None)
     @classmethod
     def of(cls, flag: Value, default: Edge, cases: Sequence[tuple[int, Edge]]) -> SwitchOp: ...
     @property

@@ -1,17 +1,21 @@
+from shapedtypes import Attribute
+from shapedtypes import OpaqueAttr
+from shapedtypes import Type
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Value
+from shapedtypes.ir import _REQUIRED
 from shapedtypes.ir import attribute
 from shapedtypes.ir import given_type
 from shapedtypes.ir import result
-from shapedtypes.ir.fields import REQUIRED
-from shapedtypes.types.extensions import OpaqueAttr
-from shapedtypes.types.interning import Attribute
-from shapedtypes.types.interning import Type
 from typing import Final
-__all__ = ['POISON', 'PoisonOp', 'UnreachableOp']
+__all__ = [
+    'POISON',
+    'PoisonOp',
+    'UnreachableOp',
+]
 POISON: Final[OpaqueAttr]
 class PoisonOp(Operation, name='ub.poison'):
     result_type: Type = given_type()
-    value: Attribute = attribute(REQUIRED, default=..., kw_only=True)
+    value: Attribute = attribute(_REQUIRED, default=..., kw_only=True)
     result: Value = result()
 class UnreachableOp(Operation, name='ub.unreachable'): ...

@@ -1,0 +1,194 @@
+from collections.abc import Sequence
+from shapedtypes import IndexType
+from shapedtypes import RankedTensorType
+from shapedtypes import Type
+from shapedtypes.dialects import _Cast
+from shapedtypes.dialects import _Collapse
+from shapedtypes.dialects import _Conversion
+from shapedtypes.dialects import _DimOf
+from shapedtypes.dialects import _DimQuery
+from shapedtypes.dialects import _Expand
+from shapedtypes.dialects import _Extraction
+from shapedtypes.dialects import _Index
+from shapedtypes.dialects import _KnowsSizes
+from shapedtypes.dialects import _RankQuery
+from shapedtypes.dialects import _Reshape
+from shapedtypes.dialects import _Slice
+from shapedtypes.ir import Folded
+from shapedtypes.ir import Operation
+from shapedtypes.ir import Region
+from shapedtypes.ir import Value
+from shapedtypes.ir import _REQUIRED
+from shapedtypes.ir import attribute
+from shapedtypes.ir import given_type
+from shapedtypes.ir import mixed_indices
+from shapedtypes.ir import operand
+from shapedtypes.ir import operands
+from shapedtypes.ir import region
+from shapedtypes.ir import result
+from shapedtypes.syntax import Draft
+from shapedtypes.syntax import Parser
+from shapedtypes.syntax import Printer
+__all__ = [
+    'BitcastOp',
+    'CastOp',
+    'CollapseShapeOp',
+    'ConcatOp',
+    'DimOp',
+    'EmptyOp',
+    'ExpandShapeOp',
+    'ExtractOp',
+    'ExtractSliceOp',
+    'FromElementsOp',
+    'GatherOp',
+    'GenerateOp',
+    'InsertOp',
+    'InsertSliceOp',
+    'PadOp',
+    'ParallelInsertSliceOp',
+    'RankOp',
+    'ReshapeOp',
+    'ScatterOp',
+    'SplatOp',
+    'YieldOp',
+]
+class BitcastOp(_Conversion, name='tensor.bitcast'):
+    source: Value = operand()
+    result: Value = result()
+    def fault(self, source: Type, target: Type) -> str | None: ...
+class CastOp(_Cast, name='tensor.cast'):
+    source: Value = operand()
+    result: Value = result()
+    def fault(self, source: Type, target: Type) -> str | None: ...
+    def fold(self) -> Folded | None: ...
+class _TensorReshape(_Reshape):
+    source: Value = operand()
+class CollapseShapeOp(_TensorReshape, _Collapse, name='tensor.collapse_shape'):
+    result_type: RankedTensorType | None = given_type(default=None)
+    result: Value[RankedTensorType] = result()
+    def infer_types(self) -> Sequence[Type]: ...
+    def verify(self) -> None: ...
+    def fold(self) -> Folded | None: ...
+class ConcatOp(_KnowsSizes, name='tensor.concat'):
+    inputs: Sequence[Value] = operands()
+    dim: int = attribute(_REQUIRED)
+    result_type: RankedTensorType = given_type()
+    result: Value[RankedTensorType] = result()
+    def verify(self) -> None: ...
+    def result_size(self, result: Value, dim: int) -> _DimOf | None: ...
+    def fold(self) -> Folded | None: ...
+class DimOp(_DimQuery, name='tensor.dim'):
+    source: Value = operand()
+class _Sized(_KnowsSizes):
+    @property
+    def sizes(self) -> tuple[int | Value, ...]: ...
+    def result_size(self, result: Value, dim: int) -> _Index: ...
+class EmptyOp(_Sized, name='tensor.empty'):
+    result_type: RankedTensorType = given_type()
+    dynamic_sizes: Sequence[Value] = operands(default=())
+    result: Value[RankedTensorType] = result()
+    def verify(self) -> None: ...
+class ExpandShapeOp(_TensorReshape, _Expand, name='tensor.expand_shape'):
+    result_type: RankedTensorType = given_type()
+    result: Value[RankedTensorType] = result()
+    def verify(self) -> None: ...
+    def fold(self) -> Folded | None: ...
+class ExtractOp(Operation, name='tensor.extract'):
+    source: Value = operand()
+    indices: Sequence[Value] = operands(default=())
+    result: Value = result()
+    def verify(self) -> None: ...
+    def fold(self) -> Folded | None: ...
+class ExtractSliceOp(_Extraction, name='tensor.extract_slice'):
+    source: Value = operand()
+    result_type: RankedTensorType = given_type()
+    result: Value[RankedTensorType] = result()
+    def fold(self) -> Folded | None: ...
+class FromElementsOp(Operation, name='tensor.from_elements'):
+    elements: Sequence[Value] = operands()
+    result_type: RankedTensorType = given_type()
+    result: Value[RankedTensorType] = result()
+    @classmethod
+    def parse_type(cls, p: Parser, draft: Draft) -> None: ...
+    def print_type(self, p: Printer) -> str: ...
+    def verify(self) -> None: ...
+    def fold(self) -> Folded | None: ...
+class GatherOp(Operation, name='tensor.gather'):
+    source: Value = operand()
+    indices: Value = operand()
+    gather_dims: Sequence[int] = attribute(_REQUIRED)
+    result_type: RankedTensorType = given_type()
+    unique: bool = attribute(_REQUIRED, default=False, kw_only=True)
+    result: Value[RankedTensorType] = result()
+    def verify(self) -> None: ...
+class GenerateOp(_Sized, name='tensor.generate'):
+    result_type: RankedTensorType = given_type()
+    body: Region = region()
+    dynamic_sizes: Sequence[Value] = operands(default=())
+    result: Value[RankedTensorType] = result()
+    def verify(self) -> None: ...
+class InsertOp(_KnowsSizes, name='tensor.insert'):
+    scalar: Value = operand()
+    dest: Value = operand()
+    indices: Sequence[Value] = operands(default=())
+    result: Value[RankedTensorType] = result()
+    def verify(self) -> None: ...
+    def result_size(self, result: Value, dim: int) -> _DimOf: ...
+    def fold(self) -> Folded | None: ...
+class _SourceAndDest(Operation):
+    source: Value = operand()
+    dest: Value = operand()
+class _Insertion(_Slice, _SourceAndDest):
+    @property
+    def whole(self) -> Value: ...
+    @property
+    def part(self) -> Value: ...
+class InsertSliceOp(_Insertion, _KnowsSizes, name='tensor.insert_slice'):
+    result: Value[RankedTensorType] = result()
+    def result_size(self, result: Value, dim: int) -> _DimOf: ...
+    def fold(self) -> Folded | None: ...
+class PadOp(_KnowsSizes, name='tensor.pad'):
+    source: Value = operand()
+    low: Sequence[int | Value] = mixed_indices(_REQUIRED)
+    high: Sequence[int | Value] = mixed_indices(_REQUIRED)
+    body: Region = region()
+    result_type: RankedTensorType = given_type()
+    nofold: bool = attribute(_REQUIRED, default=False, kw_only=True)
+    result: Value[RankedTensorType] = result()
+    @property
+    def padding_value(self) -> Value | None: ...
+    def verify(self) -> None: ...
+    def result_size(self, result: Value, dim: int) -> _DimOf | None: ...
+    @property
+    def is_needless(self) -> bool: ...
+    def fold(self) -> Folded | None: ...
+class ParallelInsertSliceOp(_Insertion, name='tensor.parallel_insert_slice'):
+    def verify(self) -> None: ...
+class RankOp(_RankQuery, name='tensor.rank'):
+    source: Value = operand()
+    result: Value[IndexType] = result()
+class ReshapeOp(Operation, name='tensor.reshape'):
+    source: Value = operand()
+    shape: Value = operand()
+    result_type: Type = given_type()
+    result: Value = result()
+    def verify(self) -> None: ...
+    def fold(self) -> Folded | None: ...
+class ScatterOp(Operation, name='tensor.scatter'):
+    source: Value = operand()
+    dest: Value = operand()
+    indices: Value = operand()
+    scatter_dims: Sequence[int] = attribute(_REQUIRED)
+    result_type: RankedTensorType = given_type()
+    unique: bool = attribute(_REQUIRED, default=False, kw_only=True)
+    result: Value[RankedTensorType] = result()
+    def verify(self) -> None: ...
+class SplatOp(_Sized, name='tensor.splat'):
+    input: Value = operand()
+    result_type: RankedTensorType = given_type()
+    dynamic_sizes: Sequence[Value] = operands(default=())
+    result: Value[RankedTensorType] = result()
+    def verify(self) -> None: ...
+    def fold(self) -> Folded | None: ...
+class YieldOp(Operation, name='tensor.yield'):
+    value: Value = operand()

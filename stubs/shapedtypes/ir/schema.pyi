@@ -1,4 +1,0 @@
-from collections.abc import Sequence
-from shapedtypes.types.interning import Type
-from typing import TypeAlias
-KnownTypes: TypeAlias = dict[str, Sequence[Type]]

@@ -1,4 +1,0 @@
-from numpy.typing import NDArray
-from typing import Any
-from typing import TypeAlias
-Array: TypeAlias = NDArray[Any]
