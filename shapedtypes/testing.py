@@ -9,7 +9,6 @@ from . import interpreter  # noqa: F401  (a package is loaded before its modules
 from .interpreter.culprits import find_culprit
 from .interpreter.equivalence import Comparison, compare
 from .ir import Operation, clone, verify
-from .ir.errors import describe_place
 from .rewrite import Pass, Pattern, apply_patterns, run_passes
 from .syntax import parse_module
 
@@ -48,7 +47,7 @@ def assert_preserved(
     if comparison.differences and (culprit := find_culprit(before, passes, comparison.differences[0].function, seed)):
         blame = f"the pass '{culprit.pass_name}' made this difference\n"
         if change := culprit.change:
-            place = describe_place(change.op._origin, change.op.location)
+            place = change.op.source_place
             blame = f"{change.author} made this difference, on a '{change.op.name}'{f' at {place}' if place else ''}\n"
     _assert_same(comparison, before, after, blame)
     return after

@@ -40,7 +40,7 @@ def check(before: Operation, after: Operation, passes: Sequence[Pass], *, partia
                     f"in --{culprit.pass_name}, {culprit.change.author} on this '{culprit.change.op.name}' changed",
                 )
         others = [f"\nnote: also differs: {other}" for other in comparison.differences[1:]]
-        error = RewriteError(f"{who} what is computed by {difference}", place._origin, place.location)
+        error = RewriteError.at(place, f"{who} what is computed by {difference}")
         error.args = (f"{error}{''.join(others)}",)
         raise error
     if unchecked := unchecked_changes(before, after, comparison):

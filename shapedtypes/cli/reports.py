@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 
 from ..ir import ELEMENTWISE, Operation
-from ..ir.errors import describe_place
 from ..rewrite import Change, Pass, explain, observe, run_passes
 from ..rewrite.passes import pass_name
 from ..transforms._left_alone import reasons_for_leaving
@@ -76,7 +75,7 @@ def run_reported(
 
 
 def _place(op: Operation) -> str:
-    return describe_place(op._origin, op.location) or "?"
+    return op.source_place or "?"
 
 
 def _report_left_alone(module: Operation) -> None:

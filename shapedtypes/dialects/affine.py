@@ -156,13 +156,13 @@ def _gathered(op: _MapOp, composes: bool) -> tuple[list[AffineExpr], dict[Value,
     own = [*map(AffineDim, range(op.map.num_dims)), *map(AffineSymbol, range(op.map.num_symbols))]
     inner: dict[Value, _MapOp] = {}
     is_symbol: dict[Value, bool] = {}
-    for leaf, value in zip(own, op._operands, strict=True):
+    for leaf, value in zip(own, op.operands, strict=True):
         producer = value.producer
         reached = [(value, False)]
         is_nested = type(producer) is type(op) and leaf in bare  # a minimum among the results of a minimum
         if composes and isinstance(producer, _MapOp) and (isinstance(producer, ApplyOp) or is_nested):
             inner[value] = producer
-            given = [(operand, n >= producer.map.num_dims) for n, operand in enumerate(producer._operands)]
+            given = [(operand, n >= producer.map.num_dims) for n, operand in enumerate(producer.operands)]
             reached = given if isinstance(producer, ApplyOp) else reached + given
         for found, as_symbol in reached:
             is_symbol[found] = is_symbol.get(found, False) or as_symbol or isinstance(leaf, AffineSymbol)
@@ -177,8 +177,8 @@ def _gathered(op: _MapOp, composes: bool) -> tuple[list[AffineExpr], dict[Value,
         dims = source.map.num_dims
         return [expr.substitute(given[:dims], given[dims:]) for expr in source.map.results]
 
-    taken = {value: results_of(producer, list(map(plain, producer._operands))) for value, producer in inner.items()}
-    given_exprs = [taken[v][0] if isinstance(inner.get(v), ApplyOp) else plain(v) for v in op._operands]
+    taken = {value: results_of(producer, list(map(plain, producer.operands))) for value, producer in inner.items()}
+    given_exprs = [taken[v][0] if isinstance(inner.get(v), ApplyOp) else plain(v) for v in op.operands]
     nested = {leaves[value]: exprs for value, exprs in taken.items() if not isinstance(inner[value], ApplyOp)}
     return [part for expr in results_of(op, given_exprs) for part in nested.get(expr, [expr])], leaves
 

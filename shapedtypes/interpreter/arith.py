@@ -132,7 +132,7 @@ def _common_shape(operands: Sequence[Data], *, may_broadcast: bool) -> tuple[int
 
 
 def _result_shape(op: Operation, m: Machine, operands: Sequence[Data]) -> tuple[int, ...]:
-    found = op._results[0]._type
+    found = op.results[0].type
     is_tensor = isinstance(found, _TENSORS)
     shape = _common_shape(operands, may_broadcast=not is_tensor)
     if is_tensor and not (isinstance(found, RankedTensorType) and found.has_static_shape):
@@ -149,8 +149,8 @@ def _worst_operand(name: str, position: int, type: Any) -> Array:
 def compute(op: ElementwiseOp, operands: Sequence[Data], shape: tuple[int, ...]) -> list[Data]:
     """The results of an op of arith or math, other than `select`, for operands that broadcast to `shape`."""
     name, on_bits = op.name, op.name in ON_BITS
-    sources = [element_type_of(value._type) for value in op._operands]
-    targets = [element_type_of(value._type) for value in op._results]
+    sources = [element_type_of(value.type) for value in op.operands]
+    targets = [element_type_of(value.type) for value in op.results]
     loaded, is_at_risk = [], name in MAY_BE_UNDEFINED and any(operand.has_poison for operand in operands)
     for position, (operand, source) in enumerate(zip(operands, sources, strict=True)):
         values = operand.values
@@ -176,9 +176,9 @@ def compute(op: ElementwiseOp, operands: Sequence[Data], shape: tuple[int, ...])
 
 @meaning
 def elementwise(op: ElementwiseOp, m: Machine) -> list[Data]:
-    if isinstance(op._results[0]._type, MemRefType):
+    if isinstance(op.results[0].type, MemRefType):
         raise UnsupportedError("has no meaning on a memref")
-    operands = m.each(op._operands)
+    operands = m.each(op.operands)
     return compute(op, operands, _result_shape(op, m, operands))
 
 
@@ -192,7 +192,7 @@ def constant(op: arith.ConstantOp, m: Machine) -> Data:
 
 @meaning
 def select(op: arith.SelectOp, m: Machine) -> Runtime:
-    condition, then, otherwise = operands = m.each(op._operands)
+    condition, then, otherwise = operands = m.each(op.operands)
     if not isinstance(then, Data) or not isinstance(otherwise, Data):
         return then if m.integer(op.condition) else otherwise
     if not condition.values.ndim and (then.shape == otherwise.shape or isinstance(op.result.type, _TENSORS)):

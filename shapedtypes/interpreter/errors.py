@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Self
 
 from ..ir.errors import IRError
-from ..ir.locations import UNKNOWN
 from ..ir.operation import Operation
 
 
@@ -16,7 +15,7 @@ class ExecutionError(IRError):
 
     def placed_at(self, op: Operation) -> Self:
         """The same error, as one about this op. Its message goes on from the op's name: "reads element 4 of 3"."""
-        placed = type(self)(f"'{op.name}' {self.message}", op._origin, op._location or UNKNOWN)
+        placed = self.at(op, f"'{op.name}' {self.message}")
         placed.is_placed = True
         return placed
 

@@ -18,7 +18,7 @@ import numpy as np
 
 from ..ir import Block, Operation, Region, Value
 from ..ir.registry import DIALECTS
-from ..rewrite.patterns import annotated_classes
+from ..rewrite.annotations import annotated_classes, callers_names
 from ..types.dims import DYNAMIC, Scalable
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Type
@@ -54,7 +54,7 @@ def meaning(function: _M) -> _M:
 
     A terminator with no successors needs none: it ends its region, which gives its operands.
     """
-    for cls in annotated_classes(function, 0, dict(sys._getframe(1).f_locals)):
+    for cls in annotated_classes(function, 0, callers_names()):
         _MEANINGS[cls] = function
     return function
 
@@ -220,17 +220,17 @@ class Machine:
 
     def run_region(self, region: Region, arguments: Sequence[Runtime] = ()) -> list[Runtime]:
         """Run a region from its entry, and return the operands of the terminator that ends it."""
-        block, frame = region._blocks[0], self._frame
+        block, frame = region.block, self._frame
         while True:
             self.spend(1)
-            frame.update(zip(block._arguments, arguments, strict=True))
-            op = block._first
+            frame.update(zip(block.arguments, arguments, strict=True))
+            op = block.first
             while op is not None and (outcome := self.run_op(op)) is None:
-                op = op._next
+                op = op.next_op
             if op is None:
                 return []
             if not isinstance(outcome, Jump):
-                return [frame[value] for value in op._operands]
+                return [frame[value] for value in op.operands]
             block, arguments = outcome
 
     def run_op(self, op: Operation) -> Jump | Operation | None:
@@ -252,10 +252,10 @@ class Machine:
         except ZeroDivisionError:  # in an affine map
             raise UndefinedBehaviorError("divides by zero").placed_at(op) from None
         except KeyError:
-            if all(value in self._frame for value in op._operands):
+            if all(value in self._frame for value in op.operands):
                 raise
             raise UndefinedBehaviorError("uses a value before it is defined").placed_at(op) from None
-        results = op._results
+        results = op.results
         if isinstance(outcome, Jump):
             return outcome
         if isinstance(outcome, list | tuple):

@@ -79,6 +79,11 @@ class Block:
         return self._last
 
     @property
+    def successors(self) -> tuple[Block, ...]:
+        """The blocks that its last op may branch to."""
+        return self._last._successors if self._last else ()
+
+    @property
     def terminator(self) -> Operation:
         """The last op, in a block that is known to have one."""
         if self._last is None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from ..types.errors import ShapedTypesError
+from .assembly import assemble, make_root, root_settings
 from .blocks import Block, Region, append_blocks, link
 from .locations import Location
 from .traits import ISOLATED
@@ -68,11 +69,19 @@ class _Cloner:
         self.copies: list[Operation] = []
 
     def op(self, source: _Op, with_regions: bool = True) -> _Op:
-        copy = object.__new__(type(source))
         regions = [Region(*self.blocks(region)) if with_regions else Region() for region in source._regions]
-        copy._setup(source._operands, source._segments, source._properties, regions, source._successors)
-        copy._attributes, copy._location, copy._origin = source._attributes, source._location, source._origin
-        copy._make_results([value._type for value in source._results])
+        copy = assemble(
+            type(source),
+            source._operands,
+            [value._type for value in source._results],
+            source._properties,
+            source._attributes,
+            regions,
+            source._successors,
+            source._segments,
+            source._origin,
+        )
+        copy._location = source._location
         for old, new in zip(source._results, copy._results, strict=True):
             new._name = old._name
             self.entries[old] = new
@@ -115,12 +124,11 @@ def clone(
     copy._operands = copy._operands if operands else list(op._operands)
     copy._successors = copy._successors if successors else op._successors
     if ISOLATED in op.traits:
-        copy._become_root()
         root = root_of(op)
+        metadata, keeps_names = root_settings(root)
         # A part of a file takes along other dialects' resources, which any foreign attribute in it may name.
-        sections = (root._metadata or {}).items()
-        copy._metadata = {name: owners for name, owners in sections if op is root or name == "dialect_resources"}
-        copy._keeps_names = root._keeps_names
+        kept = {name: owners for name, owners in metadata.items() if op is root or name == "dialect_resources"}
+        make_root(copy, kept, keeps_names)
     return copy
 
 

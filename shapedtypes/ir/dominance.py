@@ -5,10 +5,6 @@ from __future__ import annotations
 from .blocks import Block, Region
 
 
-def _successors(block: Block) -> tuple[Block, ...]:
-    return block._last._successors if block._last else ()
-
-
 def dominator_tree(region: Region) -> dict[Block, list[Block]]:
     """For each block that the entry can reach, the blocks that it immediately dominates.
 
@@ -17,7 +13,7 @@ def dominator_tree(region: Region) -> dict[Block, list[Block]]:
     entry = region._blocks[0]
     postorder: dict[Block, int] = {}
     predecessors: dict[Block, list[Block]] = {entry: []}
-    stack = [(entry, iter(_successors(entry)))]
+    stack = [(entry, iter(entry.successors))]
     while stack:
         block, rest = stack[-1]
         if (target := next(rest, None)) is None:
@@ -27,7 +23,7 @@ def dominator_tree(region: Region) -> dict[Block, list[Block]]:
             predecessors[target].append(block)
         else:
             predecessors[target] = [block]
-            stack.append((target, iter(_successors(target))))
+            stack.append((target, iter(target.successors)))
     parents, changed = {entry: entry}, True
     while changed:
         changed = False

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING, Self
+
 from ..types.errors import ShapedTypesError
 from .locations import UNKNOWN, Location, Origin, file_location
+
+if TYPE_CHECKING:
+    from .operation import Operation
 
 
 def describe_place(origin: Origin | None, location: Location) -> str:
@@ -21,6 +26,11 @@ class IRError(ShapedTypesError):
         super().__init__(f"{place}{': ' if place else ''}error: {message}{excerpt}")
         self.message = message
         self.location: Location = origin[0].locate(origin[1]) if origin else location
+
+    @classmethod
+    def at(cls, op: Operation, message: str) -> Self:
+        """An error that points at an op."""
+        return cls(message, op._origin, op._location or UNKNOWN)
 
     def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.message,), {**vars(self), "args": self.args}

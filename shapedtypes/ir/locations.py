@@ -12,6 +12,8 @@ from ..types.dims import whole_number
 from ..types.errors import InvalidTypeError
 from ..types.interning import Attribute, Show, intern
 
+_MOST_FUSED = 16  # or a long chain of merges would take quadratic time and space
+
 
 class Location(Attribute, init=False):
     __slots__ = ()
@@ -136,6 +138,14 @@ def fuse(locations: Iterable[Location], metadata: Attribute | None = None) -> Lo
     if metadata is None and len(parts) < 2:
         return next(iter(parts), UNKNOWN)
     return FusedLocation(parts or [UNKNOWN], metadata)
+
+
+def merged_location(locations: Iterable[Location]) -> Location:
+    """The location for an op that does the work of the ops at all of these."""
+    location = fuse(locations)
+    if isinstance(location, FusedLocation) and len(location.locations) > _MOST_FUSED:
+        return FusedLocation(location.locations[:_MOST_FUSED])
+    return location
 
 
 def file_location(location: Location) -> FileLocation | None:

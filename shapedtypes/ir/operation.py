@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
+from operator import attrgetter
 from types import MappingProxyType, MethodType
 from typing import Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform, overload
 
@@ -12,15 +13,16 @@ from ..types.attributes import AttributeLike, to_attributes
 from ..types.errors import ShapedTypesError
 from ..types.interning import Attribute, Type
 from . import cloning, fields, names, registry, trials
+from .assembly import Metadata
 from .blocks import Block, Region, register_uses
-from .errors import IRError, VerificationError
-from .locations import UNKNOWN, Location, Origin
+from .errors import IRError, VerificationError, describe_place
+from .locations import UNKNOWN, Location, Origin, merged_location
 from .schema import KnownTypes, Schema, SchemaError
 from .traits import ALLOCATES, ISOLATED, PURE, READS, RECURSIVE_EFFECTS, SYMBOL_TABLE, TERMINATOR, Effect, Trait
 from .values import Value
 
 _Op = TypeVar("_Op", bound="Operation")
-NO_ATTRIBUTES: dict[str, Attribute] = {}
+_NO_ATTRIBUTES: dict[str, Attribute] = {}
 
 
 class _Slotted(type):
@@ -75,7 +77,7 @@ class _Stored(metaclass=_Slotted):
     _erased: bool
     _is_root: bool  # its regions are attached, whether or not it is
     _keeps_names: bool  # of a root
-    _metadata: dict[str, dict[str, dict[str, str]]] | None  # of a module: other tools' resources from its file
+    _metadata: Metadata | None  # of a root
 
 
 def _attributes(op: Operation) -> Mapping[str, Attribute]:
@@ -112,6 +114,10 @@ class Operation(_Stored):
     """The dialect whose prefix may be left out directly inside its regions."""
     equal_segments: ClassVar[bool] = False
     """Whether its groups of operands all have one length, so that MLIR stores no `operandSegmentSizes`."""
+    declared_fields: ClassVar[Mapping[str, fields.Field]] = MappingProxyType({})
+    """Its fields by name, in their order. Each has a `kind`, such as "operand", an `arity`, and a property's `key`."""
+    property_names: ClassVar[frozenset[str]] = frozenset()
+    """MLIR's names for the attributes behind its fields, which cannot be among its other attributes."""
     _schema: ClassVar[Schema] = Schema((), False)
     _effect: ClassVar[Effect] = Effect.WRITE
 
@@ -132,6 +138,7 @@ class Operation(_Stored):
                     raise TypeError(f"{cls.__name__}.{key} hides a member of every op; give the field another name")
                 merged[key] = replace(field, name=key, key=field.key or (key if field.codec else ""))
             schema = cls._schema = Schema(merged.values(), cls.equal_segments)
+            cls.declared_fields, cls.property_names = MappingProxyType(schema.fields), frozenset(schema.properties)
             for key, field in merged.items():
                 setattr(cls, key, property(schema.accessor(field)))
             positional = tuple([field.name for field in schema.parameters if not field.kw_only])
@@ -235,6 +242,24 @@ class Operation(_Stored):
         return self._block
 
     @property
+    def segment_sizes(self) -> tuple[int, ...] | None:
+        """How many operands each operand field has, in an op for which MLIR stores `operandSegmentSizes`."""
+        return self._segments
+
+    @property
+    def previous_op(self) -> Operation | None:
+        return self._previous
+
+    @property
+    def next_op(self) -> Operation | None:
+        return self._next
+
+    @property
+    def source_place(self) -> str:
+        """`file:line:col` in the text that it was read from, or else of its location. Empty if neither is known."""
+        return describe_place(self._origin, self._location or UNKNOWN)
+
+    @property
     def parent(self) -> Operation | None:
         """The op whose region it is in."""
         region = self._block and self._block._region
@@ -278,7 +303,7 @@ class Operation(_Stored):
 
     def error(self, message: str) -> VerificationError:
         """An error to raise, which names the op and points at it."""
-        return VerificationError(f"'{self.name}' {message}", self._origin, self._location or UNKNOWN)
+        return VerificationError.at(self, f"'{self.name}' {message}")
 
     # Deriving
 
@@ -299,8 +324,16 @@ class Operation(_Stored):
         if "attributes" not in changes:
             copy._attributes = self._attributes
         if "location" not in changes:
-            copy._location, copy._origin = self._location, self._origin
+            copy.located_like(self)
         return copy
+
+    def located_like(self, source: Operation, *merged: Operation) -> Self:
+        """Give this new op the location of another, fused with those of `merged`, and return it."""
+        if self._block is not None and self._block._live:
+            raise IRError(f"this '{self.name}' is inserted already, so its location stays")
+        self._location = merged_location([op.location for op in (source, *merged)]) if merged else source._location
+        self._origin = source._origin
+        return self
 
     def retyped(self, operands: Sequence[Value], result_types: Sequence[Type]) -> Self:
         """A new op of any kind with other operands, as many as it had, and other result types."""
@@ -336,7 +369,7 @@ class Operation(_Stored):
         reduced: tuple[object, ...] = import_module("shapedtypes.syntax").pickling.reduce(self)
         return reduced
 
-    # Construction, in the steps that the constructor, the parser and cloning share
+    # Construction, in the steps that the constructor and `assemble` share
 
     def _setup(
         self,
@@ -349,7 +382,7 @@ class Operation(_Stored):
         self._operands = operands
         self._segments = segments
         self._properties = properties
-        self._attributes = NO_ATTRIBUTES
+        self._attributes = _NO_ATTRIBUTES
         self._regions = tuple(regions)
         self._successors = tuple(successors)
         self._results = ()
@@ -432,3 +465,6 @@ def _refuse_unnamed(op: Operation, *given: object) -> None:
 
 
 type.__setattr__(Operation, "__init__", _LazyConstructor())
+# These are read for every op of every pass, and a getter in C takes half the time.
+for _name, _slot in ("results", "_results"), ("regions", "_regions"), ("block", "_block"), ("next_op", "_next"):
+    type.__setattr__(Operation, _name, property(attrgetter(_slot)))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from operator import attrgetter
 from types import MappingProxyType
@@ -292,6 +292,15 @@ class Schema:
 
 
 _CLASSES: dict[str, type] = {"operand": Value, "given": Type, "region": Region, "successor": Block}
+
+
+def stated_attributes(op: Operation, elide: Collection[str]) -> list[tuple[str, Attribute]]:
+    """An op's attributes, and the properties that are neither at a stored default nor under a key in `elide`."""
+    entries = list(op._attributes.items())
+    for key, value in op._properties.items():
+        if key not in elide and op._schema.defaults.get(key) is not value:
+            entries.append((key, value))
+    return entries
 
 
 def spell_types(types: Sequence[Type]) -> str:

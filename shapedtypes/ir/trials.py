@@ -12,7 +12,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from .errors import RewriteError
-from .locations import UNKNOWN
 
 if TYPE_CHECKING:
     from .operation import Operation
@@ -68,7 +67,7 @@ def require_free(author: str, op: Operation | None) -> None:
     if op is not None and holding(op):
         problem = "cannot change IR that patterns, folds or a mutator are at work on"
         way_out = "return the replacement, or change a clone"
-        raise RewriteError(f"{author} {problem}; {way_out}", op._origin, op._location or UNKNOWN)
+        raise RewriteError.at(op, f"{author} {problem}; {way_out}")
 
 
 def note_uses(ops: Iterable[Operation]) -> None:

@@ -1,7 +1,7 @@
 """Changing IR: visitors and mutators, patterns and their greedy driver, and passes."""
 
-from .commit import Change, observe
-from .greedy import apply_patterns, is_dead
+from .changes import Change, observe
+from .greedy import apply_patterns
 from .passes import Pass, register_pass, run_passes
 from .patterns import NoMatch, Pattern, Replacement, Rewriter, explain, pattern
 from .visitors import Mutator, Visitor
@@ -17,7 +17,6 @@ __all__ = [
     "Visitor",
     "apply_patterns",
     "explain",
-    "is_dead",
     "observe",
     "pattern",
     "register_pass",

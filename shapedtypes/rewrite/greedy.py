@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from typing import Never
 
 from ..dialects._storage import MemorySpaces, may_become_constant
-from ..ir import blocks
+from ..ir import editing
+from ..ir.editing import check_use, is_dead, refusal, users_of
 from ..ir.operation import Folded, Operation
 from ..ir.traits import COMMUTATIVE, CONSTANT, SEALED, TERMINATOR, Effect
 from ..ir.trials import Trial, require_free
 from ..ir.values import Value
 from ..types.interning import Attribute
-from .commit import announce, check_use, commit, merged_location, refusal, rewire, substitute
+from .changes import announce
 from .constants import ConstantPool, accepted
 from .legalizing import legalize, valid_if_stopped
 from .patterns import NoMatch, Pattern, PatternIndex, Rewriter
 
 
 def apply_patterns(
-    root: Operation, patterns: Iterable[Pattern[Any]] = (), *, fold: bool = True, max_depth: int | None = None
+    root: Operation, patterns: Iterable[Pattern[Never]] = (), *, fold: bool = True, max_depth: int | None = None
 ) -> bool:
     """Rewrite the ops inside `root`, to a fixed point. Returns whether anything changed.
 
@@ -39,27 +40,19 @@ def apply_patterns(
     return changed
 
 
-def is_dead(op: Operation) -> bool:
-    """Whether nothing would miss the op: its results are unused, and it changes nothing that can be seen."""
-    for value in op._results:
-        if value._uses:
-            return False
-    return TERMINATOR not in op.traits and op.effect() is not Effect.WRITE
-
-
 def rewritable_ops(ops: Iterable[Operation]) -> Iterator[Operation]:
     """These ops and those inside them, in the order of the text, but for what is inside a sealed op."""
     for op in ops:
         yield op
-        if op._regions and SEALED not in op.traits:
-            for region in op._regions:
-                for block in region._blocks:
+        if op.regions and SEALED not in op.traits:
+            for region in op.regions:
+                for block in region.blocks:
                     yield from rewritable_ops(block)
 
 
 class _Driver:
     def __init__(
-        self, root: Operation, patterns: Iterable[Pattern[Any]], fold: bool, max_depth: int | None, trial: Trial
+        self, root: Operation, patterns: Iterable[Pattern[Never]], fold: bool, max_depth: int | None, trial: Trial
     ) -> None:
         self.trial = trial
         self.root, self.patterns, self.folds = root, PatternIndex(patterns), fold
@@ -110,24 +103,24 @@ class _Driver:
         return depth + 1, (*authors[-7:], author)
 
     def erase(self, op: Operation) -> None:
-        inner = list(op.walk())[1:] if op._regions else ()
-        blocks.erase(op)
+        inner = list(op.walk())[1:] if op.regions else ()
+        editing.erase(op)
         self.retire("dead code removal", op, inner, (), ())
 
     def forward(self, author: str, op: Operation, values: Sequence[Value], *, pooled: bool) -> None:
         """Replace an op with values that exist. Constants from the pool need no checking."""
-        inner, users = list(op.walk())[1:] if op._regions else (), _users(op)
+        inner, users = list(op.walk())[1:] if op.regions else (), users_of(op)
         parent = op.parent if op._effect is Effect.WRITE else None
         if pooled:
-            substitute(op, values)
+            editing.erase(op, values)
         else:
-            commit(author, op, (), values)
+            editing.replace(author, op, (), values)
         self.visit(parent)  # the op's effect may have been all that kept it alive
         self.retire(author, op, inner, users, values)
 
     def rewrite(self, author: str, op: Operation, b: Rewriter, replacement: object) -> None:
         depth, authors = self.descend(author, op)
-        inner, users = list(op.walk())[1:] if op._regions else (), _users(op)
+        inner, users = list(op.walk())[1:] if op.regions else (), users_of(op)
         parent = op.parent if op._effect is Effect.WRITE else None
         values = b._commit(author, op, replacement)
         added = list(rewritable_ops([*b._ops, *[new for block in b._detour for new in block]]))
@@ -156,8 +149,8 @@ class _Driver:
                 self.visit(user.parent)
             self.visit(user)
         for dead in gone:
-            if dead._operands:
-                self.release(dead._operands)
+            if operands := dead.operands:
+                self.release(operands)
         if heirs:
             self.release(heirs)
         self.conclude(author, op)
@@ -165,21 +158,21 @@ class _Driver:
     def release(self, values: Sequence[Value]) -> None:
         """These values lost a use. A producer with one left may now merge into its user, and with none is dead."""
         for value in values:
-            if len(value._uses) < 2:
-                owner = value._op if value._block is None else value._block.parent
+            if value.use_count < 2:
+                owner = value.producer or (value.block and value.block.parent)
                 if owner in self.scope:
-                    for user, _ in value._uses:
+                    for user, _ in value.uses:
                         self.visit(user)
                     self.visit(owner)
 
     def fold(self, op: Operation) -> bool:
         if CONSTANT in op.traits:
             if (kept := self.constants.settle(op)) is not op:
-                self.forward("constant sharing", op, kept._results, pooled=True)
+                self.forward("constant sharing", op, kept.results, pooled=True)
             return kept is not op
         folded = op.fold()
-        if folded is None and COMMUTATIVE in op.traits and len(op._operands) == 2:
-            left, right = op._operands
+        if folded is None and COMMUTATIVE in op.traits and len(op.operands) == 2:
+            left, right = op.operands
             if left.constant is not None and right.constant is None:
                 return self.rewire(f"the fold of '{op.name}'", op, (right, left))
         if folded is not None and self.apply_fold(f"the fold of '{op.name}'", op, folded):
@@ -189,11 +182,10 @@ class _Driver:
         return False
 
     def rewire(self, author: str, op: Operation, operands: Sequence[Value]) -> bool:
-        self.lineage[op], before = self.descend(author, op), op._operands
-        rewire(op, operands)
-        for value in op._results:
-            for user, _ in value._uses:
-                self.visit(user)
+        self.lineage[op], before = self.descend(author, op), op.operands
+        editing.rewire(op, operands)
+        for user in users_of(op):
+            self.visit(user)
         self.release(before)
         self.visit(op)
         self.conclude(author, op)
@@ -205,57 +197,52 @@ class _Driver:
 
     def apply_fold(self, author: str, op: Operation, folded: Folded) -> bool:
         if isinstance(folded, Operation):
-            if any(value._op is op for value in folded._operands):  # a cycle, as dead code may have
+            if any(value.producer is op for value in folded.operands):  # a cycle, as dead code may have
                 return False
             if _differs_only_in_operands(op, folded):
-                for value in folded._operands:
-                    if value not in op._operands:
+                for value in folded.operands:
+                    if value not in op.operands:
                         check_use(author, op, value, (op,))
-                return folded._operands != op._operands and self.rewire(author, op, folded._operands)
-            skipped = {value._op: None for value in op._operands if value not in folded._operands}
+                return folded.operands != op.operands and self.rewire(author, op, folded.operands)
+            skipped = {value.producer: None for value in op.operands if value not in folded.operands}
             absorbed = [other for other in skipped if other is not None and CONSTANT not in other.traits]
-            if absorbed and folded._block is None:
-                folded._location, folded._origin = merged_location([op, *absorbed]), op._origin
+            if absorbed and folded.block is None:
+                folded.located_like(op, *absorbed)
             self.rewrite(author, op, Rewriter(), folded)
             return True
         parts = (folded,) if isinstance(folded, (Value, Attribute)) else folded
-        if len(parts) != len(op._results):
-            raise refusal(author, op, f"gives {len(parts)} values for {len(op._results)} results")
-        for part, result in zip(parts, op._results, strict=True):
-            if isinstance(part, Value) and part._op is op:
+        if len(parts) != len(op.results):
+            raise refusal(author, op, f"gives {len(parts)} values for {len(op.results)} results")
+        for part, result in zip(parts, op.results, strict=True):
+            if isinstance(part, Value) and part.producer is op:
                 return False
-            if (found := getattr(part, "type", None) or result._type) is not result._type:
-                raise refusal(author, op, f"replaces this '{op.name}' with {found}, but its users need {result._type}")
-        if not all(map(self.keeps_storage, parts, op._results)):
+            if (found := getattr(part, "type", None) or result.type) is not result.type:
+                raise refusal(author, op, f"replaces this '{op.name}' with {found}, but its users need {result.type}")
+        if not all(map(self.keeps_storage, parts, op.results)):
             return False
         if len(parts) > 1:  # no constant is made for one result, only for another to be refused
-            for part, result in zip(parts, op._results, strict=True):
+            for part, result in zip(parts, op.results, strict=True):
                 if isinstance(part, Value):
                     check_use(author, op, part, result.users)
                 else:
                     accepted(part)
         values, pooled = [], True
-        for part, result in zip(parts, op._results, strict=True):
+        for part, result in zip(parts, op.results, strict=True):
             if isinstance(part, Value):
                 values.append(part)
                 pooled = False
             else:
                 self.scope.add(constant := self.constants.materialize(part, result))
-                values.append(constant._results[0])
+                values.append(constant.results[0])
         self.forward(author, op, values, pooled=pooled)
         return True
-
-
-def _users(op: Operation) -> list[Operation]:
-    return [user for value in op._results for user, _ in value._uses]
 
 
 def _differs_only_in_operands(op: Operation, other: Operation) -> bool:
     return (
         type(op) is type(other)
-        and not op._regions
-        and (op._segments, len(op._operands), op._successors)
-        == (other._segments, len(other._operands), other._successors)
-        and (op._properties, op._attributes, op.result_types)
-        == (other._properties, other._attributes, other.result_types)
+        and not op.regions
+        and (op.segment_sizes, len(op.operands), op.successors)
+        == (other.segment_sizes, len(other.operands), other.successors)
+        and (op.properties, op.attributes, op.result_types) == (other.properties, other.attributes, other.result_types)
     )

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from ..dialects._operands import InspectsOperands
 from ..ir.operation import Operation
 from ..ir.trials import holding
-from .commit import unobserved
+from .changes import unobserved
 from .patterns import Rewriter
 
 

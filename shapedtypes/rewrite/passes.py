@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from ..ir.errors import VerificationError
 from ..ir.operation import Operation
@@ -15,7 +15,7 @@ _P = TypeVar("_P", bound=Callable[..., object])
 PASSES: dict[str, Callable[..., object]] = {}
 
 
-def pass_name(step: Callable[..., Any]) -> str:
+def pass_name(step: Callable[..., object]) -> str:
     """A pass's flag on the command line, without the dashes in front: `cse`, `linalg-downscale-conv`."""
     while isinstance(step, partial):
         step = step.func

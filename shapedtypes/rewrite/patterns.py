@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, TypeAlias, TypeVar, get_args, overload
+from typing import Any, Generic, Never, TypeAlias, TypeGuard, TypeVar, overload
 
+from ..ir import editing
 from ..ir.blocks import Block
-from ..ir.locations import Location
 from ..ir.operation import Operation
 from ..ir.trials import Trial, require_free
 from ..ir.values import UnexpectedTypeError, Value
 from ..types.errors import FollowError
-from .commit import announce, commit, merged_location, refusal
+from .annotations import annotated_classes, callers_names
+from .changes import announce
 
 _Op = TypeVar("_Op", bound=Operation)
 _Root = TypeVar("_Root", bound=Operation, contravariant=True)
@@ -68,35 +68,25 @@ class Rewriter:
 
     def _commit(self, author: str, op: Operation, replacement: object) -> Sequence[Value] | None:
         """Returns the values that took over."""
-        values: Any = replacement
+        values: Sequence[Value] | None
         if isinstance(replacement, Value):
             values = (replacement,)
         elif isinstance(replacement, Operation):
-            values = replacement._results
-            if replacement._block is None and replacement not in reversed(self._ops):
+            values = replacement.results
+            if replacement.block is None and replacement not in reversed(self._ops):
                 self._ops.append(replacement)
-        elif values is not None and not (isinstance(values, Sequence) and all(isinstance(v, Value) for v in values)):
-            raise refusal(author, op, f"returns {replacement!r}, which is not a value, an op or a list of values")
-        location: Location | None = merged_location([op, *self._merged]) if self._merged else None
-        commit(author, op, self._ops, values, location, self._detour)
-        taken_over: Sequence[Value] | None = values
-        return taken_over
+        elif replacement is None or _is_list_of_values(replacement):
+            values = replacement
+        else:
+            raise editing.refusal(
+                author, op, f"returns {replacement!r}, which is not a value, an op or a list of values"
+            )
+        editing.replace(author, op, self._ops, values, self._merged, self._detour)
+        return values
 
 
-def annotated_classes(
-    function: Callable[..., object], position: int, scope: dict[str, Any]
-) -> tuple[type[Operation], ...]:
-    """The op classes in the annotation of a function's parameter: one, or a union."""
-    while hasattr(function, "__wrapped__"):
-        function = function.__wrapped__
-    code = function.__code__
-    annotation = function.__annotations__.get(code.co_varnames[position]) if code.co_argcount > position else None
-    if isinstance(annotation, str):
-        annotation = eval(annotation, function.__globals__, scope)
-    classes = get_args(annotation) or (annotation,)
-    if not all(isinstance(cls, type) and issubclass(cls, Operation) for cls in classes):
-        raise TypeError(f"annotate the op parameter of {function.__name__} with the class of op that it is for")
-    return classes
+def _is_list_of_values(given: object) -> TypeGuard[Sequence[Value]]:
+    return isinstance(given, Sequence) and all(isinstance(item, Value) for item in given)
 
 
 class Pattern(Generic[_Root]):
@@ -125,7 +115,7 @@ class Pattern(Generic[_Root]):
         except FollowError as error:
             return NoMatch(str(error))
         except Exception as error:
-            error.add_note(str(refusal(f"pattern '{self.name}'", op, f"raised this on a '{op.name}'")))
+            error.add_note(str(editing.refusal(f"pattern '{self.name}'", op, f"raised this on a '{op.name}'")))
             raise
         return NoMatch("it gave no reason") if replacement is None or replacement is op else replacement
 
@@ -137,35 +127,37 @@ _Function: TypeAlias = Callable[[_Op, Rewriter], Replacement]
 def pattern(function: _Function[_Op], /) -> Pattern[_Op]: ...
 @overload
 def pattern(*, benefit: int) -> Callable[[_Function[_Op]], Pattern[_Op]]: ...
-def pattern(function: _Function[Any] | None = None, /, *, benefit: int = 1) -> Any:
+def pattern(
+    function: _Function[_Op] | None = None, /, *, benefit: int = 1
+) -> Pattern[_Op] | Callable[[_Function[_Op]], Pattern[_Op]]:
     """Make a pattern of `def name(op: SomeOp, b: Rewriter) -> Replacement`.
 
     It is tried on ops of the class, base class or union in the first annotation. A higher `benefit` is tried first.
     It reads the IR, adds new ops to `b` and returns the replacement; it never changes the IR itself.
     """
-    scope = dict(sys._getframe(1).f_locals)  # so that the annotation may name a class that is local to the caller
+    scope = callers_names()
 
-    def make(function: _Function[Any]) -> Pattern[Any]:
+    def make(function: _Function[_Op]) -> Pattern[_Op]:
         return Pattern(function, annotated_classes(function, 0, scope), benefit)
 
     return make if function is None else make(function)
 
 
-class PatternIndex(dict[type[Operation], list[Pattern[Any]]]):
+class PatternIndex(dict[type[Operation], list[Pattern[Never]]]):
     """For each op class, its patterns in the order in which to try them."""
 
-    def __init__(self, patterns: Iterable[Pattern[Any]]) -> None:
+    def __init__(self, patterns: Iterable[Pattern[Never]]) -> None:
         self._patterns = list(dict.fromkeys(patterns))
         for given in self._patterns:
             if not isinstance(given, Pattern):
                 raise TypeError(f"{given!r} is not a pattern; decorate the function with @pattern")
         self._patterns.sort(key=lambda candidate: -candidate.benefit)
 
-    def __missing__(self, cls: type[Operation]) -> list[Pattern[Any]]:
+    def __missing__(self, cls: type[Operation]) -> list[Pattern[Never]]:
         return self.setdefault(cls, [candidate for candidate in self._patterns if issubclass(cls, candidate.roots)])
 
 
-def explain(op: Operation, patterns: Iterable[Pattern[Any]]) -> dict[str, str | None]:
+def explain(op: Operation, patterns: Iterable[Pattern[Never]]) -> dict[str, str | None]:
     """For each pattern that is for this op, by name: why it does not match, or None if it does. Nothing changes."""
     outcomes = {}
     for candidate in PatternIndex(patterns)[type(op)]:

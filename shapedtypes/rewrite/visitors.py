@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 from ..ir.operation import Operation
 from ..ir.trials import Trial, require_free
-from .commit import announce
+from .annotations import annotated_classes, callers_names
+from .changes import announce
 from .legalizing import legalize, valid_if_stopped
-from .patterns import Rewriter, annotated_classes
+from .patterns import Rewriter
 
 _Op = TypeVar("_Op", bound=Operation)
 
@@ -21,21 +21,21 @@ class _Dispatching:
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        scope = dict(sys._getframe(1).f_locals)
+        scope = callers_names()
         own: dict[type, str] = {}
         for name, method in vars(cls).items():
-            for op_class in (
-                annotated_classes(method, 1, scope) if name.startswith(cls._prefix) and callable(method) else ()
-            ):
+            if not (name.startswith(cls._prefix) and callable(method)):
+                continue
+            for op_class in annotated_classes(method, 1, scope):
                 if own.setdefault(op_class, name) != name:
                     raise TypeError(f"{own[op_class]} and {name} of {cls.__name__} are both for {op_class.__name__}")
         inherited = [base._methods for base in reversed(cls.__bases__) if issubclass(base, _Dispatching)]
         cls._methods = {key: name for methods in (*inherited, own) for key, name in methods.items()}
 
-    def _method_for(self, op: Operation) -> Callable[[Any], Any] | None:
+    def _method_for(self, op: Operation) -> Callable[[Operation], object] | None:
         for cls in type(op).__mro__:
             if cls in self._methods:
-                method: Callable[[Any], Any] = getattr(self, self._methods[cls])
+                method: Callable[[Operation], object] = getattr(self, self._methods[cls])
                 return method
         return None
 
@@ -85,10 +85,10 @@ class Mutator(_Dispatching):
 
     def _sweep(self, root: Operation, reverse: bool, trial: Trial) -> bool:
         changed = False
-        for region in reversed(root._regions) if reverse else root._regions:
-            for block in region._blocks[:: -1 if reverse else 1]:
+        for region in reversed(root.regions) if reverse else root.regions:
+            for block in reversed(region.blocks) if reverse else region.blocks:
                 for op in list(reversed(block) if reverse else block):
-                    if op._regions:
+                    if op.regions:
                         changed |= self._sweep(op, reverse, trial)
                     if method := self._method_for(op):
                         self.rewriter = Rewriter()

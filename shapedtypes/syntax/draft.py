@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from ..ir.assembly import schema_of
 from ..ir.operation import Operation
 from ..ir.schema import KnownTypes, split_indices
 from ..types.interning import Attribute, Type
@@ -30,7 +31,7 @@ class Draft:
 
     def set(self, **fields: Any) -> None:
         """Give fields the values that the op's constructor would take. None leaves a field out."""
-        schema = self.cls._schema
+        schema = schema_of(self.cls)
         for name, value in fields.items():
             field = schema.fields[name]
             if value is None:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from ..ir.assembly import assemble, locate, make_root, root_settings, source_length
 from ..ir.blocks import Region, unlink
 from ..ir.errors import IRError, ParseError
 from ..ir.locations import FileLocation, Source
 from ..ir.operation import Operation
-from ..ir.registry import lookup_op
 from ..ir.verifier import verify as verify_ir
 from .aliases import Spellings
 from .parser import Parser
@@ -54,19 +54,15 @@ def parse_source(source: Source, *, verify: bool, value_names: bool) -> ModuleOp
         block = parser._top_level()
     except RecursionError:
         raise parser.error("this is nested too deeply for Python's recursion limit") from None
-    only = block._first if block._first is block._last else None
-    found: Any = (
-        only if only and only.name == "builtin.module" else object.__new__(lookup_op("builtin.module") or object)
-    )
-    module: ModuleOp = found
-    if module is only:
+    from ..dialects.builtin import ModuleOp
+
+    module = block.first
+    if isinstance(module, ModuleOp) and module is block.last:
         unlink(module)
     else:
-        module._setup([], None, {}, [Region(block)], ())
-        module._location = FileLocation(source.name, 0, 0)
-    module._become_root()
-    module._metadata = parser._resources.foreign
-    module._keeps_names = value_names
+        module = assemble(ModuleOp, [], (), {}, regions=[Region(block)])
+        locate(module, FileLocation(source.name, 0, 0))
+    make_root(module, parser._resources.foreign, value_names)
     for value, name in parser._scopes.unnamed:
         value.name = name
     if verify:
@@ -83,16 +79,15 @@ def print_ir(op: Operation, *, generic: bool = False, local_scope: bool = False,
         verify_ir(op)
     except IRError:
         generic = True
-    local_scope |= op._block is not None or not op._is_root
+    local_scope |= op.block is not None or not op._is_root
     return "".join(print_pieces(op, generic=generic, local_scope=local_scope, debug_info=debug_info))
 
 
 def print_pieces(op: Operation, *, generic: bool, local_scope: bool, debug_info: bool) -> Iterator[str]:
     """The text of a verified op, in pieces, so that weights need never be one string."""
-    origin = next((inner._origin for inner in op.walk() if inner._origin), None)
-    spellings = Spellings(not local_scope, 4 * len(origin[0].text) if origin else 0)
+    spellings = Spellings(not local_scope, 4 * source_length(op))
     printer = Printer(spellings, generic, debug_info)
     printer._start_at(op)
     yield from spellings.expand(printer.operation(op))
-    if op._block is None:
-        yield from spell_resources(spellings.blobs, op._metadata or {})
+    if op.block is None:
+        yield from spell_resources(spellings.blobs, root_settings(op)[0])

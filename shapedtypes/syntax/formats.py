@@ -21,6 +21,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..ir.assembly import schema_of
 from ..ir.fields import Field
 from ..ir.operation import Operation
 from ..ir.schema import split_indices
@@ -48,7 +49,7 @@ class _Element(NamedTuple):
 
 class _Compiler:
     def __init__(self, cls: type[Operation], syntax: str) -> None:
-        self.cls, self.schema = cls, cls._schema
+        self.cls, self.schema = cls, schema_of(cls)
         self.tokens = [*_TOKENS.findall(syntax), ""][::-1]
         self.shown: set[str] = set()
         self.wants_space, self.after_punctuation = True, False
@@ -160,7 +161,7 @@ class _Compiler:
                 draft.parts[name] = p.separated(item) if field.arity == "many" else [item()]
 
         def present(op: Operation) -> bool:
-            return any(member._blocks for member in members(op)) if field.kind == "region" else bool(members(op))
+            return any(member.blocks for member in members(op)) if field.kind == "region" else bool(members(op))
 
         def write(op: Operation, p: Printer) -> str:
             return ", ".join(map(getattr(p, method), members(op)))
@@ -176,9 +177,9 @@ class _Compiler:
             draft.properties[key] = field.accepted(codec.parse(p))
 
         def write(op: Operation, p: Printer) -> str:
-            return codec.print(p, op._properties.get(key) or field.encode(field.default))
+            return codec.print(p, op.properties.get(key) or field.encode(field.default))
 
-        return _Element(read, write, codec.starts, lambda op: op._properties.get(key, default) is not default)
+        return _Element(read, write, codec.starts, lambda op: op.properties.get(key, default) is not default)
 
     def types(self, field: Field) -> _Element:
         name, members = field.name, self.schema.members(field)
@@ -213,7 +214,7 @@ class _Compiler:
                     draft.types[field.name], types = types[:count], types[count:]
 
         def write(op: Operation, p: Printer) -> str:
-            return p.function_type(*[[v._type for part in side for v in part(op)] for side in (inputs, results)])
+            return p.function_type(*[[v.type for part in side for v in part(op)] for side in (inputs, results)])
 
         return _Element(read, write)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..ir.assembly import assemble, schema_of
 from ..ir.errors import IRError
 from ..ir.operation import Operation
 from ..ir.registry import COMPLETE_DIALECTS, DIALECTS, OPS, lookup_op
@@ -41,7 +42,7 @@ def parse_generic(p: Parser) -> Operation:
     if not isinstance(signature := p.type(), FunctionType):
         raise p.error(f"expected a function type, not {signature}", offset)
     p.expect_types(operands, signature.inputs)
-    schema, segments = cls._schema, None
+    schema, segments = schema_of(cls), None
     properties: dict[str, Attribute] = {}
     try:
         if not issubclass(cls, UnregisteredOp):
@@ -57,10 +58,9 @@ def parse_generic(p: Parser) -> Operation:
             schema.sizes(kind, len(items))
     except (SchemaError, ShapedTypesError) as fault:
         raise p.error(fault.message if isinstance(fault, IRError) else f"'{name}' {fault}", offset) from None
-    op = object.__new__(cls)
-    op._setup(operands, segments, properties, regions, successors)
-    op._make_results(signature.results)
-    p._finish(op, attributes)
+    op = assemble(cls, operands, signature.results, properties, attributes, regions, successors, segments, p._origin)
+    if p._scopes.promised and p._scopes.uses_early(operands):
+        p._scopes.early_users.append(op)
     return op
 
 
@@ -71,7 +71,7 @@ def _take_properties(
     properties: dict[str, Attribute],
 ) -> tuple[int, ...] | None:
     """Sort what is given into `properties`, as MLIR does for inherent attributes that stand among the others."""
-    keys = [*schema.properties, *[SEGMENTS, "operand_segment_sizes"] * schema.has_segments]
+    keys = [*schema.properties, SEGMENTS, "operand_segment_sizes"] if schema.has_segments else schema.properties
     given = {key: attributes.pop(key) for key in keys if key in attributes} | inherent
     schema.take_properties(given, properties)
     sizes = given.pop(SEGMENTS, None) or given.pop("operand_segment_sizes", None) if schema.has_segments else None
@@ -94,20 +94,22 @@ def _operand_sizes(schema: Schema, segments: tuple[int, ...] | None, count: int)
 
 
 def print_generic(p: Printer, op: Operation) -> str:
-    text = f"{quote(op.name)}({p.operands(op._operands)})"
-    if op._successors:
-        text += f"[{', '.join(map(p.successor, op._successors))}]"
+    text = f"{quote(op.name)}({p.operands(op.operands)})"
+    if op.successors:
+        text += f"[{', '.join(map(p.successor, op.successors))}]"
     implied, implied_regions = op._implied()
     if isinstance(op, UnregisteredOp):
         text += f" <{p.attribute(op.inherent)}>" if op.inherent else ""
-    elif op._properties or op._segments or implied:
-        entries = op._properties | implied | ({SEGMENTS: DenseArrayAttr(op._segments, i32)} if op._segments else {})
+    elif op.properties or op.segment_sizes or implied:
+        entries = {**op.properties, **implied}
+        if op.segment_sizes:
+            entries[SEGMENTS] = DenseArrayAttr(op.segment_sizes, i32)
         text += f" <{spell_entries(sorted(entries.items()), p.attribute)}>"
-    if op._regions or implied_regions:
-        regions = [p.region(region, empty_block=True) for region in op._regions]
+    if op.regions or implied_regions:
+        regions = [p.region(region, empty_block=True) for region in op.regions]
         text += f" ({', '.join(regions + [p._implied_region(op, region) for region in implied_regions])})"
-    if op._attributes:
-        text += f" {spell_entries(sorted(op._attributes.items()), p.attribute)}"
+    if op.attributes:
+        text += f" {spell_entries(sorted(op.attributes.items()), p.attribute)}"
     return f"{text} : {p.function_type(op.operand_types, op.result_types)}"
 
 

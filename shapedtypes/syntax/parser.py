@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
+from ..ir.assembly import assemble, give_arguments, locate, schema_of
 from ..ir.blocks import Block, Region, link
 from ..ir.errors import IRError, ParseError
 from ..ir.locations import Location, Origin, Source
@@ -65,7 +65,7 @@ class Parser(AttributeParser):
         if len(values) != len(types):
             raise ParseError(f"{len(types)} types are given for {len(values)} operands", self._origin)
         for value, stated in zip(values, types, strict=True):
-            if value._type is not stated:
+            if value.type is not stated:
                 self._scopes.settle_type(value, stated, self._origin)
 
     def typed_operands(self) -> list[Value]:
@@ -135,28 +135,19 @@ class Parser(AttributeParser):
 
     def ensure_terminator(self, region: Region, terminator: Callable[[], Operation]) -> Region:
         """Give the region's last block the terminator that the op's syntax lets it leave out."""
-        if not region._blocks:
-            region.add(Block())
-        block = region._blocks[-1]
-        if block._last is None or not block._last.is_terminator:
-            block.add(terminator())._origin = self._origin
+        block = region.add(Block()) if region.is_empty else region.blocks[-1]
+        if block.last is None or not block.last.is_terminator:
+            locate(block.add(terminator()), self._origin)
         return region
 
     def _typed_argument(self) -> Argument:
         return self.argument(typed=True)
 
     def _fill(self, block: Block, arguments: Sequence[Argument]) -> Block:
-        values = []
-        for position, argument in enumerate(arguments):
-            assert argument.type is not None
-            values.append(value := Value(argument.type, None, block, position))
+        types = [argument.type for argument in arguments if argument.type is not None]
+        for argument, value in zip(arguments, give_arguments(block, types), strict=True):
             self._scopes.define(argument.token, value, argument.offset)
-            value._where = (
-                argument.location if isinstance(argument.location, Location) else (self.source, argument.offset)
-            )
-            if isinstance(argument.location, str):
-                self._late_locations.append((value, argument.location, argument.offset))
-        block._arguments = tuple(values)
+            self._locate(value, argument.location or (self.source, argument.offset), argument.offset)
         while self.token != "}" and self.token[:1] != "^":
             link(self.operation(), block, None)
         return block
@@ -187,12 +178,15 @@ class Parser(AttributeParser):
             named = f"'{cls.name}' {fault}" if cls else str(fault)
             raise ParseError(fault.message if isinstance(fault, IRError) else named, origin) from None
         if self.token == "loc":
-            if isinstance(location := self.trailing_location(), str):
-                self._late_locations.append((op, location, origin[1]))
-            else:
-                op._location = location
+            self._locate(op, self.trailing_location(), origin[1])
         self._scopes.define_results(op, groups, start)
         return op
+
+    def _locate(self, part: Operation | Value, place: Location | Origin | str, offset: int) -> None:
+        if isinstance(place, str):
+            self._late_locations.append((part, place, offset))
+        else:
+            locate(part, place)
 
     def _result_group(self) -> tuple[str, int]:
         if self.token[:1] != "%" or "#" in self.token or len(self.token) < 2:
@@ -218,7 +212,7 @@ class Parser(AttributeParser):
 
     def make(self, draft: Draft) -> Operation:
         """The op that a finished draft describes."""
-        schema, parts, types = draft.cls._schema, draft.parts, draft.types
+        schema, parts, types = schema_of(draft.cls), draft.parts, draft.types
         if schema.properties:
             schema.take_properties(draft.attributes, draft.properties)
         if schema.typed:
@@ -237,24 +231,20 @@ class Parser(AttributeParser):
             schema.check_indices(draft.properties, sizes)
         if draft.cls.equal_segments and schema.sizes("operand", len(operands)) != sizes:
             raise SchemaError(f"needs the same number of each kind of operand, not {sizes}")
-        regions: list[Any] = []
+        regions: list[Region] = []
         for field in schema.groups["region"]:
             regions += parts.get(field.name) or ([Region()] if field.arity == "one" else ())
         successors = [block for field in schema.groups["successor"] for block in parts.get(field.name, ())]
-        op = object.__new__(draft.cls)
-        op._setup(operands, tuple(sizes) if schema.has_segments else None, draft.properties, regions, successors)
-        self._finish(op, draft.attributes)
-        op._make_results(result_types := op._result_types_from(types))
-        if len(result_types) != len(schema.results):
-            schema.sizes("result", len(result_types))
+        is_early = self._scopes.promised and self._scopes.uses_early(operands)
+        segments = tuple(sizes) if schema.has_segments else None
+        op = assemble(
+            draft.cls, operands, types, draft.properties, draft.attributes, regions, successors, segments, self._origin
+        )
+        if is_early:
+            self._scopes.early_users.append(op)
+        if len(op.results) != len(schema.results):
+            schema.sizes("result", len(op.results))
         return op
-
-    def _finish(self, op: Operation, attributes: dict[str, Attribute]) -> None:
-        op._origin = self._origin
-        if attributes:
-            op._attributes = attributes
-        if self._scopes.promised:
-            self._scopes.note_uses(op)
 
     def _top_level(self) -> Block:
         """All the ops of a file, with its aliases and resources."""
@@ -272,8 +262,5 @@ class Parser(AttributeParser):
             location = self._aliases[name].value if name in self._aliases else None
             if not isinstance(location, Location):
                 raise self.error(f"the alias {name} is not defined as a location anywhere in the file", offset)
-            if isinstance(owner, Value):
-                owner._where = location
-            else:
-                owner._location = location
+            locate(owner, location)
         return block

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..ir.assembly import root_settings
 from ..ir.cloning import clone
 from ..ir.errors import IRError
 from ..ir.operation import Operation
@@ -13,12 +14,12 @@ from .files import parse_module, print_pieces
 def reduce(op: Operation) -> tuple[object, ...]:
     if ISOLATED not in op.traits:
         raise IRError(f"cannot pickle a '{op.name}' alone, as it may use values from outside; pickle its function")
-    root = op if op._block is None else clone(op)
+    root = op if op.block is None else clone(op)
     text = "".join(print_pieces(root, generic=True, local_scope=False, debug_info=True))
     # A user's op classes go along, so that loading the pickle imports the modules that declare them.
     classes = {type(inner): None for inner in root.walk() if not isinstance(inner, UnregisteredOp)}
     theirs = [cls for cls in classes if not cls.__module__.startswith("shapedtypes.")]
-    return restore_op, (text, op.name, root._keeps_names, theirs)
+    return restore_op, (text, op.name, root_settings(root)[1], theirs)
 
 
 def restore_op(text: str, name: str, value_names: bool, classes: object) -> Operation:

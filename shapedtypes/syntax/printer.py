@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from ..ir.blocks import Block, Region
 from ..ir.operation import Operation
+from ..ir.schema import stated_attributes
 from ..ir.traits import ISOLATED
 from ..ir.values import Value
 from ..types.attributes import spell_entries, spell_name
@@ -18,7 +19,7 @@ from .generic import print_generic
 
 class _Names(dict[Value, str]):
     def __missing__(self, value: Value) -> str:
-        return f"%{value._name}" if value._name else "<<UNKNOWN SSA VALUE>>"
+        return f"%{value.name}" if value.name else "<<UNKNOWN SSA VALUE>>"
 
 
 class Printer:
@@ -51,7 +52,7 @@ class Printer:
         return ", ".join(map(self.type, types))
 
     def types_of(self, values: Iterable[Value]) -> str:
-        return ", ".join([self.type(value._type) for value in values])
+        return ", ".join([self.type(value.type) for value in values])
 
     def typed_operands(self, values: Sequence[Value]) -> str:
         """`%a, %b : type, type`, or nothing."""
@@ -90,21 +91,18 @@ class Printer:
 
     def attr_dict(self, op: Operation, elide: Collection[str] = (), keyword: str = "") -> str:
         """The op's attributes and properties, less those under the keys in `elide` and those at a stored default."""
-        entries = list(op._attributes.items())
-        for key, value in op._properties.items():
-            if key not in elide and op._schema.defaults.get(key) is not value:
-                entries.append((key, value))
+        entries = stated_attributes(op, elide)
         return self.dictionary(sorted(entries), keyword) if entries else ""
 
     def argument(self, value: Value, *, typed: bool = True, attributes: str = "") -> str:
         """A block argument where it is declared: `%name: type`, its attributes, and its location if those are on."""
-        text = self.name_of(value) + (f": {self.type(value._type)}" if typed else "") + attributes
+        text = self.name_of(value) + (f": {self.type(value.type)}" if typed else "") + attributes
         return f"{text} {self._spellings.trailing(value.location)}" if self.debug_info else text
 
     def name_of(self, value: Value) -> str:
         """The name of an argument of a region that is yet to be printed, for a syntax that shows it first."""
-        if value not in self._names and value._block is not None and value._block._region is not None:
-            self._number(value._block._region)
+        if value not in self._names and value.producer is None and value.block and value.block.region:
+            self._number(value.block.region)
         return self._names[value]
 
     def region(
@@ -114,21 +112,20 @@ class Printer:
         if region not in self._counts:
             self._number(region)
         outer, indent = self._default_dialect, self.indent
-        self._default_dialect = region._op.default_dialect if region._op else ""
+        self._default_dialect = region.parent.default_dialect if region.parent else ""
         inner = self.indent = indent + "  "
         lines = ["{"]
-        predecessors = self._predecessors(region) if len(region._blocks) > 1 else {}
-        for block in region._blocks:
-            is_entry = len(lines) == 1 and block is region._blocks[0]
-            if not is_entry or (arguments and block._arguments) or (empty_block and block._first is None):
-                declared = f"({', '.join(map(self.argument, block._arguments))})" if block._arguments else ""
+        blocks = region.blocks
+        predecessors = self._predecessors(region) if len(blocks) > 1 else {}
+        for block in blocks:
+            is_entry = block is blocks[0]
+            if not is_entry or (arguments and block.arguments) or (empty_block and block.first is None):
+                declared = f"({', '.join(map(self.argument, block.arguments))})" if block.arguments else ""
                 comment = "" if is_entry else _describe(predecessors.get(block, []))
                 lines.append(f"{indent}{self._labels[block]}{declared}:{comment}")
-            op = block._first
-            while op is not None:
-                if terminators or op._next is not None or not op.is_terminator:
+            for op in block:
+                if terminators or op.next_op is not None or not op.is_terminator:
                     lines.append(inner + self.operation(op))
-                op = op._next
         self._default_dialect, self.indent = outer, indent
         lines.append(indent + "}")
         return "\n".join(lines)
@@ -140,13 +137,13 @@ class Printer:
 
     def _predecessors(self, region: Region) -> dict[Block, list[str]]:
         found: dict[Block, list[str]] = {}
-        for block in region._blocks:
-            for target in block._last._successors if block._last else ():
+        for block in region.blocks:
+            for target in block.successors:
                 found.setdefault(target, []).append(self._labels[block])
         return found
 
     def operation(self, op: Operation) -> str:
-        results, head = op._results, ""
+        results, head = op.results, ""
         if results:
             head = f"{self._names[results[0]] if len(results) == 1 else self._result_list(results)} = "
         write = writer_for(type(op)) if not self.generic and op._fits_custom_form() else None
@@ -165,7 +162,7 @@ class Printer:
 
     def _start_at(self, op: Operation) -> None:
         """Name what an op can see from outside it, as the dump of its function would."""
-        region = op._block and op._block._region
+        region = op.block and op.block.region
         if region is None or ISOLATED in op.traits:
             self._name_results(op, 0)
         else:
@@ -173,38 +170,38 @@ class Printer:
 
     def _number(self, region: Region, holder: Operation | None = None) -> None:
         """Name a region's values and blocks. As in MLIR, the regions inside it all go on from where it ends."""
-        owner, number, argument = holder or region._op, 0, 0
-        outer = owner._block._region if owner and owner._block else None
+        owner, number, argument = holder or region.parent, 0, 0
+        outer = owner.block.region if owner and owner.block else None
         if outer is not None:
             if outer not in self._counts:
                 self._number(outer)
             number, argument = self._counts[outer]
         elif owner is not None:
-            number = len(owner._results)
+            number = len(owner.results)
         names = self._names
-        for position, block in enumerate(region._blocks):
+        for position, block in enumerate(region.blocks):
             self._labels[block] = f"^bb{position}"
-            for value in block._arguments:
-                if value._name is not None:
-                    names[value] = f"%{value._name}"
+            for value in block.arguments:
+                if value.name is not None:
+                    names[value] = f"%{value.name}"
                 elif position:
                     names[value], number = f"%{number}", number + 1
                 else:
                     while f"arg{argument}" in self._names_near(owner):
                         argument += 1
                     names[value], argument = f"%arg{argument}", argument + 1
-            op = block._first
-            while op is not None:
-                if len(op._results) == 1 and (value := op._results[0])._name is not None:
-                    names[value] = f"%{value._name}"
-                elif op._results:
+            for op in block:
+                results = op.results
+                name = results[0].name if len(results) == 1 else None
+                if name is not None:
+                    names[results[0]] = f"%{name}"
+                elif results:
                     number = self._name_results(op, number)
-                op = op._next
         self._counts[region] = number, argument
 
     def _name_results(self, op: Operation, number: int) -> int:
-        for group in _groups(op._results):
-            name = group[0]._name
+        for group in _groups(op.results):
+            name = group[0].name
             if name is None:
                 name, number = str(number), number + 1
             for position, value in enumerate(group):
@@ -216,7 +213,7 @@ class Printer:
         while top is not None and ISOLATED not in top.traits and top.parent is not None:
             top = top.parent
         if top is not None and top not in self._taken:
-            blocks = [block for op in top.walk() for inner in op._regions for block in inner._blocks]
+            blocks = [block for op in top.walk() for inner in op.regions for block in inner.blocks]
             self._taken[top] = _names_in(blocks) | self._names_around(top)
         return set() if top is None else self._taken[top]
 
@@ -224,24 +221,22 @@ class Printer:
         parent = op.parent
         if parent is None:
             return set()
-        if (key := parent._regions[0]) not in self._around:
-            blocks = [block for region in parent._regions for block in region._blocks]
+        if (key := parent.regions[0]) not in self._around:
+            blocks = [block for region in parent.regions for block in region.blocks]
             self._around[key] = _names_in(blocks) | self._names_around(parent)
         return self._around[key]
 
 
 def _names_in(blocks: list[Block]) -> set[str | None]:
-    values = [value for block in blocks for op in block for value in op._results]
-    return {
-        v._name for v in (*values, *[v for block in blocks for v in block._arguments]) if v._name and "arg" in v._name
-    }
+    values = [value for block in blocks for op in block for value in op.results]
+    return {v.name for v in (*values, *[v for block in blocks for v in block.arguments]) if v.name and "arg" in v.name}
 
 
 def _groups(results: Sequence[Value]) -> list[list[Value]]:
     """A named result starts a group, and the unnamed ones after it are its `#1`, `#2` and so on."""
     groups: list[list[Value]] = []
     for value in results:
-        if value._name is not None or not groups:
+        if value.name is not None or not groups:
             groups.append([])
         groups[-1].append(value)
     return groups

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
+from ..ir.assembly import Metadata
 from ..ir.locations import Source
 from ..types.attributes import checked_alignment, quote, spell_name
 from ..types.extensions import Blob
@@ -20,7 +21,7 @@ class Resources:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.blobs: dict[str, Blob] = {}
-        self.foreign: dict[str, dict[str, dict[str, str]]] = {}  # by section, owner and key: the value's text
+        self.foreign: Metadata = {}
         self.ends: dict[int, int] = {}
 
     def blob(self, name: str, offset: int) -> Blob | None:
@@ -70,7 +71,7 @@ class Resources:
         self.blobs[key] = data[4:], checked_alignment(alignment)
 
 
-def spell_resources(blobs: Mapping[str, Blob], foreign: Mapping[str, Mapping[str, Mapping[str, str]]]) -> Iterator[str]:
+def spell_resources(blobs: Mapping[str, Blob], foreign: Metadata) -> Iterator[str]:
     """The section's text, in pieces small enough to write out one by one."""
     sections: dict[str, dict[str, Mapping[str, str | Blob]]] = {_BUILTIN[0]: {_BUILTIN[1]: blobs}} if blobs else {}
     for section, owners in foreign.items():

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from ..ir.assembly import patch_operands
 from ..ir.blocks import Block
 from ..ir.errors import ParseError
 from ..ir.locations import Origin
@@ -28,7 +29,7 @@ class Scopes:
         """For each stand-in for a value that was used before its definition: its token and where that was."""
         self._awaited: dict[str, Value] = {}
         self._fulfilled: dict[Value, Value] = {}
-        self._early_users: list[Operation] = []
+        self.early_users: list[Operation] = []
         self._defined: list[str] = []
         self._blocks: dict[str, Block] = {}
         self._awaited_blocks: dict[str, int] = {}
@@ -75,9 +76,9 @@ class Scopes:
 
     def settle_type(self, value: Value, stated: Type, origin: Origin) -> None:
         """The text states a type for a value that has another, or none yet."""
-        if value._type is not _NO_TYPE_YET:
+        if value.type is not _NO_TYPE_YET:
             token = next((token for token, known in (self.values | self._awaited).items() if known is value), "a value")
-            raise ParseError(f"{token} has type {value._type}, but is used here as {stated}", origin)
+            raise ParseError(f"{token} has type {value.type}, but is used here as {stated}", origin)
         value._type = stated
 
     def define(self, token: str, value: Value, offset: int) -> None:
@@ -91,7 +92,7 @@ class Scopes:
             self._fulfilled[stand_in] = value
 
     def define_results(self, op: Operation, groups: list[tuple[str, int]], offset: int) -> None:
-        results, position = op._results, 0
+        results, position = op.results, 0
         if groups and (named := groups[0][1] if len(groups) == 1 else sum(n for _, n in groups)) != len(results):
             raise self.scanner.error(f"'{op.name}' has {len(results)} results, but {named} are named", offset)
         for token, count in groups:
@@ -99,25 +100,24 @@ class Scopes:
             for number in range(1, count):
                 self.define(f"{token}#{number}", results[position + number], offset)
             position += count
-        if results and results[0]._name is None and self.keep_names:
+        if results and results[0].name is None and self.keep_names:
             suggested = zip(results, op.result_names(), strict=False)
-            self.unnamed += [(value, as_name(op, name)) for value, name in suggested if name and not value._name]
+            self.unnamed += [(value, as_name(op, name)) for value, name in suggested if name and not value.name]
 
-    def note_uses(self, op: Operation) -> None:
-        if early := [value for value in op._operands if value in self.promised]:
-            self._early_users.append(op)
+    def uses_early(self, operands: list[Value]) -> bool:
+        """Whether any of an op's operands is a stand-in. Each of those must have a type by now."""
+        early = [value for value in operands if value in self.promised]
         for value in early:
-            if value._type is _NO_TYPE_YET:
+            if value.type is _NO_TYPE_YET:
                 token, offset = self.promised[value]
                 raise self.scanner.error(f"{token} is not defined above this place", offset)
+        return bool(early)
 
     def patch_uses(self) -> None:
         for stand_in, (token, offset) in self.promised.items():
             if (value := self._fulfilled.get(stand_in)) is None:
                 raise self.scanner.error(f"{token} is not defined", offset)
-            if value._type is not stand_in._type:
-                raise self.scanner.error(
-                    f"{token} has type {value._type}, but is used here as {stand_in._type}", offset
-                )
-        for op in self._early_users:
-            op._operands = [self._fulfilled.get(value, value) for value in op._operands]
+            if value.type is not stand_in.type:
+                raise self.scanner.error(f"{token} has type {value.type}, but is used here as {stand_in.type}", offset)
+        for op in self.early_users:
+            patch_operands(op, self._fulfilled)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from ..dialects import scf
 from ..ir import SEALED, Operation, Value
-from ..rewrite import Mutator, is_dead
+from ..ir.editing import is_dead
+from ..rewrite import Mutator
 from ._bodies import splice, uses_itself
 
 

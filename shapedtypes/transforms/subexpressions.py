@@ -23,7 +23,8 @@ from ..ir import (
     UnregisteredOp,
 )
 from ..ir.dominance import dominator_tree
-from ..rewrite.commit import merge
+from ..ir.editing import merge
+from ..rewrite.changes import announce
 from ._graphs import postorder, reversed_graph
 
 _State: TypeAlias = object
@@ -80,6 +81,7 @@ def _merge_in_block(block: Block, known: _Known, state: _State) -> None:
             kept = known.setdefault((_key(op), state if effect is Effect.READ else None, place), op)
             if kept is not op:
                 merge("cse", op, kept)
+                announce("cse", op)
 
 
 def _key(op: Operation) -> Hashable:
@@ -104,7 +106,7 @@ def _key(op: Operation) -> Hashable:
 def _outline(op: Operation, operands: Sequence[Hashable]) -> Hashable:
     inputs = frozenset(operands) if COMMUTATIVE in op.traits and len(operands) == 2 else tuple(operands)
     attributes = frozenset(op.properties.items()), frozenset(op.attributes.items())
-    return type(op), inputs, op._segments, op.result_types, attributes
+    return type(op), inputs, op.segment_sizes, op.result_types, attributes
 
 
 def _entry_states(region: Region, state: _State) -> Mapping[Block, _State]:

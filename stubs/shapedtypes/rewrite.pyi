@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from shapedtypes.ir import Block
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Value
-from typing import Any
 from typing import Generic
 from typing import NamedTuple
+from typing import Never
 from typing import TypeAlias
 from typing import TypeVar
 from typing import overload
@@ -23,7 +23,6 @@ __all__ = [
     'Visitor',
     'apply_patterns',
     'explain',
-    'is_dead',
     'observe',
     'pattern',
     'register_pass',
@@ -62,9 +61,8 @@ class Pattern(Generic[_Root]):
     def __repr__(self) -> str: ...
 class Visitor(_Dispatching):
     def run(self, root: Operation) -> None: ...
-def apply_patterns(root: Operation, patterns: Iterable[Pattern[Any]]=(), *, fold: bool=True, max_depth: int | None=None) -> bool: ...
-def explain(op: Operation, patterns: Iterable[Pattern[Any]]) -> dict[str, str | None]: ...
-def is_dead(op: Operation) -> bool: ...
+def apply_patterns(root: Operation, patterns: Iterable[Pattern[Never]]=(), *, fold: bool=True, max_depth: int | None=None) -> bool: ...
+def explain(op: Operation, patterns: Iterable[Pattern[Never]]) -> dict[str, str | None]: ...
 @contextmanager
 def observe(observer: Callable[[Change], None]) -> Iterator[None]: ...
 _Function: TypeAlias = Callable[[_Op, Rewriter], Replacement]

@@ -158,7 +158,7 @@ def named_rows():
     for cls in WINDOWED:
         ranks, count = [len(dims) for dims in cls._layout.dims.split()], len(cls._layout.spatial)
         steps = [f"dense<{primes[:count]}> : tensor<{count}xi64>" for primes in ([2, 3, 5], [7, 11, 13])]
-        attributes = f"{{strides = {steps[0]}, dilations = {steps[1]}}}" * ("strides" in cls._schema.fields)
+        attributes = f"{{strides = {steps[0]}, dilations = {steps[1]}}}" * ("strides" in cls.declared_fields)
         ranks[2:2] = [None, None] * cls.name.endswith("_q")
         yield on_buffers(cls.name, ranks, [*["i8", "i16", "i8", "i64"][: len(ranks) - 1], "i32"], attributes)
     for cls in CLASSES:

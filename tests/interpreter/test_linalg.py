@@ -63,7 +63,7 @@ def test_convolutions_and_pools_compute_what_mlir_does():
         shapes = " ".join("x".join(str(s.get(letter, 1 if letter == "n" else 2)) for letter in dims) for s, dims in zip(sizes, cls._layout.dims.split(), strict=True))  # fmt: skip
         types = tensors(shapes, "i8", "i8", "i32")
         types[2:2] = ["i32", "i32"] * cls.name.endswith("_q")
-        cases.append((f"{cls.name} {steps * ('strides' in cls._schema.fields)}", types, ""))
+        cases.append((f"{cls.name} {steps * ('strides' in cls.declared_fields)}", types, ""))
     assert_prints_as_mlir(printing(cases))
 
 

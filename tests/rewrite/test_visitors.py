@@ -2,7 +2,8 @@ import pytest
 
 from shapedtypes.dialects import arith
 from shapedtypes.ir import Operation, RewriteError, verify
-from shapedtypes.rewrite import Mutator, Visitor, is_dead
+from shapedtypes.ir.editing import is_dead
+from shapedtypes.rewrite import Mutator, Visitor
 from shapedtypes.syntax import parse_module, print_ir
 
 from ..running import compute

@@ -50,7 +50,7 @@ class _Conversion(ElementwiseOp):
     _width: ClassVar[Literal["wider than", "narrower than", "as wide as"] | None] = None
 
     def verify(self) -> None:
-        source, target = self._operands[0]._type, self._results[0]._type
+        source, target = self._operands[0].type, self._results[0].type
         for what, found, wanted in ("operand 'source'", source, self._from), ("result", target, self._to):
             if not wanted.accepts(found):
                 raise self.error(f"{what} must be {wanted.description}, not {found}")

@@ -32,7 +32,7 @@ class ConstantOp(Operation, name="arith.constant", traits=(PURE, CONSTANT)):
         return (literal.type,)
 
     def verify(self) -> None:
-        found = self._results[0]._type
+        found = self._results[0].type
         if type(found) is IntegerType:
             if found.signedness != "signless":
                 raise self.error(f"must be a signless integer, not {found}")

@@ -57,12 +57,13 @@ def all_of(number: int, like: Value) -> Attribute | None:
 
 def fold_constants(op: Operation, constants: Sequence[Any]) -> list[Attribute] | None:
     """The op's results for these operands. None if any element of them would be poison or undefined."""
-    source, target = op._operands[0]._type, op._results[0]._type
+    source, target = op.operands[0].type, op.results[0].type
     try:
-        if source is target and type(constants[0]) is IntegerAttr and source is not i1 and len(op._results) == 1:
+        if source is target and type(constants[0]) is IntegerAttr and source is not i1 and len(op.results) == 1:
             n = Numbers(op, source, target)  # most folds are of this kind, which needs no unpacking
             found = MEANINGS[op.name](n, *[constant.value for constant in constants])
-            return None if n.poison else [IntegerAttr(target.wrap(found), target)]
+            integer = constants[0].type
+            return None if n.poison else [IntegerAttr(integer.wrap(found), integer)]
         return _fold_elements(op, constants) if has_constants(target) else None
     except Undefined:
         return None
@@ -73,7 +74,7 @@ def _fold_elements(op: Operation, constants: Sequence[Attribute]) -> list[Attrib
     columns = [column for constant in constants if (column := _elements(constant, on_bits)) is not None]
     if len(columns) < len(constants):
         return None
-    n = Numbers(op, element_type_of(op._operands[0]._type), element_type_of(types[0]))
+    n = Numbers(op, element_type_of(op.operands[0].type), element_type_of(types[0]))
     count, rows = next((len(column) for column in columns if len(column) != 1), 1), []
     for operands in zip(*[repeat(c[0], count) if len(c) == 1 else c for c in columns], strict=True):
         found = MEANINGS[op.name](n, *operands)

@@ -29,7 +29,7 @@ def identity_maps(*ranks: int) -> tuple[AffineMap, ...]:
 class _PointwiseOp(NamedOp):
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
-        return identity_maps(*[len(shape_of(value._type)) for value in self._operands])
+        return identity_maps(*[len(shape_of(value.type)) for value in self._operands])
 
 
 class FillOp(_PointwiseOp, name="linalg.fill"):
@@ -38,7 +38,7 @@ class FillOp(_PointwiseOp, name="linalg.fill"):
     _recipe = Recipe(bodies.convert)
 
     def verify(self) -> None:
-        found, wanted = self._operands[0]._type, element_of(self._operands[1]._type)
+        found, wanted = self._operands[0].type, element_of(self._operands[1].type)
         if found is not wanted or isinstance(found, INDEXED):
             raise self.error(f"needs a scalar of its init's element type, {wanted}, not {found}")
         super().verify()

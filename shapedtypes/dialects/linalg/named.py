@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from ...ir import SEALED, Region, Value, clone_region, regions
+from ...ir.assembly import schema_of
 from ...ir.schema import SchemaError, spell_types
 from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import Enum
@@ -54,7 +55,7 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
 
     @classmethod
     def _body_for(cls, operands: Sequence[Value], properties: Mapping[str, Attribute]) -> Region | str:
-        return implied_body(cls._recipe_for(properties), tuple([element_of(value._type) for value in operands]))
+        return implied_body(cls._recipe_for(properties), tuple([element_of(value.type) for value in operands]))
 
     def _verify_body(self, elements: tuple[Type, ...]) -> None:
         if len(self._regions) > 1:
@@ -76,7 +77,7 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
             p.enclosed("<>", lambda: add_attributes(p, draft))
         add_attributes(p, draft)
         inputs, inits = parse_group(p, "ins"), parse_group(p, "outs")
-        *fields, _ = cls._schema.operands
+        *fields, _ = schema_of(cls).operands
         if fields[0].arity == "many":
             draft.parts["inputs"] = inputs
         elif len(inputs) == len(fields):
@@ -118,8 +119,8 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
         if len(regions) != 1:
             raise SchemaError(f"has {len(regions)} regions, but takes 1")
         properties: dict[str, Attribute] = {}
-        cls._schema.take_properties(attributes | inherent, properties)
-        cls._schema.sizes("operand", len(operands))
+        schema_of(cls).take_properties(attributes | inherent, properties)
+        schema_of(cls).sizes("operand", len(operands))
         body = cls._body_for(operands, properties)
         if isinstance(body, Region) and not regions[0].is_empty and outline(regions[0]) == outline(body):
             regions.clear()
@@ -133,7 +134,7 @@ def parse_maps(p: Parser, draft: Draft) -> None:
 
 
 def print_maps(op: NamedOp, p: Printer) -> str:
-    return f" indexing_maps = {p.attribute(op._properties['indexing_maps'])}"
+    return f" indexing_maps = {p.attribute(op.properties['indexing_maps'])}"
 
 
 def _segments(operands: int) -> Attribute:

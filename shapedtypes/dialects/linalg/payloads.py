@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 
 from ...ir import Block, Operation, Region, UnregisteredOp, Value, attribute, lookup_op, operand, operands, region
+from ...ir.assembly import schema_of
 from ...ir.schema import SchemaError
 from ...ir.unregistered import unregistered_class
 from ...syntax import Draft, Parser, Printer
@@ -38,7 +39,7 @@ class _PayloadOp(StructuredOp):
             p.expect("}")
         add_attributes(p, draft)
         inputs, inits = parse_group(p, "ins"), parse_group(p, "outs")
-        last = cls._schema.operands[-1]
+        last = schema_of(cls).operands[-1]
         if not inits or (len(inits) > 1 and last.arity == "one"):
             raise SchemaError(f"cannot have {len(inits)} operands in 'outs'")
         draft.parts["inputs"], draft.parts[last.name] = inputs, inits
@@ -51,7 +52,7 @@ class _PayloadOp(StructuredOp):
 
     @classmethod
     def _short_body(cls, p: Parser, payload: Draft, block: Block) -> Region:
-        schema, values = payload.cls._schema, cls._payload_operands(block.arguments)
+        schema, values = schema_of(payload.cls), cls._payload_operands(block.arguments)
         remaining = iter(values)
         try:
             if schema.has_segments or schema.sizes("result", 1) != [1]:
@@ -69,9 +70,9 @@ class _PayloadOp(StructuredOp):
         """The one op of the body, if the short form says all there is to say about it."""
         block = self.body.block
         first, last = block.first, block.terminator
-        if first is None or first._next is not last or last.operands != first.results or last.attributes:
+        if first is None or first.next_op is not last or last.operands != first.results or last.attributes:
             return None
-        is_plain = not (first.regions or first._segments or (isinstance(first, UnregisteredOp) and first.inherent))
+        is_plain = not (first.regions or first.segment_sizes or (isinstance(first, UnregisteredOp) and first.inherent))
         is_word = first.name.replace(".", "_").isidentifier() and first.name.isascii()
         takes_all = first.operands and first.operands == self._payload_operands(block.arguments)
         return first if is_plain and is_word and takes_all and len(first.results) == 1 else None
@@ -139,7 +140,7 @@ class ReduceOp(_PayloadOp, name="linalg.reduce"):
 
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
-        (read,) = identity_maps(len(shape_of(self._operands[0]._type)))
+        (read,) = identity_maps(len(shape_of(self._operands[0].type)))
         count = len(self._operands) // 2
         return (read,) * count + (read.drop_results(self.dimensions),) * count
 

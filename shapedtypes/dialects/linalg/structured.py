@@ -94,26 +94,25 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
         """A new `linalg.generic` that means the same, with the same attributes. It is not in any block."""
         from .generic import GenericOp
 
-        kept = {name: value for name, value in self._attributes.items() if name not in GenericOp._schema.properties}
+        kept = {name: value for name, value in self._attributes.items() if name not in GenericOp.property_names}
         parts = self.inputs, self.inits, self.indexing_maps, self.iterator_types, clone_region(self.body)
         generic = GenericOp(*parts, attributes=kept)
-        generic._location, generic._origin = self._location, self._origin
-        return generic
+        return generic.located_like(self)
 
     def infer_types(self) -> Sequence[Type]:
-        return [value._type for value in self.inits if isinstance(value._type, RankedTensorType)]
+        return [value.type for value in self.inits if isinstance(value.type, RankedTensorType)]
 
     def result_size(self, result: Value, dim: int) -> DimOf:
         return DimOf(self.inits[result.index], dim)
 
     def effect(self) -> Effect:
         for value in self._operands:
-            if isinstance(value._type, MemRefType):
+            if isinstance(value.type, MemRefType):
                 return Effect.WRITE
         return super().effect() if self._regions else Effect.NONE
 
     def verify(self) -> None:
-        types = tuple([value._type for value in self._operands])
+        types = tuple([value.type for value in self._operands])
         kinds = set(map(type, types))
         if types and (RankedTensorType in kinds) == (MemRefType in kinds):
             raise self.error(f"works either on tensors or on memrefs, but its operands are {spell_types(types)}")

@@ -7,8 +7,9 @@ from collections import Counter
 from ...dialects import arith, cf
 from ...ir import Operation, Region
 from ...ir.dominance import dominator_tree
+from ...ir.editing import absorb_successor, erase_blocks
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
-from ...rewrite.commit import absorb_successor, announce, erase_blocks
+from ...rewrite.changes import announce
 from ...rewrite.legalizing import legalize, valid_if_stopped
 
 

@@ -8,6 +8,7 @@ from ...dialects import arith, linalg, tensor
 from ...dialects._casts import uncast
 from ...dialects._storage import are_stored_alike, encoding_of
 from ...ir import Value, VerificationError
+from ...ir.assembly import schema_of
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.dense import DenseElementsAttr
 from ...types.maps import AffineMap
@@ -166,7 +167,7 @@ def skip_operand_casts(op: linalg.StructuredOp, b: Rewriter) -> Replacement:
     if op.calls_library:
         return NoMatch("the library function that it names takes these types")
     changes = {}
-    for field in op._schema.operands:
+    for field in schema_of(type(op)).operands:
         given = getattr(op, field.name)
         changes[field.name] = uncast(given) if isinstance(given, Value) else [uncast(value) for value in given]
     refined = op.replace(**changes)

@@ -14,7 +14,7 @@ from ...dialects import vector
 from ...dialects.vector.common import shape_of, type_of
 from ...ir import Block, Builder, Operation, Region, Value
 from ...rewrite import NoMatch, Pattern, Replacement, Rewriter
-from ...rewrite.patterns import annotated_classes
+from ...rewrite.annotations import annotated_classes
 from ...types.dims import Scalable, VectorDim, spell_shape
 from ...types.interning import Type
 from ...types.shaped import VectorType

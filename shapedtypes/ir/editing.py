@@ -1,109 +1,75 @@
-"""The one place where attached IR changes. The mutator and the greedy driver both go through it.
+"""The one place where attached IR changes, apart from appending to a block and naming a value.
 
-Every check comes before the first change, so a refused rewrite leaves the IR as it was, and the IR is whole again
-after each commit.
+Every check comes before the first change, so a refused edit leaves the IR as it was, and the IR is whole again after
+each. `author` is who an error blames.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from operator import attrgetter
-from typing import NamedTuple
 
-from ..ir import blocks
-from ..ir.blocks import Block, Region
-from ..ir.dominance import dominator_tree
-from ..ir.errors import RewriteError
-from ..ir.locations import UNKNOWN, FusedLocation, Location, fuse
-from ..ir.operation import Operation
-from ..ir.order import precedes
-from ..ir.schema import spell_types
-from ..ir.traits import GRAPH_REGIONS, ISOLATED
-from ..ir.trials import require_free
-from ..ir.unregistered import UnregisteredOp
-from ..ir.values import Value
+from . import blocks
+from .blocks import Block, Region
+from .dominance import dominator_tree
+from .errors import RewriteError
+from .locations import merged_location
+from .operation import Operation
+from .order import precedes
+from .schema import spell_types
+from .traits import GRAPH_REGIONS, ISOLATED, TERMINATOR, Effect
+from .trials import require_free
+from .unregistered import UnregisteredOp
+from .values import Value
 
 _type_of = attrgetter("_type")
-_MOST_FUSED = 16  # or a long chain of merges would take quadratic time and space
-
-
-class Change(NamedTuple):
-    """One commit: the name of the pattern, fold or mutator that made it, and the op that it replaced or erased."""
-
-    author: str
-    op: Operation
-
-
-_OBSERVERS: ContextVar[tuple[Callable[[Change], None], ...]] = ContextVar("observers", default=())
-
-
-@contextmanager
-def observe(observer: Callable[[Change], None]) -> Iterator[None]:
-    """Within the `with` block, call `observer` after each change to any IR. It may raise to stop the rewriting."""
-    token = _OBSERVERS.set((*_OBSERVERS.get(), observer))
-    try:
-        yield
-    finally:
-        _OBSERVERS.reset(token)
-
-
-@contextmanager
-def unobserved() -> Iterator[None]:
-    token = _OBSERVERS.set(())
-    try:
-        yield
-    finally:
-        _OBSERVERS.reset(token)
-
-
-def announce(author: str, op: Operation) -> None:
-    for observer in _OBSERVERS.get():
-        observer(Change(author, op))
 
 
 def refusal(author: str, op: Operation, problem: str) -> RewriteError:
-    return RewriteError(f"{author} {problem}", op._origin, op._location or UNKNOWN)
+    return RewriteError.at(op, f"{author} {problem}")
 
 
-def merged_location(ops: Sequence[Operation]) -> Location:
-    """The location for an op that does the work of all of these."""
-    location = fuse([op.location for op in ops])
-    if isinstance(location, FusedLocation) and len(location.locations) > _MOST_FUSED:
-        return FusedLocation(location.locations[:_MOST_FUSED])
-    return location
+def is_dead(op: Operation) -> bool:
+    """Whether nothing would miss the op: its results are unused, and it changes nothing that can be seen."""
+    for value in op._results:
+        if value._uses:
+            return False
+    return TERMINATOR not in op.traits and op.effect() is not Effect.WRITE
 
 
-def commit(
+def users_of(op: Operation) -> list[Operation]:
+    """The op of each use of its results."""
+    return [user for value in op._results for user, _ in value._uses]
+
+
+def replace(
     author: str,
     op: Operation,
     new_ops: Sequence[Operation],
     values: Sequence[Value] | None,
-    location: Location | None = None,
+    merged: Sequence[Operation] = (),
     detour: Sequence[Block] = (),
 ) -> None:
     """Put `new_ops` in the place of `op`, and give its uses to `values`. With None for those, it must have no uses.
 
-    With a `detour`, the new ops end the block; these blocks follow it, and the ops that came after `op` move to
-    the last of them.
+    New ops without a location take that of `op`, fused with those of `merged`. With a `detour`, the new ops end the
+    block; these blocks follow it, and the ops that came after `op` move to the last of them.
     """
     block = op._block
     if block is None or not block._live:
         raise refusal(author, op, f"cannot change a '{op.name}' that is not inside a function or module")
     _check_types(author, op, values)
     fresh = _check_visibility(author, op, new_ops, values or (), detour)
-    for new in fresh:
-        if new._location is None and new._origin is None:
-            new._location, new._origin = location or op._location, op._origin
     heirs: dict[Value, str] = {}
-    for old, value in zip(op._results, values or (), strict=False) if fresh else ():
-        if old._name and value._name in (None, old._name) and value._op in fresh and value._op._block is None:
-            heirs.setdefault(value, old._name)
     if fresh:
-        for heir, name in heirs.items():
-            heir._name = name
+        location = merged_location([part.location for part in (op, *merged)]) if merged else op._location
+        for new in fresh:
+            if new._location is None and new._origin is None:
+                new._location, new._origin = location, op._origin
+        for old, value in zip(op._results, values or (), strict=False):
+            if old._name and value._name in (None, old._name) and value._op in fresh and value._op._block is None:
+                value._name = heirs[value] = old._name
         blocks.suggest_names(chain(new_ops, *detour), block)
     following = op._next
     blocks.erase(op)
@@ -118,16 +84,15 @@ def commit(
 def merge(author: str, op: Operation, kept: Operation) -> None:
     """Replace an op with an equal one, whose location then includes that of the op."""
     require_free(author, op)
-    commit(author, op, (), kept._results)
-    kept._location = merged_location([kept, op])
-    announce(author, op)
+    replace(author, op, (), kept._results)
+    kept._location = merged_location([kept.location, op.location])
 
 
-def substitute(op: Operation, values: Sequence[Value]) -> None:
-    """`commit` without its checks, for values that are known to have the op's result types and to dominate it."""
+def erase(op: Operation, values: Sequence[Value] = ()) -> None:
+    """`replace` without its checks: for a dead op, or for values that have its result types and dominate it."""
     blocks.erase(op)
-    for old, value in zip(op._results, values, strict=True):
-        _hand_over(old, value)
+    for position, value in enumerate(values):
+        _hand_over(op._results[position], value)
 
 
 def _hand_over(old: Value, new: Value) -> None:
@@ -155,7 +120,7 @@ def _check_visibility(
     defined = {value for block in detour for value in block._arguments} if detour else set()
     operands: list[Value] = []
     early: list[Value] = []
-    for top in [*new_ops, *[inner for block in detour for inner in block]] if detour else new_ops:
+    for top in chain(new_ops, *detour):
         if top in fresh or top._erased or (top._block is not None and top._block not in detour):
             raise refusal(author, op, f"adds a '{top.name}' that is already placed; add a new op or a clone")
         for new in top.walk() if top._regions else (top,):
@@ -253,6 +218,14 @@ def rewire(op: Operation, operands: Sequence[Value]) -> None:
 def move_to_front(op: Operation, block: Block) -> None:
     """Move an op that has no operands to the start of a block around it."""
     blocks.take_out(op)
+    blocks.insert([op], block, block._first)
+
+
+def insert_at_front(op: Operation, block: Block, replaced: Value) -> None:
+    """Start a block with a new op that has no operands. Its result takes the name of a value that is about to go."""
+    op._results[0]._name = replaced._name
+    blocks.suggest_names([op], block)
+    blocks.free_name(replaced)
     blocks.insert([op], block, block._first)
 
 

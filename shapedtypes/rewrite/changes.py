@@ -1,0 +1,45 @@
+"""Telling observers of each change that a pattern, fold, mutator or pass makes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
+
+from ..ir.operation import Operation
+
+
+class Change(NamedTuple):
+    """One commit: the name of the pattern, fold or mutator that made it, and the op that it replaced or erased."""
+
+    author: str
+    op: Operation
+
+
+_OBSERVERS: ContextVar[tuple[Callable[[Change], None], ...]] = ContextVar("observers", default=())
+
+
+@contextmanager
+def _observed_by(*observers: Callable[[Change], None]) -> Iterator[None]:
+    token = _OBSERVERS.set(observers)
+    try:
+        yield
+    finally:
+        _OBSERVERS.reset(token)
+
+
+@contextmanager
+def observe(observer: Callable[[Change], None]) -> Iterator[None]:
+    """Within the `with` block, call `observer` after each change to any IR. It may raise to stop the rewriting."""
+    with _observed_by(*_OBSERVERS.get(), observer):
+        yield
+
+
+def unobserved() -> AbstractContextManager[None]:
+    return _observed_by()
+
+
+def announce(author: str, op: Operation) -> None:
+    for observer in _OBSERVERS.get():
+        observer(Change(author, op))
