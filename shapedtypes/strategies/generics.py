@@ -48,7 +48,7 @@ def generic_programs(draw: st.DrawFn, *, max_ops: int = 3) -> ModuleOp:
     on_buffers, encoding, shape = dice.rarely(), "tag" if dice.rarely() else None, dice.shape(1, 4)
     p = Chain(dice, MemRefType(shape, i32) if on_buffers else RankedTensorType(shape, i32, encoding), shape)
     for _ in dice.rounds(1, max_ops):
-        dice.pick(LINALG_STEPS if on_buffers else (*LINALG_STEPS, pad, concat))(p)
+        dice.pick(LINALG_STEPS if on_buffers else (*LINALG_STEPS, pad, concat, _accumulating_map))(p)
     return module_of(p.function("main", [] if on_buffers else [*p.results, p.value]))
 
 
@@ -87,12 +87,12 @@ def _mixed(block: Block, terms: Sequence[Value], total: Value) -> Value:
     return block.add(kinds["add"](total, mixed)).result
 
 
-def _summing_body(p: Chain, operands: Sequence[Value], loops: int) -> Region:
+def _summing_body(p: Chain, operands: Sequence[Value], loops: int, reads_init: bool = True) -> Region:
     asked = [p.dice.between(0, loops - 1) for _ in p.dice.rounds(0, 2)] if loops else []
 
     def compute(block: Block, *elements: Value) -> Value:
         places = [_from_index(block, block.add(linalg.IndexOp(loop)).result, p.element) for loop in asked]
-        return _mixed(block, [*elements[:-1], *places], elements[-1])
+        return _mixed(block, [*elements[:-1], *places], elements[-1 if reads_init else 0])
 
     return linalg.make_body(operands, compute)
 
@@ -161,9 +161,15 @@ def pointwise(p: Chain) -> None:
         lambda: (linalg.AddOp if p.element is i1 else linalg.SubOp)(given, p.vague(other), p.vague(init)),
         lambda: linalg.CopyOp(given, init),
         lambda: linalg.ElementwiseOp("mul" if p.element is i1 else "sub", [given, other], init, same),
-        lambda: linalg.MapOp([given, other], init, _summing_body(p, [given, other, init], len(p.sizes))),
+        lambda: linalg.MapOp([given, other], init, _summing_body(p, [given, other, init], len(p.sizes), p.on_buffers)),
     ]
     p.go_on(written(p, p.dice.pick(makers)()), p.sizes)
+
+
+def _accumulating_map(p: Chain) -> None:
+    """It is not among `LINALG_STEPS`, because MLIR bufferizes a map as if it never read its init."""
+    given, init = p.exact(), init_for(p, p.sizes)
+    p.go_on(written(p, linalg.MapOp([given], init, _summing_body(p, [given, init], len(p.sizes)))), p.sizes)
 
 
 def _transpose(p: Chain) -> None:

@@ -1,4 +1,4 @@
-"""Programs with fewer ops or arguments, for the last steps of shrinking. They may be undefined, which the judge notices."""
+"""Programs with fewer ops or arguments, for the end of shrinking. The judge notices if one is undefined."""
 
 from __future__ import annotations
 
