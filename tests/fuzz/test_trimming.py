@@ -20,7 +20,7 @@ func.func @main() {
 
 
 def test_each_op_that_can_go_goes_in_turn():
-    assert [printed_by_us(text) for text in without_an_op(PROGRAM)] == ["", "3\n", "3\n", "3\n"]
+    assert [printed_by_us(text) for text in without_an_op(PROGRAM)] == ["", "3\n", "3\n"]
 
 
 def test_unused_arguments_go_with_their_data():

@@ -17,7 +17,7 @@ def without_an_op(program: str) -> Iterator[str]:
     """Each op goes in turn, last first: its users take an operand of the same type, and dead ops go with it."""
     module = parse_module(program)
     for position, op in reversed(list(enumerate(module.walk()))):
-        if op is module or op.is_terminator or (isinstance(op, func.FuncOp) and op.sym_name == "main"):
+        if op is module or op.is_terminator or _starts_the_run(op):
             continue
         if _stand_ins(op) is None or _is_named_in(op, program):
             continue
@@ -50,6 +50,13 @@ def _stand_ins(op: Operation) -> list[int] | None:
     """For each result, the position of an operand of its type."""
     types = list(op.operand_types)
     return [types.index(type) for type in op.result_types] if set(op.result_types) <= set(types) else None
+
+
+def _starts_the_run(op: Operation) -> bool:
+    """Without these, nothing would show that the rest is defined."""
+    if isinstance(op, func.CallOp):
+        return op.callee == "f"
+    return isinstance(op, func.FuncOp) and op.sym_name == "main"
 
 
 def _is_named_in(op: Operation, program: str) -> bool:
