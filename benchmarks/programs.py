@@ -95,3 +95,40 @@ def many_blocks(count: int) -> str:
         lines += f"%s{n + 1} = arith.muli %s{n}, %s0 : i32", f"cf.cond_br %c, ^b{n}, ^exit(%s{n + 1} : i32)", f"^b{n}:"
     lines += "cf.br ^exit(%s0 : i32)", "^exit(%r: i32):"
     return _function("blocks", "%s0: i32, %c: i1", "i32", lines, "%r")
+
+
+def ladder(count: int) -> str:
+    """Two rows of that many blocks, with a way into each end, in which every block may step forward or back."""
+    lines = [f"cf.cond_br %c, ^a0, ^b{count - 1}"]
+    for n in range(count):
+        ahead, behind = f"^a{n + 1}" if n + 1 < count else "^exit", f"^b{n - 1}" if n else "^exit"
+        lines += f"^a{n}:", f"cf.cond_br %c, {ahead}, ^b{n}", f"^b{n}:", f"cf.cond_br %c, {behind}, ^a{n}"
+    return _function("ladder", "%x: i32, %c: i1", "i32", [*lines, "^exit:"], "%x")
+
+
+_LOOP_ARGUMENTS = "%x: i32, %n: index, %step: index, %m: memref<?xi32>"
+
+
+def erasures(count: int) -> str:
+    """One loop in which that many loops with no trips go, one by one, among as many ops that stay."""
+    lines = [
+        "%zero = arith.constant 0 : index",
+        "scf.for %i = %zero to %n step %step {",
+        "%s0 = arith.muli %x, %x : i32",
+    ]
+    for n in range(count):
+        lines.append(f"%s{n + 1} = arith.muli %s{n}, %x : i32")
+        lines += "scf.for %j = %zero to %zero step %step {", "memref.store %x, %m[%j] : memref<?xi32>", "}"
+        lines.append("memref.copy %m, %m : memref<?xi32> to memref<?xi32>")
+    lines += f"memref.store %s{count}, %m[%i] : memref<?xi32>", "}"
+    return _function("erasures", _LOOP_ARGUMENTS, "i32", lines, "%x")
+
+
+def nests(depth: int) -> str:
+    """200 nests of loops, that deep, which have something to fold at each level and a store in the innermost."""
+    lines = []
+    for n in range(depth):
+        lines += f"scf.for %i{n} = %step to %n step %step {{", f"%c{n} = arith.constant 0 : i32"
+        lines += f"%t{n} = arith.addi %s{n}, %c{n} : i32", f"%s{n + 1} = arith.muli %t{n}, %x : i32"
+    lines += f"memref.store %s{depth}, %m[%i0] : memref<?xi32>", "}" * depth
+    return _function("nests", _LOOP_ARGUMENTS, "i32", ["%s0 = arith.muli %x, %x : i32", *lines * 200], "%x")

@@ -173,6 +173,9 @@ class Bench:
             (programs.layers, 20_000, ("--reduce-rank",)),
             *[(make, 10_000, general) for make in (programs.many_uses, programs.one_name)],
             *[(make, 1000, general) for make in (programs.many_functions, programs.many_blocks)],
+            (programs.ladder, 1000, general),
+            (programs.erasures, 1000, ("--canonicalize",)),
+            (programs.nests, 9, ("--canonicalize",)),
         ]:
             sized = {f"{n:,}": self.ours(self.file(make(n)), *passes) for n in (size, 10 * size)}
             yield f"`{' '.join([make.__name__, *passes])}`", sized

@@ -164,8 +164,3 @@ __all__ = [
     "unit_reassociation",
     "with_element_type",
 ]
-
-# A pickle names a class by its `__module__`, and only these names are promised to stay.
-for _name in __all__:
-    if isinstance(_value := globals()[_name], type):
-        _value.__module__ = __name__

@@ -35,16 +35,14 @@ def check(before: Operation, after: Operation, passes: Sequence[Pass], *, partia
         if culprit := find_culprit(before, passes, difference.function):
             who = f"--{culprit.pass_name} changed"
             if culprit.change:
-                place, who = (
-                    culprit.change.op,
-                    f"in --{culprit.pass_name}, {culprit.change.author} on this '{culprit.change.op.name}' changed",
-                )
+                place = culprit.change.op
+                who = f"in --{culprit.pass_name}, {culprit.change.author} on this '{place.name}' changed"
         others = [f"\nnote: also differs: {other}" for other in comparison.differences[1:]]
         error = RewriteError.at(place, f"{who} what is computed by {difference}")
         error.args = (f"{error}{''.join(others)}",)
         raise error
     if unchecked := unchecked_changes(before, after, comparison):
-        listed = "; ".join(unchecked[:_MOST_LISTED]) + "; and more" * (len(unchecked) > _MOST_LISTED)
+        listed = "; ".join(unchecked if len(unchecked) <= _MOST_LISTED else [*unchecked[:_MOST_LISTED], "and more"])
         problem = f"the passes changed what could not be run before and after: {listed}"
         if not partial:
             raise RewriteError(f"{problem}\nnote: --check=partial accepts that")

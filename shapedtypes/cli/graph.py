@@ -33,19 +33,21 @@ def op_graph(root: Operation) -> str:
             f"{name} = {value!r}" if hasattr(value, "data") else f"{name} = {value}"
             for name, value in {**op.properties, **op.attributes}.items()
         ]
-        inner = indent + "  " * bool(op.regions)
-        lines.extend([f"{indent}subgraph cluster_{node(op)} {{"] * bool(op.regions))
-        lines.append(f"{inner}{node(op)} [label = {_label(op.name, *attributes, *map(describe, op.results))}];")
+        box = f"{node(op)} [label = {_label(op.name, *attributes, *map(describe, op.results))}];"
+        if not op.regions:
+            lines.append(indent + box)
+            return
+        inner = indent + "  "
+        lines.extend([f"{indent}subgraph cluster_{node(op)} {{", inner + box])
         for region in op.regions:
             for number, block in enumerate(region.blocks):
                 if number:
                     lines.append(f"{inner}{node(block)} [shape = plaintext, label = {_label(f'^bb{number}')}];")
-                lines.extend(
-                    f"{inner}{node(v)} [shape = ellipse, label = {_label(describe(v))}];" for v in block.arguments
-                )
+                for value in block.arguments:
+                    lines.append(f"{inner}{node(value)} [shape = ellipse, label = {_label(describe(value))}];")
                 for child in block:
                     draw(child, inner)
-        lines.extend([f"{indent}}}"] * bool(op.regions))
+        lines.append(f"{indent}}}")
 
     draw(root, "  ")
     for op in root.walk():

@@ -15,8 +15,9 @@ from ..types.floats import FORMATS
 from ..types.scalars import FloatType
 from .common import UsageError
 
-# The format has no names for the floats of ml_dtypes. They go as their bytes, with the name as the member's comment.
-_DTYPES = {format.dtype.encode(): to_dtype(FloatType(name)) for name, format in FORMATS.items() if format.dtype}
+# The format has no names for the floats of ml_dtypes. Each goes as a record of its bytes, in a field with its name.
+_DTYPES = {format.dtype: to_dtype(FloatType(name)) for name, format in FORMATS.items() if format.dtype}
+_RECORDS = {dtype: np.dtype([(name, f"V{dtype.itemsize}")]) for name, dtype in _DTYPES.items() if not hasattr(np, name)}
 
 
 def read_arguments(path: str, count: int, max_bytes: int) -> list[Array]:
@@ -38,7 +39,8 @@ def _read_arguments(archive: ZipFile, path: str, keys: Sequence[str], max_bytes:
         has = ", ".join(list(members)[:20]) or "no keys"
         raise UsageError(f"the function takes {len(keys)} inputs ({', '.join(keys)}), but {path} has {has}")
     used = {key: info for key, info in members.items() if key.removeprefix("poison_") in keys}
-    if (size := sum(info.file_size for info in used.values())) > max_bytes:
+    size = sum(info.file_size for info in used.values())
+    if size > max_bytes:
         raise UsageError(f"the inputs in {path} take {size} bytes, past the budget of {max_bytes}")
     arrays = {key: _read_array(archive, info) for key, info in used.items()}
     for key in keys:
@@ -50,32 +52,26 @@ def _read_arguments(archive: ZipFile, path: str, keys: Sequence[str], max_bytes:
 
 
 def _read_array(archive: ZipFile, info: ZipInfo) -> Array:
+    """`numpy.load` would take a member whose header is damaged so that it names fewer elements."""
     with archive.open(info) as member:
         array: Array = np.lib.format.read_array(member, allow_pickle=False)
         if member.read(1):  # the checksum is tested only at the end
             raise ValueError(f"{info.filename} has more bytes than its header says")
-    return array.view(_DTYPES[info.comment]) if array.dtype.type is np.void and info.comment in _DTYPES else array
+    return next((array.view(dtype) for dtype, record in _RECORDS.items() if array.dtype == record), array)
 
 
 def as_npz(named: Mapping[str, Data]) -> memoryview:
-    """It is made in memory, since `ZipFile` goes back over what it wrote, which a file that is appended to forbids."""
+    """It is made in memory, since NumPy goes back over what it wrote, which a file that is appended to forbids."""
+    arrays = {}
+    for key, data in named.items():
+        values = data.values
+        if values.dtype.hasobject:
+            raise UsageError(f"{key} holds integers of more than 64 bits, which .npz cannot store; leave out -o")
+        if data.has_poison:
+            values = np.where(data.poison_mask, np.zeros((), values.dtype), values)
+        arrays[key] = values.view(_RECORDS.get(values.dtype, values.dtype))
+        if data.has_poison:
+            arrays[f"poison_{key}"] = data.poison_mask
     content = io.BytesIO()
-    with ZipFile(content, "w") as archive:
-        for key, data in named.items():
-            values = data.values
-            if values.dtype.hasobject:
-                raise UsageError(f"{key} holds integers of more than 64 bits, which .npz cannot store; leave out -o")
-            if data.has_poison:
-                values = np.where(data.poison_mask, np.zeros((), values.dtype), values)
-            _write_array(archive, key, values)
-            if data.has_poison:
-                _write_array(archive, f"poison_{key}", data.poison_mask)
+    np.savez(content, **arrays)  # type: ignore[arg-type]  # its stub takes any key for `allow_pickle`
     return content.getbuffer()
-
-
-def _write_array(archive: ZipFile, key: str, array: Array) -> None:
-    info = ZipInfo(f"{key}.npy")
-    if array.dtype.type.__module__ == "ml_dtypes":
-        info.comment, array = array.dtype.name.encode(), array.view(f"V{array.itemsize}")
-    with archive.open(info, "w", force_zip64=True) as member:
-        np.lib.format.write_array(member, array, allow_pickle=False)

@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 _MARKER = "// -----"
 _SWITCHES = {
-    "--help": "list the options and the passes",
     "--check": "run each function before and after the passes, and fail if they differ or a changed one cannot be run",
     "--check=partial": "likewise, but accept changes to what cannot be run",
     "--report": "say what each pass rewrote, and why ops kept a unit dim",
@@ -44,10 +43,11 @@ def _argument_parser() -> argparse.ArgumentParser:
     parser.add_argument("file", nargs="?", default="-", help="the input; by default, standard input")
     parser.add_argument("-o", dest="output", default="-", metavar="OUT", help="the output, replaced only on success")
     parser.add_argument("--load", action="append", default=[], metavar="FILE.py", help="add a file's ops and passes")
+    parser.add_argument("-h", "--help", action="store_true", help="list the options and the passes")
     for flag, description in _SWITCHES.items():
         # `--check=partial` is a switch of its own. A `--check` that may take a value would take the file after it.
         name = re.sub("[-=]", "_", flag.removeprefix("--"))
-        parser.add_argument(*["-h"] * (flag == "--help"), flag, dest=name, action="store_true", help=description)
+        parser.add_argument(flag, dest=name, action="store_true", help=description)
     return parser
 
 
@@ -89,7 +89,6 @@ def _process(source: Source, passes: Sequence[Pass], options: argparse.Namespace
         for piece in pieces(module):
             output.write(piece.encode("utf-8", "surrogateescape"))
         output.write(b"\n")
-        output.flush()
     if options.mlir_timing:
         timer.report()
 
@@ -102,8 +101,8 @@ def _transform(passes: Sequence[Pass], options: argparse.Namespace) -> int:
     source, failed = read_source(options.file), False
     with suppress(_PartFailed), open_output(options.output) as output:
         for number, part in enumerate(_parts(source) if options.split_input_file else [source]):
-            output.write(f"{_MARKER}\n".encode() * bool(number))
-            output.flush()
+            if number:
+                output.write(f"{_MARKER}\n".encode())
             try:
                 _process(part, passes, options, output)
             except ShapedTypesError as error:
@@ -130,7 +129,7 @@ def _run(arguments: Sequence[str]) -> int:
         if options.help:
             show(f"{_argument_parser().format_help()}\n{pipeline.describe_passes()}")
             return 0
-        return _transform([pipeline.parse_pass(flag, list(_SWITCHES)) for flag in flags], options)
+        return _transform([pipeline.parse_pass(flag, ["--help", *_SWITCHES]) for flag in flags], options)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

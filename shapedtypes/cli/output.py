@@ -8,7 +8,7 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 from .streams import Writer, naming, standard_output
 
@@ -22,7 +22,7 @@ def open_output(path: str) -> AbstractContextManager[Writer]:
     Standard output, a descriptor, a device and a pipe get the bytes as they come.
     """
     if path == "-":
-        return _flushed(standard_output())
+        return nullcontext(standard_output())
     with naming(path):
         if named := _descriptor_behind(path):
             # Opening it anew would empty the file behind it, or write over what the shell has put there.
@@ -66,15 +66,9 @@ def _can_be_replaced(path: str, old: os.stat_result) -> bool:
 
 
 @contextmanager
-def _flushed(writer: Writer) -> Iterator[Writer]:
-    yield writer
-    writer.flush()
-
-
-@contextmanager
 def _streamed(file: io.FileIO, path: str) -> Iterator[Writer]:
-    with file, _flushed(Writer(file, path)) as writer:
-        yield writer
+    with file:
+        yield Writer(file, path)
 
 
 @contextmanager
@@ -98,18 +92,15 @@ def _replaced(path: str, old: os.stat_result | None) -> Iterator[Writer]:
 @contextmanager
 def _overwritten(path: str) -> Iterator[Writer]:
     held = io.BytesIO()
-    with _flushed(Writer(held, path)) as writer:
-        yield writer
+    yield Writer(held, path)
     content = held.getbuffer()
     with naming(path), io.FileIO(path, "r+") as file:
         writer, size = Writer(file, path), file.seek(0, os.SEEK_END)
         try:  # the file grows first, so that a full disk leaves it as it was
             writer.write(content[size:])
-            writer.flush()
         except BaseException:
             file.truncate(size)
             raise
         file.seek(0)
         writer.write(content[:size])
-        writer.flush()
         file.truncate(len(content))

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from types import ModuleType
-from typing import Any, Literal, get_args, get_origin
+from typing import Literal, Never, get_args, get_origin
 
 from .. import transforms
+from ..ir import Operation
+from ..rewrite.annotations import annotation_of
 from ..rewrite.greedy import apply_patterns
 from ..rewrite.passes import PASSES, Pass
 from ..rewrite.patterns import Pattern
@@ -22,8 +24,8 @@ def register_patterns(module: ModuleType) -> None:
             PASSES.setdefault(found.name.replace("_", "-"), _as_pass(found))
 
 
-def _as_pass(pattern: Pattern[Any]) -> Pass:
-    def run(module: Any) -> None:
+def _as_pass(pattern: Pattern[Never]) -> Pass:
+    def run(module: Operation) -> None:
         apply_patterns(module, [pattern])
 
     run.__name__, run.__doc__ = pattern.name, pattern.__doc__
@@ -39,15 +41,10 @@ def find_pass(name: str) -> Callable[..., object]:
     return found
 
 
-def pass_options(function: Callable[..., object]) -> dict[str, Any]:
+def pass_options(function: Callable[..., object]) -> dict[str, object]:
     """The annotation of each option, under its name on the command line."""
-    options = {}
-    for name, default in (function.__kwdefaults__ or {}).items():
-        annotation = function.__annotations__.get(name, type(default))
-        options[name.replace("_", "-")] = (
-            eval(annotation, function.__globals__) if isinstance(annotation, str) else annotation
-        )
-    return options
+    defaults = function.__kwdefaults__ or {}
+    return {name.replace("_", "-"): annotation_of(function, name) or type(defaults[name]) for name in defaults}
 
 
 def describe_passes() -> str:
@@ -80,7 +77,7 @@ def parse_pass(flag: str, other_flags: list[str]) -> Pass:
     return partial(function, **chosen)
 
 
-def _option_value(annotation: Any, text: str, what: str) -> object:
+def _option_value(annotation: object, text: str, what: str) -> object:
     if get_origin(annotation) is not Literal:  # an option that may be None is of its other type
         annotation = next((part for part in get_args(annotation) if part is not type(None)), annotation)
     if annotation is bool or get_origin(annotation) is Literal:
@@ -88,7 +85,7 @@ def _option_value(annotation: Any, text: str, what: str) -> object:
         if text not in choices:
             raise UsageError(f"{what} must be {' or '.join(choices)}, not {text!r}")
         return choices[text]
-    if annotation not in (int, float, str):
+    if not isinstance(annotation, type) or annotation not in (int, float, str):
         raise UsageError(f"{what} cannot be set here: only a bool, int, float, str or Literal can")
     try:
         return annotation(text)

@@ -63,9 +63,9 @@ def run_reported(
             hunks = "\n".join(unified_diff(earlier.splitlines(), text.splitlines()))
             say(f"--- before --{name}\n+++ after --{name}\n{hunks}" if hunks else f"// --{name} changed nothing")
         if report:
-            clean_ups = changes.pop("clean-ups", 0)
-            counts = [f"{n} {op}" for op, n in changes.most_common()] + [f"{clean_ups} clean-ups"] * bool(clean_ups)
-            rows.append((f"--{name}", f"{rank} -> {(rank := total_rank(module))}", ", ".join(counts) or "none"))
+            counted = sorted(changes.most_common(), key=lambda entry: entry[0] == "clean-ups")
+            before, rank = rank, total_rank(module)
+            rows.append((f"--{name}", f"{before} -> {rank}", ", ".join(f"{n} {what}" for what, n in counted) or "none"))
             left += [(f"--{name}", _place(op), op.name, reasons[op]) for op in module.walk() if op in reasons]
     if report:
         say(table(rows if passes else [*rows, ("(none)", rank, "none")]))

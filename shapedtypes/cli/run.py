@@ -41,10 +41,7 @@ def _execute(
 ) -> dict[str, tuple[Type, Data]]:
     """The results, and then the buffer arguments that were written to, each under its key."""
     budgets = {"max_steps": options.max_steps, "max_bytes": options.max_bytes}
-    try:
-        outcome = execute(Machine(vscale=options.vscale, output=Text(printed), **budgets), function, inputs)
-    finally:
-        printed.flush()
+    outcome = execute(Machine(vscale=options.vscale, output=Text(printed), **budgets), function, inputs)
     signature = function.function_type
     results = {f"out{n}": (signature.results[n], data) for n, data in enumerate(outcome.results)}
     return results | {f"arg{n}": (signature.inputs[n], data) for n, data in outcome.written().items()}

@@ -14,8 +14,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, Any, TextIO
 
-_BATCH = 2**16
-
 
 @contextmanager
 def naming(name: str) -> Iterator[None]:
@@ -27,25 +25,13 @@ def naming(name: str) -> Iterator[None]:
 
 
 class Writer:
-    """Takes bytes for an unbuffered file, and hands them on in batches."""
+    """Takes bytes for an unbuffered file."""
 
     def __init__(self, file: IO[Any] | None, name: str) -> None:
-        self._file, self._name, self._pending = file, name, bytearray()
+        self._file, self._name = file, name
 
-    def write(self, data: bytes | memoryview) -> None:
-        if len(data) >= _BATCH:
-            self.flush()
-            self._send(memoryview(data))
-            return
-        self._pending += data
-        if len(self._pending) >= _BATCH:
-            self.flush()
-
-    def flush(self) -> None:
-        data, self._pending = self._pending, bytearray()
-        self._send(memoryview(data))
-
-    def _send(self, data: memoryview) -> None:
+    def write(self, content: bytes | memoryview) -> None:
+        data = memoryview(content)
         with naming(self._name):
             while data:
                 if self._file is None:
@@ -85,12 +71,7 @@ class Text(io.StringIO):
 
     def write(self, text: str) -> int:
         self._writer.write(text.encode("utf-8", "surrogateescape"))
-        if "\n" in text:
-            self._writer.flush()
         return len(text)
-
-    def flush(self) -> None:
-        self._writer.flush()
 
 
 def show(text: str) -> None:
@@ -100,9 +81,7 @@ def show(text: str) -> None:
 
 def say(text: str, encoding: str = "utf-8") -> None:
     """Write lines that the user asked for to standard error. If they cannot be written, the job was not done."""
-    writer = standard_error()
-    writer.write(f"{text}\n".encode(encoding, "backslashreplace"))
-    writer.flush()
+    standard_error().write(f"{text}\n".encode(encoding, "backslashreplace"))
 
 
 def note(text: str) -> None:

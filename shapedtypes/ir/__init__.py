@@ -20,10 +20,9 @@ from .fields import (
     successor,
     successors,
 )
-from .locations import CallSiteLocation, FileLocation, FusedLocation, Location, NamedLocation, UnknownLocation, fuse
+from .locations import CallSiteLocation, FileLocation, FusedLocation, Location, NamedLocation, UnknownLocation
 from .names import drop_value_names
 from .operation import Folded, Operation
-from .registry import lookup_op
 from .symbols import lookup_symbol
 from .traits import (
     ALLOCATES,
@@ -89,11 +88,9 @@ __all__ = [
     "clone_ops",
     "clone_region",
     "drop_value_names",
-    "fuse",
     "given_type",
     "given_types",
     "like",
-    "lookup_op",
     "lookup_symbol",
     "mixed_indices",
     "operand",
@@ -110,7 +107,3 @@ __all__ = [
     "successors",
     "verify",
 ]
-
-# Locations are attributes, which may be pickled inside a type, so they too go by their public names.
-for _class in Location.__subclasses__():
-    _class.__module__ = __name__

@@ -11,6 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NoReturn, Protocol, TypeVar, final
 
 from ..types.interning import Type
+from ..types.naming import on_demand
 from . import names, trials
 from .errors import IRError
 from .order import UNNUMBERED
@@ -18,6 +19,8 @@ from .values import Value
 
 if TYPE_CHECKING:
     from .operation import Operation
+else:
+    Operation = on_demand("shapedtypes.ir:Operation")
 
 _Op = TypeVar("_Op", bound="Operation")
 
@@ -131,13 +134,14 @@ class Block:
 class Region:
     """A list of blocks, of which the first is the entry. It belongs to the op that it is given to."""
 
-    __slots__ = ("_blocks", "_op", "_scope", "_is_shared")
+    __slots__ = ("_blocks", "_op", "_scope", "_is_shared", "_writer")
 
     def __init__(self, *blocks: Block) -> None:
         self._blocks = list(blocks)
         self._op: Operation | None = None
         self._scope: names.Scope | None = None
         self._is_shared = False
+        self._writer: tuple[Operation, Block | None] | None = None  # an op inside that was seen to write, and where
         for block in blocks:
             if block._region is not None:
                 raise IRError("the block is in a region already; clone that region instead")
@@ -173,7 +177,8 @@ class Region:
         """Whether the value is defined in this region, at any depth."""
         block = value.block
         while block is not None and block._region is not self:
-            block = parent._block if (parent := block.parent) else None
+            parent = block.parent
+            block = None if parent is None else parent._block
         return block is not None
 
     def __reduce__(self) -> NoReturn:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 from ..types.errors import ShapedTypesError
+from ..types.naming import on_demand
 from .assembly import assemble, make_root, root_settings
 from .blocks import Block, Region, append_blocks, link
 from .locations import Location
@@ -15,6 +16,8 @@ from .values import Value
 
 if TYPE_CHECKING:
     from .operation import Operation
+else:
+    Operation = on_demand("shapedtypes.ir:Operation")
 
 _Op = TypeVar("_Op", bound="Operation")
 

@@ -5,10 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Self
 
 from ..types.errors import ShapedTypesError
+from ..types.naming import maker, on_demand
 from .locations import UNKNOWN, Location, Origin, file_location
 
 if TYPE_CHECKING:
     from .operation import Operation
+else:
+    Operation = on_demand("shapedtypes.ir:Operation")
 
 
 def describe_place(origin: Origin | None, location: Location) -> str:
@@ -33,7 +36,7 @@ class IRError(ShapedTypesError):
         return cls(message, op._origin, op._location or UNKNOWN)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.message,), {**vars(self), "args": self.args}
+        return maker(type(self)), (self.message,), {**vars(self), "args": self.args}
 
 
 class ParseError(IRError):

@@ -25,12 +25,14 @@ REQUIRED: Any = object()
 TypeRule: TypeAlias = str | tuple[str, Callable[[Any], Any]]
 Kind: TypeAlias = Literal["operand", "result", "given", "attribute", "region", "successor"]
 Arity: TypeAlias = Literal["one", "optional", "many"]
+BlockCount: TypeAlias = Literal["one", "at most one", "some", "any"]
 
 
 class Codec(Generic[_T]):
     """Between the attribute that an op stores and the Python value that its field shows."""
 
     description = "an attribute"
+    stored: type[Attribute] | tuple[type[Attribute], ...] = Attribute
 
     def encode(self, value: _T) -> Attribute:
         raise NotImplementedError
@@ -40,7 +42,7 @@ class Codec(Generic[_T]):
 
     def accept(self, attribute: Attribute) -> Attribute | None:
         """The attribute as the op stores it; None if it is not one for this field."""
-        raise NotImplementedError
+        return attribute if isinstance(attribute, self.stored) else None
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -60,7 +62,7 @@ class Field:
     key: str = ""
     always: bool = False
     # Regions
-    blocks: Literal["one", "at most one", "some", "any"] = "any"
+    blocks: BlockCount = "any"
     terminator: str | None = None
 
     def encode(self, value: object) -> Attribute:
@@ -168,22 +170,14 @@ def attribute(
 
 
 def region(
-    blocks: Literal["one", "at most one", "some", "any"] = "one",
-    *,
-    terminator: str | None = None,
-    default: None = REQUIRED,
-    kw_only: bool = False,
+    blocks: BlockCount = "one", *, terminator: str | None = None, default: None = REQUIRED, kw_only: bool = False
 ) -> Any:
     """A `Region`, whose blocks must end in the op named `terminator`, if that is given. The default is empty."""
     return Field("region", "one", default, kw_only, blocks=blocks, terminator=terminator)
 
 
 def regions(
-    blocks: Literal["one", "at most one", "some", "any"] = "one",
-    *,
-    terminator: str | None = None,
-    default: tuple[()] = REQUIRED,
-    kw_only: bool = False,
+    blocks: BlockCount = "one", *, terminator: str | None = None, default: tuple[()] = REQUIRED, kw_only: bool = False
 ) -> Any:
     """A `Sequence[Region]`."""
     return Field("region", "many", default, kw_only, blocks=blocks, terminator=terminator)

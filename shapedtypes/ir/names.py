@@ -13,6 +13,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ..types.naming import on_demand
 from . import trials
 from .errors import IRError
 
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from .blocks import Block, Region
     from .operation import Operation
     from .values import Value
+else:
+    Operation = on_demand("shapedtypes.ir:Operation")
 
 _is_name = re.compile(r"[a-zA-Z$._-][a-zA-Z0-9$._-]*").fullmatch
 _outside_grammar = re.compile(r"^(?=[0-9])|[^a-zA-Z0-9$._-]")
@@ -44,7 +47,8 @@ class Scope:
     def remove(self, name: str) -> None:
         self._own.discard(name)
         for scope in self._outer:
-            if (count := scope._inner.pop(name)) > 1:
+            count = scope._inner.pop(name)
+            if count > 1:
                 scope._inner[name] = count - 1
 
     def give(self, value: Value, name: str | None) -> None:
@@ -157,7 +161,8 @@ def scope_of(region: Region) -> Scope | None:
     """The scope of an attached region; None if its module keeps no names."""
     if region._scope is None:
         assert region._op is not None
-        if (root := trials.root_of(region._op))._keeps_names:
+        root = trials.root_of(region._op)
+        if root._keeps_names:
             _index(root, None)
     return region._scope
 

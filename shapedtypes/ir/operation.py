@@ -90,6 +90,24 @@ def _location(op: Operation) -> Location:
     return op._location or (op._origin[0].locate(op._origin[1]) if op._origin else UNKNOWN)
 
 
+def _effect_inside(region: Region) -> Effect:
+    """While an op that writes stays where it was found, that is the answer at each level of a nest, with no search."""
+    if region._writer is not None:
+        writer, home = region._writer
+        if home is not None and home._live and writer._block is home and writer.effect() is Effect.WRITE:
+            return Effect.WRITE
+        region._writer = None
+    worst = Effect.NONE
+    for block in region._blocks:
+        for op in block:
+            worst = max(worst, op.effect())
+            if worst is Effect.WRITE:
+                deeper = [inner._writer for inner in op._regions if inner._writer]
+                region._writer = deeper[0] if deeper and type(op).effect is Operation.effect else (op, block)
+                return worst
+    return worst
+
+
 class Operation(_Stored):
     """The base of every op.
 
@@ -180,10 +198,7 @@ class Operation(_Stored):
         worst = self._effect
         if RECURSIVE_EFFECTS in self.traits:
             for region in self._regions:
-                for block in region._blocks:
-                    for op in block:
-                        if (worst := max(worst, op.effect())) is Effect.WRITE:
-                            return worst
+                worst = max(worst, _effect_inside(region))
         return worst
 
     # Hooks for an op that implies parts which its generic form spells out, as a named linalg op does its body
@@ -320,7 +335,8 @@ class Operation(_Stored):
         for key, field in schema.properties.items():  # a default that was written out, or left out, stays so
             if field.name not in changes:
                 copy._properties.pop(key, None)
-                copy._properties.update({key: self._properties[key]} if key in self._properties else {})
+                if key in self._properties:
+                    copy._properties[key] = self._properties[key]
         if "attributes" not in changes:
             copy._attributes = self._attributes
         if "location" not in changes:
@@ -361,7 +377,8 @@ class Operation(_Stored):
         return cloning.clone(self)
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        copy = cloning.clone(self, mapping := cloning.IRMapping())
+        mapping = cloning.IRMapping()
+        copy = cloning.clone(self, mapping)
         memo.update({id(part): twin for part, twin in mapping._entries.items()})
         return copy
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from importlib import import_module
 from typing import TYPE_CHECKING
+from warnings import warn
 
 if TYPE_CHECKING:
     from .operation import Operation
@@ -17,20 +18,25 @@ COMPLETE_DIALECTS = frozenset(DIALECTS) - {"affine", "bufferization", "linalg", 
 OPS: dict[str, type[Operation]] = {}
 _PACKAGE = "shapedtypes.dialects"
 _UNLOADED = set(DIALECTS)
+_OURS: set[str] = set()
 
 
 def register(cls: type[Operation]) -> None:
     """A later class of the same name takes the place of an earlier, as when a notebook's cell is run again."""
     if "." not in cls.name.strip("."):
         raise ValueError(f"{cls.name!r} is not of the form 'dialect.op'")
+    if cls.__module__.startswith(f"{_PACKAGE}."):
+        _OURS.add(cls.name)
+    elif lookup_op(cls.name) and cls.name in _OURS:  # ours is loaded now, so it cannot take the name back later
+        problem = f"{cls.__name__} takes the place of shapedtypes' own '{cls.name}'"
+        warn(f"{problem}, and the passes will not know it; give it a dialect of your own", stacklevel=4)
     OPS[cls.name] = cls
 
 
 def lookup_op(name: str) -> type[Operation] | None:
     """The class that is declared under this name, such as `"arith.addi"`."""
     dialect = name.partition(".")[0]
-    # One of our classes may be there while another thread is still loading the rest of its dialect.
-    if dialect in _UNLOADED and (name not in OPS or OPS[name].__module__.startswith(f"{_PACKAGE}.")):
+    if dialect in _UNLOADED:
         import_module(_PACKAGE)
         import_module(f"{_PACKAGE}.{dialect}")
         _UNLOADED.discard(dialect)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import attrgetter
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeAlias
+from weakref import WeakValueDictionary
 
 from ..types.dense import DenseArrayAttr
 from ..types.dims import is_integer
 from ..types.errors import InvalidTypeError
 from ..types.interning import Attribute, Type
 from ..types.limits import INT64_MIN
+from ..types.naming import on_demand
 from ..types.scalars import i64
 from .blocks import Block, Region
 from .errors import IRError
@@ -22,20 +24,18 @@ from .values import Value
 
 if TYPE_CHECKING:
     from .operation import Operation
+else:
+    Operation = on_demand("shapedtypes.ir:Operation")
 
 DYNAMIC_INDEX = INT64_MIN
 """How MLIR marks, in a static array, the place of an index that is an operand. No field shows it."""
 KnownTypes: TypeAlias = dict[str, Sequence[Type]]
 _STORES = {"operand": "_operands", "result": "_results", "region": "_regions", "successor": "_successors"}
+_STATIC_ARRAYS: WeakValueDictionary[tuple[int, ...], DenseArrayAttr] = WeakValueDictionary()  # saves packing them
 
 
 class SchemaError(Exception):
     """The parts do not fit the declaration. Whoever catches this knows the op's name and place."""
-
-
-@lru_cache(maxsize=1024)
-def _static_array(entries: tuple[int, ...]) -> DenseArrayAttr:
-    return DenseArrayAttr(entries, i64)
 
 
 def split_indices(entries: Iterable[int | Value]) -> tuple[list[Value], DenseArrayAttr]:
@@ -50,7 +50,10 @@ def split_indices(entries: Iterable[int | Value]) -> tuple[list[Value], DenseArr
             raise InvalidTypeError(f"an index is an int or a Value, not {entry!r}")
         else:
             static.append(int(entry))
-    return values, _static_array(tuple(static))
+    key = tuple(static)
+    if (array := _STATIC_ARRAYS.get(key)) is None:
+        array = _STATIC_ARRAYS[key] = DenseArrayAttr(key, i64)
+    return values, array
 
 
 class Schema:
@@ -86,7 +89,7 @@ class Schema:
         each, rest = divmod(total - len(fields) + varying, varying or 1)
         if each < 0 or rest or (each and not varying) or (each > 1 and any(f.arity == "optional" for f in fields)):
             names = f" ({', '.join(field.name for field in fields)})" if fields else ""
-            count = "groups of " * bool(varying)
+            count = "groups of " if varying else ""
             raise SchemaError(f"has {total} {kind}s, but takes {len(fields)} {count}{kind}s{names}")
         return self._sizes.setdefault((kind, total), [1 if field.arity == "one" else each for field in fields])
 
@@ -158,12 +161,12 @@ class Schema:
                 if name in known:
                     if isinstance(rule, str) and rule not in known and known[name]:  # sameness holds both ways
                         known[rule] = known[name]
-                elif (
-                    implied := self._implied(field, known, len(parts.get(name, ())) if field.kind == "operand" else 1)
-                ) is not None:
-                    known[name] = implied
-                else:
+                    continue
+                implied = self._implied(field, known, len(parts.get(name, ())) if field.kind == "operand" else 1)
+                if implied is None:
                     waiting.append(field)
+                else:
+                    known[name] = implied
             if len(waiting) == len(pending):
                 return
             pending = waiting
@@ -198,14 +201,17 @@ class Schema:
             self.check_constraint(field, known[field.name])
         for field in self.typed:
             found = known[field.name]
-            is_checked = field.rule and (found or field.arity == "many")
-            if is_checked and list(found) != list(wanted := self._implied(field, known, len(found) or 1) or ()):
-                source = self.fields[field.rule if isinstance(field.rule, str) else (field.rule or ("",))[0]]
-                if found or source.arity != "one" or not isinstance(field.rule, str):
-                    raise SchemaError(
-                        f"{field.kind} '{field.name}' has type {spell_types(found)}, but '{source.name}' of type "
-                        f"{spell_types(known[source.name])} calls for {spell_types(wanted)}"
-                    )
+            if field.rule is None or not (found or field.arity == "many"):
+                continue
+            source = self.fields[field.rule if isinstance(field.rule, str) else field.rule[0]]
+            if not found and source.arity == "one" and isinstance(field.rule, str):
+                continue  # any number of values of one type
+            wanted = self._implied(field, known, len(found) or 1) or ()
+            if list(found) != list(wanted):
+                raise SchemaError(
+                    f"{field.kind} '{field.name}' has type {spell_types(found)}, but '{source.name}' of type "
+                    f"{spell_types(known[source.name])} calls for {spell_types(wanted)}"
+                )
 
     def take_properties(self, attributes: dict[str, Attribute], properties: dict[str, Attribute]) -> None:
         """Move the inherent ones of `attributes`, as text gives them, into `properties`, and add the defaults."""
@@ -222,7 +228,8 @@ class Schema:
     def check_indices(self, properties: dict[str, Attribute], sizes: Sequence[int]) -> None:
         for field, size in zip(self.operands, sizes, strict=True):
             array = properties.get(field.key)
-            if isinstance(array, DenseArrayAttr) and (marked := array.values.count(DYNAMIC_INDEX)) != size:
+            marked = array.values.count(DYNAMIC_INDEX) if isinstance(array, DenseArrayAttr) else size
+            if marked != size:
                 raise SchemaError(f"has {size} '{field.name}' operands, but '{field.key}' has room for {marked}")
 
     def store(self, op: Operation, values: Sequence[Any]) -> KnownTypes:

@@ -19,9 +19,6 @@ class _Anything(Codec[Attribute]):
     def decode(self, attribute: Attribute) -> Attribute:
         return attribute
 
-    def accept(self, attribute: Attribute) -> Attribute:
-        return attribute
-
 
 class UnregisteredOp(Operation):
     """The base of the class that each undeclared op name gets. `inherent` is what stands in its `<...>`."""

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, final
 from ..types.attributes import IntegerAttr
 from ..types.generics import E
 from ..types.interning import Attribute, Type
+from ..types.naming import on_demand
 from . import names
 from .errors import IRError
 from .locations import UNKNOWN, Location, Origin
@@ -17,6 +18,9 @@ from .traits import CONSTANT
 if TYPE_CHECKING:
     from .blocks import Block
     from .operation import Operation
+else:
+    Block = on_demand("shapedtypes.ir:Block")
+    Operation = on_demand("shapedtypes.ir:Operation")
 
 _T = TypeVar("_T", bound=Type)
 

@@ -37,7 +37,8 @@ class _Verifier:
         for value in op._results:
             signature.append(value._type)
         try:
-            if (key := tuple(signature)) not in self.well_typed:
+            key = tuple(signature)
+            if key not in self.well_typed:
                 schema.check_types(op)
                 self.well_typed.add(key)
             if op.parents and op._block is not None and (parent := op.parent) and parent.name not in op.parents:
@@ -47,9 +48,9 @@ class _Verifier:
             if op._regions:
                 self.check_regions(op, depth + 1)
             op.verify()
-            if schema.infers and (wanted := tuple(op.infer_types())) != op.result_types:
-                found = spell_types(op.result_types)
-                raise SchemaError(f"has result type {found}, but its operands call for {spell_types(wanted)}")
+            if schema.infers and tuple(op.infer_types()) != op.result_types:
+                found, wanted = spell_types(op.result_types), spell_types(op.infer_types())
+                raise SchemaError(f"has result type {found}, but its operands call for {wanted}")
         except (SchemaError, ShapedTypesError) as fault:
             if isinstance(fault, VerificationError):
                 raise
@@ -128,7 +129,7 @@ class _Verifier:
             visible.difference_update(self.check_block(blocks[0], depth))
             return
         for block in blocks:
-            if block._last and block._last._successors:
+            if block._last and block.successors:
                 try:
                     self.check_successors(block._last)
                 except SchemaError as fault:
@@ -136,7 +137,8 @@ class _Verifier:
         tree = dominator_tree(region)
         stack: list[Block | list[Value]] = [blocks[0]]
         while stack:
-            if isinstance(item := stack.pop(), Block):
+            item = stack.pop()
+            if isinstance(item, Block):
                 stack += [self.check_block(item, depth), *reversed(tree[item])]
             else:
                 visible.difference_update(item)

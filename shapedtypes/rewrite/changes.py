@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
-from ..ir.operation import Operation
+from ..ir import Operation
 
 
 class Change(NamedTuple):

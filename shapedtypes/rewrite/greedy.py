@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import Never
 
 from ..dialects._storage import MemorySpaces, may_become_constant
 from ..ir import editing
+from ..ir.blocks import Block
 from ..ir.editing import check_use, is_dead, refusal, users_of
 from ..ir.operation import Folded, Operation
-from ..ir.traits import COMMUTATIVE, CONSTANT, SEALED, TERMINATOR, Effect
+from ..ir.traits import COMMUTATIVE, CONSTANT, PURE, SEALED, TERMINATOR
 from ..ir.trials import Trial, require_free
 from ..ir.values import Value
 from ..types.interning import Attribute
@@ -40,14 +42,15 @@ def apply_patterns(
     return changed
 
 
-def rewritable_ops(ops: Iterable[Operation]) -> Iterator[Operation]:
+def rewritable_ops(ops: Iterable[Operation]) -> list[Operation]:
     """These ops and those inside them, in the order of the text, but for what is inside a sealed op."""
-    for op in ops:
-        yield op
+    found, pending = [], list(ops)[::-1]
+    while pending:
+        op = pending.pop()
+        found.append(op)
         if op.regions and SEALED not in op.traits:
-            for region in op.regions:
-                for block in region.blocks:
-                    yield from rewritable_ops(block)
+            pending += [inner for region in op.regions for block in region.blocks for inner in block][::-1]
+    return found
 
 
 class _Driver:
@@ -58,28 +61,38 @@ class _Driver:
         self.root, self.patterns, self.folds = root, PatternIndex(patterns), fold
         self.constants, self.spaces = ConstantPool(root), MemorySpaces()
         # The worklist is a dict used as a stack, so that it holds an op once and can lose any op in O(1).
-        self.worklist = dict.fromkeys(reversed(list(rewritable_ops([root]))[1:]))
+        self.worklist = dict.fromkeys(reversed(rewritable_ops([root])[1:]))
         self.scope = set(self.worklist)
+        # The op around a changed block waits until the worklist is empty, as a look at it may cost as much as its size.
+        self.touched: dict[Block | None, None] = {}
         self.max_depth = 1000 + len(self.worklist) if max_depth is None else max_depth
         self.lineage: dict[Operation, tuple[int, tuple[str, ...]]] = {}  # the depth, and the last few authors
         self.changed = False
 
     def run(self) -> bool:
+        while self.worklist:
+            self.drain()
+            while self.touched:
+                block, _ = self.touched.popitem()
+                self.visit(block and block.parent)
+        return self.changed
+
+    def drain(self) -> None:
         worklist, patterns, b, trial = self.worklist, self.patterns, Rewriter(), self.trial
         while worklist:
             op, _ = worklist.popitem()
             if is_dead(op):
-                self.erase(op)
+                self.forward("dead code removal", op, (), checked=True)
             elif not (self.folds and self.fold(op)):
                 for pattern in patterns[type(op)]:
                     if b._ops or b._merged or b._detour:
                         b = Rewriter()
-                    if not isinstance(replacement := pattern._attempt(op, b), NoMatch):
+                    replacement = pattern._attempt(op, b)
+                    if not isinstance(replacement, NoMatch):
                         self.rewrite(f"pattern '{pattern.name}'", op, b, replacement)
                         break
                     if trial.undo:
                         trial.take_back()
-        return self.changed
 
     def conclude(self, author: str, op: Operation) -> None:
         """A change is made, so the names that its author set stay, whatever an observer does. So do the observer's."""
@@ -102,42 +115,37 @@ class _Driver:
             raise refusal(culprits, op, f"rewrote this '{op.name}' over and over, to a depth of {depth}")
         return depth + 1, (*authors[-7:], author)
 
-    def erase(self, op: Operation) -> None:
-        inner = list(op.walk())[1:] if op.regions else ()
-        editing.erase(op)
-        self.retire("dead code removal", op, inner, (), ())
-
-    def forward(self, author: str, op: Operation, values: Sequence[Value], *, pooled: bool) -> None:
-        """Replace an op with values that exist. Constants from the pool need no checking."""
-        inner, users = list(op.walk())[1:] if op.regions else (), users_of(op)
-        parent = op.parent if op._effect is Effect.WRITE else None
-        if pooled:
+    def forward(self, author: str, op: Operation, values: Sequence[Value], *, checked: bool) -> None:
+        """Replace an op with values that exist. A dead op, or constants from the pool, need no more checks."""
+        users = users_of(op) if values else ()
+        if PURE not in op.traits:  # its effect may have been all that kept the op around it alive
+            self.touched[op.block] = None
+        if checked:
             editing.erase(op, values)
         else:
             editing.replace(author, op, (), values)
-        self.visit(parent)  # the op's effect may have been all that kept it alive
-        self.retire(author, op, inner, users, values)
+        self.retire(author, op, users, values)
 
     def rewrite(self, author: str, op: Operation, b: Rewriter, replacement: object) -> None:
         depth, authors = self.descend(author, op)
-        inner, users = list(op.walk())[1:] if op.regions else (), users_of(op)
-        parent = op.parent if op._effect is Effect.WRITE else None
+        users = users_of(op)
+        if PURE not in op.traits:
+            self.touched[op.block] = None
         values = b._commit(author, op, replacement)
-        added = list(rewritable_ops([*b._ops, *[new for block in b._detour for new in block]]))
+        added = rewritable_ops(chain(b._ops, *b._detour))
         depth += len(added) // 100  # or a circle that copies a whole function would take quadratic time to be stopped
         self.scope.update(added)
-        self.visit(parent)
-        self.retire(author, op, inner, users, values or ())
+        self.retire(author, op, users, values or ())
         for new in reversed(added):  # on top, and in their order
             self.lineage[new] = depth, authors
             self.worklist.pop(new, None)
             self.worklist[new] = None
 
-    def retire(
-        self, author: str, op: Operation, inner: Sequence[Operation], users: Sequence[Operation], heirs: Sequence[Value]
-    ) -> None:
+    def retire(self, author: str, op: Operation, users: Sequence[Operation], heirs: Sequence[Value]) -> None:
         """Forget an op that is gone with those that were inside it, and visit what that touches."""
-        gone = (op, *inner)
+        gone = [op]
+        for region in op.regions:
+            gone += [inner for block in region.blocks for top in block for inner in top.walk()]
         for dead in gone:
             self.scope.discard(dead)
             self.worklist.pop(dead, None)
@@ -146,7 +154,7 @@ class _Driver:
                 self.constants.forget(dead)
         for user in users:
             if TERMINATOR in user.traits:  # what a region yields is a matter for the op that holds it
-                self.visit(user.parent)
+                self.touched[user.block] = None
             self.visit(user)
         for dead in gone:
             if operands := dead.operands:
@@ -163,12 +171,16 @@ class _Driver:
                 if owner in self.scope:
                     for user, _ in value.uses:
                         self.visit(user)
-                    self.visit(owner)
+                    if value.producer is None:
+                        self.touched[value.block] = None
+                    else:
+                        self.worklist[value.producer] = None
 
     def fold(self, op: Operation) -> bool:
         if CONSTANT in op.traits:
-            if (kept := self.constants.settle(op)) is not op:
-                self.forward("constant sharing", op, kept.results, pooled=True)
+            kept = self.constants.settle(op)
+            if kept is not op:
+                self.forward("constant sharing", op, kept.results, checked=True)
             return kept is not op
         folded = op.fold()
         if folded is None and COMMUTATIVE in op.traits and len(op.operands) == 2:
@@ -216,7 +228,8 @@ class _Driver:
         for part, result in zip(parts, op.results, strict=True):
             if isinstance(part, Value) and part.producer is op:
                 return False
-            if (found := getattr(part, "type", None) or result.type) is not result.type:
+            found = getattr(part, "type", None) or result.type
+            if found is not result.type:
                 raise refusal(author, op, f"replaces this '{op.name}' with {found}, but its users need {result.type}")
         if not all(map(self.keeps_storage, parts, op.results)):
             return False
@@ -232,9 +245,10 @@ class _Driver:
                 values.append(part)
                 pooled = False
             else:
-                self.scope.add(constant := self.constants.materialize(part, result))
+                constant = self.constants.materialize(part, result)
+                self.scope.add(constant)
                 values.append(constant.results[0])
-        self.forward(author, op, values, pooled=pooled)
+        self.forward(author, op, values, checked=pooled)
         return True
 
 

@@ -92,7 +92,8 @@ class Mutator(_Dispatching):
                         changed |= self._sweep(op, reverse, trial)
                     if method := self._method_for(op):
                         self.rewriter = Rewriter()
-                        if (outcome := method(op)) is not op:
+                        outcome = method(op)
+                        if outcome is not op:
                             author = f"{type(self).__name__}.{method.__name__}"
                             self.rewriter._commit(author, op, outcome)
                             trial.keep()

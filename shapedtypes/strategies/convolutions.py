@@ -1,7 +1,5 @@
 """Programs of one convolution or pooling op."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """Programs of linalg ops that feed each other: generics with any maps, named ops, contractions, pads and joins."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import Any
 

@@ -3,8 +3,6 @@
 To add a kind of op, write a step, which is a function of a `Chain`, and list it in one of the families here.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from contextlib import suppress

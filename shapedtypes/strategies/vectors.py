@@ -1,7 +1,5 @@
 """Strategies for whole programs of vector ops: transfers, loads and stores, and contractions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -41,7 +39,7 @@ class Mask:
     is_constant: bool
 
     @staticmethod
-    def drawn(dice: Dice, shape: Sequence[VectorDim]) -> Mask:
+    def drawn(dice: Dice, shape: Sequence[VectorDim]) -> "Mask":
         maker = dice.pick(["create_mask", "argument", "constant_mask"])
         if maker == "argument":
             return Mask(VectorType(shape, i1), None, False)

@@ -107,13 +107,16 @@ class Spellings(dict[Interned, str]):
 
     def _resource_name(self, own: str, blob: Blob | None) -> str:
         """Its own name, unless IR from two files has given that name to two blobs."""
-        if (key := (own, blob)) not in self._resource_names:
+        key = own, blob
+        if key not in self._resource_names:
             name, suffix = own, 0
             while name in self._used_names:
-                name = f"{own}_{(suffix := suffix + 1)}"
+                suffix += 1
+                name = f"{own}_{suffix}"
             self._used_names.add(name)
             self._resource_names[key] = name
-            self.blobs.update({name: blob} if blob else {})
+            if blob:
+                self.blobs[name] = blob
         return self._resource_names[key]
 
     def trailing(self, location: Location) -> str:

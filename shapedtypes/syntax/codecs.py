@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from weakref import WeakKeyDictionary
 
 from ..ir.fields import Codec
 from ..types.attributes import (
@@ -17,6 +17,7 @@ from ..types.attributes import (
     StringAttr,
     SymbolRefAttr,
     TypeAttr,
+    UnitAttr,
     to_attribute,
 )
 from ..types.dense import DenseArrayAttr
@@ -24,18 +25,19 @@ from ..types.errors import InvalidTypeError
 from ..types.extensions import OpaqueAttr
 from ..types.interning import Attribute, Type
 from ..types.maps import AffineMap
+from ..types.naming import on_demand
 from ..types.scalars import IndexType, IntegerType, i1, i32, i64, index
 from .types import starts_type
 
 if TYPE_CHECKING:
     from .parser import Parser
     from .printer import Printer
+else:
+    Parser = on_demand("shapedtypes.syntax:Parser")
+    Printer = on_demand("shapedtypes.syntax:Printer")
 
 __all__ = [
-    "AFFINE_MAP",
-    "ANY_ATTRIBUTE",
     "BOOL",
-    "DICTIONARY",
     "FLAG",
     "I32",
     "I32_ARRAY",
@@ -43,17 +45,12 @@ __all__ = [
     "I64_ARRAY",
     "INDEX",
     "STRING",
-    "SYMBOL",
-    "SYMBOL_NAME",
     "Enum",
     "Flags",
-    "Instance",
     "Integer",
     "IntegerArray",
     "IntegerEnum",
     "ListOf",
-    "TextCodec",
-    "TypeOf",
 ]
 
 _T = TypeVar("_T")
@@ -80,16 +77,13 @@ class Instance(TextCodec[_A]):
     """The attribute itself, which is of one of these classes."""
 
     def __init__(self, description: str, *classes: type[_A]) -> None:
-        self.description, self.classes = description, classes
+        self.description, self.stored = description, classes
 
     def encode(self, value: _A) -> Attribute:
         return to_attribute(value)
 
     def decode(self, attribute: _A) -> _A:
         return attribute
-
-    def accept(self, attribute: Attribute) -> Attribute | None:
-        return attribute if isinstance(attribute, self.classes) else None
 
 
 class Integer(TextCodec[int]):
@@ -106,8 +100,9 @@ class Integer(TextCodec[int]):
         return attribute.value
 
     def accept(self, attribute: Attribute) -> Attribute | None:
-        fits = isinstance(attribute, IntegerAttr) and attribute.type is self.type
-        return attribute if fits and (self.minimum is None or getattr(attribute, "value", 0) >= self.minimum) else None
+        if not isinstance(attribute, IntegerAttr) or attribute.type is not self.type:
+            return None
+        return attribute if self.minimum is None or attribute.value >= self.minimum else None
 
     def parse(self, p: Parser) -> Attribute:
         return p.attribute(self.type)
@@ -127,7 +122,7 @@ class _Bool(Integer):
 class _Flag(TextCodec[bool]):
     """A `bool` that is true where a unit attribute is present. Declare it with `default=False`."""
 
-    description = "a unit attribute"
+    description, stored = "a unit attribute", UnitAttr
 
     def encode(self, value: bool) -> Attribute:
         if value is not True:
@@ -137,9 +132,6 @@ class _Flag(TextCodec[bool]):
     def decode(self, attribute: Attribute) -> bool:
         return True
 
-    def accept(self, attribute: Attribute) -> Attribute | None:
-        return attribute if attribute is UNIT else None
-
     def parse(self, p: Parser) -> Attribute:
         return UNIT
 
@@ -148,16 +140,13 @@ class _Flag(TextCodec[bool]):
 
 
 class _String(TextCodec[str]):
-    description, opener = "a string", '"'
+    description, opener, stored = "a string", '"', StringAttr
 
     def encode(self, value: str) -> Attribute:
         return StringAttr(value)
 
     def decode(self, attribute: StringAttr) -> str:
         return attribute.value
-
-    def accept(self, attribute: Attribute) -> Attribute | None:
-        return attribute if isinstance(attribute, StringAttr) else None
 
     def parse(self, p: Parser) -> Attribute:
         return StringAttr(p.string()) if p.token == '"' else p.attribute()
@@ -193,7 +182,7 @@ class _Symbol(TextCodec[str]):
         return attribute if isinstance(attribute, SymbolRefAttr) and not attribute.nested else None
 
 
-class TypeOf(TextCodec[Any]):
+class TypeOf(TextCodec[Type]):
     """A type of one class."""
 
     def __init__(self, description: str, kind: type[Type]) -> None:
@@ -213,16 +202,13 @@ class TypeOf(TextCodec[Any]):
 
 
 class _Dictionary(TextCodec[Mapping[str, Attribute]]):
-    description, opener = "a dictionary", "{"
+    description, opener, stored = "a dictionary", "{", DictionaryAttr
 
     def encode(self, value: Mapping[str, Attribute]) -> Attribute:
         return DictionaryAttr(value)
 
     def decode(self, attribute: DictionaryAttr) -> Mapping[str, Attribute]:
         return MappingProxyType(dict(attribute.entries))
-
-    def accept(self, attribute: Attribute) -> Attribute | None:
-        return attribute if isinstance(attribute, DictionaryAttr) else None
 
 
 class IntegerArray(TextCodec[Sequence[int]]):
@@ -240,9 +226,8 @@ class IntegerArray(TextCodec[Sequence[int]]):
         return attribute.values
 
     def accept(self, attribute: Attribute) -> Attribute | None:
-        return (
-            attribute if isinstance(attribute, DenseArrayAttr) and attribute.element_type is self.element_type else None
-        )
+        fits = isinstance(attribute, DenseArrayAttr) and attribute.element_type is self.element_type
+        return attribute if fits else None
 
     def parse(self, p: Parser) -> Attribute:
         return self.encode(p.listed("[]", p.integer)) if p.token == "[" else p.attribute()
@@ -258,35 +243,26 @@ class ListOf(TextCodec[Sequence[_T]], Generic[_T]):
 
     def __init__(self, item: Codec[_T]) -> None:
         self.item, self.description = item, f"a list in which each item is {item.description}"
-        # A program repeats a few lists many times. Remembering them also keeps their items from being freed and remade.
-        self._decoded, self._accepted = lru_cache(256)(self._decode), lru_cache(256)(self._accept)
-        self._encoded: dict[int, tuple[object, Attribute]] = {}
+        # The lists that are stored as they stand, with their values. A program repeats a few lists many times.
+        self._known: WeakKeyDictionary[Attribute, tuple[_T, ...]] = WeakKeyDictionary()
 
     def encode(self, value: Sequence[_T]) -> Attribute:
-        # By identity, since `(1.0,) == (1,)`. Passes hand over the same tuples again and again.
-        if (known := self._encoded.get(id(value))) is not None:
-            return known[1]
-        encoded = ArrayAttr(map(self.item.encode, value))
-        if type(value) is tuple and all(type(item) is tuple or isinstance(item, str | Attribute) for item in value):
-            if len(self._encoded) >= 256:
-                self._encoded.clear()
-            self._encoded[id(value)] = value, encoded
-        return encoded
+        return ArrayAttr(map(self.item.encode, value))
 
     def decode(self, attribute: ArrayAttr) -> tuple[_T, ...]:
-        return self._decoded(attribute)
+        return self._known.get(attribute) or tuple(map(self.item.decode, attribute.values))
 
     def accept(self, attribute: Attribute) -> Attribute | None:
-        return self._accepted(attribute)
-
-    def _decode(self, attribute: ArrayAttr) -> tuple[_T, ...]:
-        return tuple(map(self.item.decode, attribute.values))
-
-    def _accept(self, attribute: Attribute) -> Attribute | None:
+        if attribute in self._known:
+            return attribute
         if not isinstance(attribute, ArrayAttr):
             return None
-        items: Any = tuple(map(self.item.accept, attribute.values))
-        return attribute if items == attribute.values else None if None in items else ArrayAttr(items)
+        items = [item for item in map(self.item.accept, attribute.values) if item is not None]
+        if len(items) < len(attribute.values):
+            return None
+        accepted = ArrayAttr(items)
+        self._known[accepted] = self.decode(accepted)
+        return accepted
 
 
 class IntegerEnum(TextCodec[str]):
@@ -295,16 +271,16 @@ class IntegerEnum(TextCodec[str]):
     def __init__(self, cases: Iterable[str], type: IntegerType = i64) -> None:
         self.cases, self.type = tuple(cases), type
         self.description = f"one of {', '.join(self.cases)}, stored as an {type}"
+        self._encoded = {case: IntegerAttr(position, type) for position, case in enumerate(self.cases)}
 
     def encode(self, value: str) -> Attribute:
-        return IntegerAttr(dict(zip(self.cases, range(len(self.cases)), strict=True))[value], self.type)
+        return self._encoded[value]
 
     def decode(self, attribute: IntegerAttr) -> str:
         return self.cases[attribute.value]
 
     def accept(self, attribute: Attribute) -> Attribute | None:
-        fits = isinstance(attribute, IntegerAttr) and attribute.type is self.type
-        return attribute if fits and 0 <= getattr(attribute, "value", -1) < len(self.cases) else None
+        return attribute if attribute in self._encoded.values() else None
 
     def parse(self, p: Parser) -> Attribute:
         offset, case = p.offset, p.name()
@@ -357,7 +333,7 @@ class Flags(Enum):
 
     def __init__(self, name: str, flags: Iterable[str], *, separator: str = ",", everything: str | None = None) -> None:
         self.flags, self.separator, self.everything = tuple(flags), separator, everything
-        super().__init__(name, ["none", *self.flags, *([everything] if everything else [])])
+        super().__init__(name, ["none", *self.flags, everything] if everything else ["none", *self.flags])
 
     def encode(self, value: str) -> Attribute:
         if value not in self._encoded:

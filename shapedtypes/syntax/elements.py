@@ -88,7 +88,8 @@ def _element(p: AttributeParser, items: list[str]) -> str:
     if p.token != "(":
         items.append(_scalar(p))
         return "number"
-    if len(parts := p.listed("()", lambda: _scalar(p))) != 2:
+    parts = p.listed("()", lambda: _scalar(p))
+    if len(parts) != 2:
         raise p.error("a complex number has two parts")
     items += parts
     return "complex"
@@ -96,7 +97,8 @@ def _element(p: AttributeParser, items: list[str]) -> str:
 
 def _literal(p: AttributeParser) -> _Literal:
     items: list[str] = []
-    if p.token == '"' and p.text.startswith("0x", p.end) and (end := p.text.find('"', p.end)) > 0:
+    end = p.text.find('"', p.end) if p.token == '"' and p.text.startswith("0x", p.end) else -1
+    if end > 0:
         items.append(str(p.offset))
         p._jump(end + 1)
         return _Literal("hex", items, None)

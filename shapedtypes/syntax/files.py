@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ..ir.assembly import assemble, locate, make_root, root_settings, source_length
 from ..ir.blocks import Region, unlink
 from ..ir.errors import IRError, ParseError
 from ..ir.locations import FileLocation, Source
 from ..ir.operation import Operation
+from ..ir.registry import lookup_op
 from ..ir.verifier import verify as verify_ir
+from ..types.naming import on_demand
 from .aliases import Spellings
 from .parser import Parser
 from .printer import Printer
@@ -19,6 +21,8 @@ from .resources import spell_resources
 
 if TYPE_CHECKING:
     from ..dialects.builtin import ModuleOp
+else:
+    ModuleOp = on_demand("shapedtypes.dialects.builtin:ModuleOp")
 
 
 def parse_module(text: str, filename: str = "<text>", *, verify: bool = True, value_names: bool = True) -> ModuleOp:
@@ -54,13 +58,11 @@ def parse_source(source: Source, *, verify: bool, value_names: bool) -> ModuleOp
         block = parser._top_level()
     except RecursionError:
         raise parser.error("this is nested too deeply for Python's recursion limit") from None
-    from ..dialects.builtin import ModuleOp
-
-    module = block.first
-    if isinstance(module, ModuleOp) and module is block.last:
+    kind, module = cast("type[ModuleOp]", lookup_op("builtin.module")), block.first
+    if isinstance(module, kind) and module is block.last:
         unlink(module)
     else:
-        module = assemble(ModuleOp, [], (), {}, regions=[Region(block)])
+        module = assemble(kind, [], (), {}, regions=[Region(block)])
         locate(module, FileLocation(source.name, 0, 0))
     make_root(module, parser._resources.foreign, value_names)
     for value, name in parser._scopes.unnamed:

@@ -19,7 +19,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..ir.assembly import schema_of
 from ..ir.fields import Field
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from .printer import Printer
 
 Read = Callable[["Parser", Draft], None]
-Write = Callable[[Any, "Printer"], str]
+Write = Callable[[Operation, "Printer"], str]
 _TOKENS = re.compile(r"`[^`]*`|\$\w+|custom<\w+>|[\w-]+|\S")
 
 
@@ -43,7 +43,7 @@ class _Element(NamedTuple):
     read: Read
     write: Write
     starts: Callable[[Parser], bool] | None = None  # whether it comes next, if it can open an optional group
-    present: Callable[[Any], object] | None = None  # whether an op has it, if it can be a group's anchor
+    present: Callable[[Operation], object] | None = None  # whether an op has it, if it can be a group's anchor
     typed: tuple[str, ...] = ()  # the fields whose types it gives
 
 
@@ -59,7 +59,8 @@ class _Compiler:
         return TypeError(f"in the syntax of {self.cls.__name__}: {message}")
 
     def expect(self, token: str) -> None:
-        if (found := self.tokens.pop()) != token:
+        found = self.tokens.pop()
+        if found != token:
             raise self.fail(f"expected {token!r}, but found {found!r}")
 
     def field(self, token: str) -> Field:
@@ -70,7 +71,7 @@ class _Compiler:
 
     def sequence(self, end: str) -> list[_Element]:
         elements = []
-        while (token := self.tokens.pop()) != end:
+        for token in iter(self.tokens.pop, end):
             elements.append(self.element(token))
             if self.tokens[-1] == "^":
                 self.tokens.pop()
@@ -96,7 +97,12 @@ class _Compiler:
             element = self.variable(self.field(token))
         spaced, write = self.wants_space or not self.after_punctuation, element.write
         self.wants_space, self.after_punctuation = True, False
-        return element._replace(write=lambda op, p: (text := write(op, p)) and " " + text) if spaced else element
+
+        def write_spaced(op: Operation, p: Printer) -> str:
+            text = write(op, p)
+            return text and " " + text
+
+        return element._replace(write=write_spaced) if spaced else element
 
     def literal(self, text: str) -> _Element:
         if not text.strip():

@@ -28,7 +28,8 @@ def parse_generic(p: Parser) -> Operation:
     if not name or "\0" in name:
         raise p.error("an op's name cannot be empty or hold a null character", offset)
     if (cls := lookup_op(name)) is None:
-        if (dialect := name.partition(".")[0]) in COMPLETE_DIALECTS:
+        dialect = name.partition(".")[0]
+        if dialect in COMPLETE_DIALECTS:
             raise p.error(f"the {dialect} dialect has no op '{name}'{_near_name(name)}", offset)
         cls = unregistered_class(name)
     operands = p.listed("()", p.operand)
@@ -39,7 +40,8 @@ def parse_generic(p: Parser) -> Operation:
     p.expect(":")
     if p.token != "(" and p.token[:1] != "!":
         raise p.unexpected("a function type")
-    if not isinstance(signature := p.type(), FunctionType):
+    signature = p.type()
+    if not isinstance(signature, FunctionType):
         raise p.error(f"expected a function type, not {signature}", offset)
     p.expect_types(operands, signature.inputs)
     schema, segments = schema_of(cls), None

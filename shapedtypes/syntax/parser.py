@@ -19,11 +19,9 @@ from ..types.limits import MAX_REGION_DEPTH
 from ..types.scalars import index
 from .attributes import AttributeParser
 from .draft import Draft
-from .formats import reader_for
+from .formats import Read, reader_for
 from .generic import parse_generic, unknown_op
 from .scopes import Scopes
-
-Reader = Callable[["Parser", Draft], None]
 
 
 @dataclass(slots=True)
@@ -42,7 +40,7 @@ class Parser(AttributeParser):
         super().__init__(source)
         self._scopes = Scopes(self, keep_names)
         self._values = self._scopes.values
-        self._readers: dict[str, tuple[type[Operation], Reader]] = {}
+        self._readers: dict[str, tuple[type[Operation], Read]] = {}
         self._default_dialect = "builtin"
         self._region_depth = 0
         self._late_locations: list[tuple[Operation | Value, str, int]] = []
@@ -65,7 +63,7 @@ class Parser(AttributeParser):
         if len(values) != len(types):
             raise ParseError(f"{len(types)} types are given for {len(values)} operands", self._origin)
         for value, stated in zip(values, types, strict=True):
-            if value.type is not stated:
+            if value._type is not stated:
                 self._scopes.settle_type(value, stated, self._origin)
 
     def typed_operands(self) -> list[Value]:
@@ -79,7 +77,8 @@ class Parser(AttributeParser):
         """An integer, or an operand of type `index`."""
         if self.token[:1] != "%":
             return self.integer()
-        self.expect_types([value := self.operand()], [index])
+        value = self.operand()
+        self.expect_types([value], [index])
         return value
 
     def successor(self) -> Block:
@@ -169,7 +168,8 @@ class Parser(AttributeParser):
                 cls, read = self._readers.get(self.token) or self._find_reader()
                 self.advance()
                 outer, self._default_dialect = self._default_dialect, cls.default_dialect
-                read(self, draft := Draft(cls))
+                draft = Draft(cls)
+                read(self, draft)
                 self._default_dialect = outer
                 op = self.make(draft)
         except ParseError:
@@ -195,11 +195,12 @@ class Parser(AttributeParser):
         if self.token != ":":
             return token, 1
         self.advance()
-        if (count := self.integer()) < 1:
+        count = self.integer()
+        if count < 1:
             raise self.error(f"{token} must name at least one result")
         return token, count
 
-    def _find_reader(self) -> tuple[type[Operation], Reader]:
+    def _find_reader(self) -> tuple[type[Operation], Read]:
         if not self.at_keyword:
             raise self.unexpected("an op")
         name = self.token if "." in self.token else f"{self._default_dialect}.{self.token}"
@@ -221,8 +222,8 @@ class Parser(AttributeParser):
         sizes = []
         for field in schema.operands:
             values = parts.get(field.name, ())
-            if (stated := types.get(field.name)) is not None and [value._type for value in values] != stated:
-                self.expect_types(values, stated)
+            if field.name in types:
+                self.expect_types(values, types[field.name])
             if not values and field.arity == "one":
                 raise SchemaError(f"needs the operand '{field.name}'")
             operands += values

@@ -221,7 +221,8 @@ class Printer:
         parent = op.parent
         if parent is None:
             return set()
-        if (key := parent.regions[0]) not in self._around:
+        key = parent.regions[0]
+        if key not in self._around:
             blocks = [block for region in parent.regions for block in region.blocks]
             self._around[key] = _names_in(blocks) | self._names_around(parent)
         return self._around[key]

@@ -79,9 +79,9 @@ def spell_resources(blobs: Mapping[str, Blob], foreign: Metadata) -> Iterator[st
     for n, (section, contents) in enumerate(sections.items()):
         yield f",\n  {section}: {{" if n else f"\n{{-#\n  {section}: {{"
         for m, (owner, entries) in enumerate(contents.items()):
-            yield f"{',' * bool(m)}\n    {owner}: {{"
+            yield f"{',' if m else ''}\n    {owner}: {{"
             for k, (key, value) in enumerate(entries.items()):
-                yield f"{',' * bool(k)}\n      {spell_name(key)}: "
+                yield f"{',' if k else ''}\n      {spell_name(key)}: "
                 yield from [value] if isinstance(value, str) else _spell_blob(*value)
             yield "\n    }"
         yield "\n  }"

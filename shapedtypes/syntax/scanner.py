@@ -118,7 +118,8 @@ class Scanner:
     def integer(self) -> int:
         """An integer that fits 64 signed bits."""
         offset, text = self.offset, self.number()
-        if "." in text or not INT64_MIN < (value := int(text, 16 if "x" in text else 10)) <= INT64_MAX:
+        value = None if "." in text else int(text, 16 if "x" in text else 10)
+        if value is None or not INT64_MIN < value <= INT64_MAX:
             raise self.error(f"expected a 64-bit integer, but found {text[:40]}", offset)
         return value
 

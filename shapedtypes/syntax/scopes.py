@@ -93,7 +93,8 @@ class Scopes:
 
     def define_results(self, op: Operation, groups: list[tuple[str, int]], offset: int) -> None:
         results, position = op.results, 0
-        if groups and (named := groups[0][1] if len(groups) == 1 else sum(n for _, n in groups)) != len(results):
+        named = groups[0][1] if len(groups) == 1 else sum(count for _, count in groups)
+        if groups and named != len(results):
             raise self.scanner.error(f"'{op.name}' has {len(results)} results, but {named} are named", offset)
         for token, count in groups:
             self.define(token, results[position], offset)

@@ -11,6 +11,7 @@ from .errors import InvalidTypeError
 from .floats import FORMATS
 from .interning import TABLE, Attribute, Show, Type, intern
 from .limits import MAX_CONSTANT_WIDTH
+from .naming import maker
 from .scalars import FloatType, IndexType, IntegerType, NoneType, f64, i1, i64
 
 AttributeLike: TypeAlias = (
@@ -132,7 +133,7 @@ class FloatAttr(Attribute, init=False):
         return f"FloatAttr({self.value!r}, {self.type!r})"
 
     def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
-        return FloatAttr.from_bits, (self.bits, self.type)
+        return maker(FloatAttr, "from_bits"), (self.bits, self.type)
 
 
 @final

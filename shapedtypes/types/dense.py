@@ -12,11 +12,14 @@ from .dims import Scalable
 from .errors import InvalidTypeError, ShapeError
 from .floats import FORMATS
 from .interning import Attribute, Show, Type, intern
+from .naming import maker, on_demand
 from .scalars import ComplexType, FloatType, IndexType, IntegerType, i1
 from .shaped import RankedTensorType, ShapedType
 
 if TYPE_CHECKING:
     from .arrays import Array
+else:
+    Array = on_demand("shapedtypes.types.arrays:Array")
 
 Number: TypeAlias = int | float | complex | tuple[int, int]
 """An element as Python holds it. A complex number with integer parts is a pair."""
@@ -176,7 +179,7 @@ class DenseElementsAttr(Attribute, init=False):
         return str(self) if len(self.data) < 1000 else f"dense<...> : {self.type}"
 
     def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
-        return DenseElementsAttr.from_bytes, (self.data, self.type)
+        return maker(DenseElementsAttr, "from_bytes"), (self.data, self.type)
 
 
 @final
@@ -295,4 +298,4 @@ class DenseArrayAttr(Attribute, init=False):
         return str(self)
 
     def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
-        return DenseArrayAttr.from_bytes, (self.data, self.element_type)
+        return maker(DenseArrayAttr, "from_bytes"), (self.data, self.element_type)

@@ -10,6 +10,7 @@ from typing import Any, Final, SupportsIndex, TypeAlias, TypeGuard, TypeVar, fin
 from .errors import InvalidTypeError, PositionError
 from .interning import Interned, Show, intern
 from .limits import INT64_MAX, INT64_MIN, MAX_RANK
+from .naming import by_name
 
 _T = TypeVar("_T")
 
@@ -27,8 +28,8 @@ class Dynamic(Enum):
     def __str__(self) -> str:
         return "?"
 
-    def __reduce_ex__(self, protocol: object) -> Any:
-        return "DYNAMIC"
+    def __reduce_ex__(self, protocol: object) -> tuple[object, ...]:
+        return by_name("shapedtypes:DYNAMIC")
 
 
 DYNAMIC: Final = Dynamic.DYNAMIC

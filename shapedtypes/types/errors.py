@@ -1,8 +1,13 @@
 """The errors that types and shapes raise."""
 
+from .naming import maker
+
 
 class ShapedTypesError(Exception):
     """The base of every error that this library raises about its input."""
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return maker(type(self)), self.args, vars(self)
 
 
 class InvalidTypeError(ShapedTypesError, ValueError):

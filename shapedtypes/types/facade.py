@@ -6,10 +6,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .interning import Attribute, Type
+from .naming import on_demand
 
 if TYPE_CHECKING:
-    import numpy as np
     from numpy.typing import DTypeLike
+
+    from .arrays import DType
+else:
+    DTypeLike = on_demand("numpy.typing:DTypeLike")
+    DType = on_demand("shapedtypes.types.arrays:DType")
 
 
 def _parse(what: str, text: str) -> Any:
@@ -28,7 +33,7 @@ def parse_attribute(text: str) -> Attribute:
     return parsed
 
 
-def to_dtype(element_type: Type) -> np.dtype[Any]:
+def to_dtype(element_type: Type) -> DType:
     """The NumPy dtype of an element type, from ml_dtypes for the small ones. `i1` is `bool`, `index` is `int64`."""
     from . import arrays
 

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from typing import ClassVar, NoReturn, Self, TypeAlias, TypeVar, dataclass_transform
 from weakref import ref
 
+from .naming import maker
+
 Show: TypeAlias = Callable[["Interned"], str]
 """Spells a nested value: `str`, or a printer's function that may answer with an alias."""
 
@@ -62,7 +64,7 @@ class Interned:
         return self
 
     def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
-        return type(self), tuple(getattr(self, name) for name in self._fields)
+        return maker(type(self)), tuple(getattr(self, name) for name in self._fields)
 
 
 class _Entry(ref[Interned]):

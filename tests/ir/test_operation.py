@@ -15,13 +15,13 @@ from shapedtypes.ir import (
     Operation,
     Value,
     attribute,
-    lookup_op,
     mixed_indices,
     operand,
     operands,
     optional_operand,
     result,
 )
+from shapedtypes.ir.registry import lookup_op
 from shapedtypes.syntax import codecs, parse_module, print_ir
 
 LANES = VectorType([4], f32)
@@ -185,3 +185,26 @@ def test_an_op_prints_with_the_numbers_that_its_function_shows():
     module = parse_module(function("%0 = arith.addf %x, %x : f32\n%1 = arith.mulf %0, %x : f32"))
     assert str(next(module.walk(arith.MulFOp))) == "%1 = arith.mulf %0, %x : f32"
     assert str(PickOp(arguments()[0], [0, 0])).startswith('%0 = "demo.pick"(<<UNKNOWN SSA VALUE>>)')
+
+
+def test_an_op_shows_its_declared_fields_neighbours_and_place():
+    assert [
+        (name, field.kind) for name, field in arith.CmpIOp.declared_fields.items() if name in ("lhs", "result")
+    ] == [
+        ("lhs", "operand"),
+        ("result", "result"),
+    ]
+    assert arith.CmpIOp.property_names == {"predicate"}
+    first, second = parse_module("%a = arith.constant 1 : i32\n%b = arith.addi %a, %a : i32", "p.mlir").body.block
+    assert (first.previous_op, first.next_op, second.previous_op, second.next_op) == (None, second, first, None)
+    assert second.source_place == "p.mlir:2:6"
+
+
+def test_only_a_new_op_takes_the_location_of_another():
+    first, second = parse_module("%a = arith.constant 1 : i32\n%b = arith.addi %a, %a : i32", "p.mlir").body.block
+    new = arith.MulIOp(first.result, first.result)
+    assert new.source_place == ""
+    assert new.located_like(second).location is second.location and "%b = arith.addi" in str(new.error("fails"))
+    assert new.located_like(second, first).location.locations == (second.location, first.location)
+    with pytest.raises(IRError, match="inserted already"):
+        first.located_like(second)

@@ -2,7 +2,8 @@ import pickle
 
 import pytest
 
-from shapedtypes.ir import FileLocation, FusedLocation, NamedLocation, UnknownLocation, VerificationError, fuse
+from shapedtypes.ir import FileLocation, FusedLocation, NamedLocation, UnknownLocation, VerificationError
+from shapedtypes.ir.locations import fuse
 from shapedtypes.syntax import parse_module
 
 from ..mlir import assert_refused, assert_round_trips

@@ -5,6 +5,7 @@ from shapedtypes.dialects import arith, scf
 from shapedtypes.ir import (
     CONSTANT,
     PURE,
+    Effect,
     FileLocation,
     FusedLocation,
     Operation,
@@ -254,3 +255,40 @@ def test_ops_must_be_added_in_the_order_of_their_uses():
 
     with pytest.raises(RewriteError, match="adds an op before the one that makes its operand"):
         apply_patterns(program(SQUARE), [backwards])
+
+
+class WritesOp(Operation, name="greedy.writes"):
+    """It may do anything."""
+
+
+def test_the_op_around_many_erasures_is_looked_at_again_only_once():
+    looks = []
+
+    @pattern
+    def look(op: scf.IfOp, b: Rewriter):
+        looks.append(op)
+        return NoMatch("it only looks")
+
+    @pattern
+    def erase(op: WritesOp, b: Rewriter):
+        return ()
+
+    module = program("scf.if %c {\n" + '"greedy.writes"() : () -> ()\n' * 50 + '"my.stays"() : () -> ()\n}', "%x")
+    assert apply_patterns(module, [look, erase]) and len(looks) == 2
+
+
+def test_a_nest_is_searched_for_a_write_once_and_goes_with_the_last_one():
+    @pattern
+    def erase(op: WritesOp, b: Rewriter):
+        return ()
+
+    class Reads(Operation, name="greedy.reads"):
+        def effect(self):
+            searched.append(self)
+            return Effect.READ
+
+    searched = []
+    body = '%v = "my.value"() : () -> i1\n' + "scf.if %v {\n" * 30 + '"greedy.reads"() : () -> ()\n'
+    module = program(body + '"greedy.writes"() : () -> ()\n' + "}\n" * 30, "%x")
+    assert all(op.effect() is Effect.WRITE for op in module.walk(scf.IfOp)) and len(searched) == 1
+    assert apply_patterns(module, [erase]) and not list(module.walk(scf.IfOp))

@@ -69,7 +69,10 @@ def test_every_kind_of_value_pickles_by_public_names(protocol):
     data = pickle.dumps(value, protocol)
     assert pickle.loads(data) is value
     modules = {
-        word for _, arg, _ in pickletools.genops(data) for word in str(arg).split() if word.startswith("shapedtypes")
+        word.partition(":")[0]
+        for _, arg, _ in pickletools.genops(data)
+        for word in str(arg).split()
+        if word.startswith("shapedtypes")
     }
     assert modules == {"shapedtypes", "shapedtypes.ir"}
 

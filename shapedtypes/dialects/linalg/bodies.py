@@ -6,8 +6,9 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ...ir import COMMUTATIVE, Block, IRError, Operation, Region, Value, lookup_op, verify
+from ...ir import COMMUTATIVE, Block, IRError, Operation, Region, Value, verify
 from ...ir.blocks import share
+from ...ir.registry import lookup_op
 from ...ir.schema import spell_types
 from ...ir.unregistered import unregistered_class
 from ...types.attributes import DictionaryAttr

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 
-from ...ir import Block, Operation, Region, UnregisteredOp, Value, attribute, lookup_op, operand, operands, region
+from ...ir import Block, Operation, Region, UnregisteredOp, Value, attribute, operand, operands, region
 from ...ir.assembly import schema_of
+from ...ir.registry import lookup_op
 from ...ir.schema import SchemaError
 from ...ir.unregistered import unregistered_class
 from ...syntax import Draft, Parser, Printer

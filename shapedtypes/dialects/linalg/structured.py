@@ -29,6 +29,7 @@ from ...types.attributes import IntegerAttr
 from ...types.dims import Dim
 from ...types.interning import Type
 from ...types.maps import AffineMap
+from ...types.naming import on_demand
 from ...types.scalars import IndexType, i64, index
 from ...types.shaped import MemRefType, RankedTensorType
 from .._sizes import DimOf, KnowsSizes
@@ -37,6 +38,8 @@ from .loops import INDEXED, element_of
 
 if TYPE_CHECKING:
     from .generic import GenericOp
+else:
+    GenericOp = on_demand("shapedtypes.dialects.linalg:GenericOp")
 
 MAPS = ListOf(AFFINE_MAP)
 TENSOR_OR_BUFFER = Constraint("a ranked tensor or memref", lambda found: isinstance(found, INDEXED))

@@ -22,12 +22,15 @@ from ..generics import B, E, F
 from ..interning import TABLE, Attribute, Show, Type, intern
 from ..layouts import Layout, StridedLayout, follow_layout, layout_rank, may_be_layout, view_layout
 from ..maps import AffineMap
+from ..naming import on_demand
 from ..scalars import ComplexType
 from .base import SCALARS, ShapedType, checked_element
 from .vectors import VectorType
 
 if TYPE_CHECKING:
     from ..arrays import Array
+else:
+    Array = on_demand("shapedtypes.types.arrays:Array")
 
 
 @final

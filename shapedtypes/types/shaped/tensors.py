@@ -19,12 +19,15 @@ from ..errors import InvalidTypeError
 from ..extensions import OpaqueType
 from ..generics import B, E, F
 from ..interning import TABLE, Attribute, Show, Type, intern
+from ..naming import on_demand
 from ..scalars import ComplexType
 from .base import SCALARS, ShapedType, checked_element
 from .vectors import VectorType
 
 if TYPE_CHECKING:
     from ..arrays import Array
+else:
+    Array = on_demand("shapedtypes.types.arrays:Array")
 
 
 @final

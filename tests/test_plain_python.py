@@ -1,0 +1,71 @@
+"""The package under Python's own tools: `inspect`, `typing`, `pickle` and the garbage collector."""
+
+import gc
+import inspect
+import pickle
+import pickletools
+import typing
+import weakref
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from shapedtypes import DYNAMIC, ShapeError
+from shapedtypes.interpreter import UndefinedBehaviorError
+from shapedtypes.ir import NamedLocation, ParseError
+from shapedtypes.syntax import parse_module
+from tools.write_stubs import PUBLIC
+
+STORED = Path(__file__).parent / "data" / "stored"
+
+
+def exports(name):
+    module = import_module(name)
+    return [getattr(module, export) for export in getattr(module, "__all__", ())]
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_every_public_class_shows_its_source(module):
+    for cls in filter(inspect.isclass, exports(module)):
+        assert f"class {cls.__name__}" in inspect.getsource(cls)
+
+
+@pytest.mark.parametrize("module", PUBLIC)
+def test_every_public_annotation_can_be_evaluated(module):
+    found = [export for export in exports(module) if inspect.isclass(export) or inspect.isfunction(export)]
+    for cls in filter(inspect.isclass, exports(module)):
+        for name, member in inspect.getmembers_static(cls):
+            function = getattr(member, "fget", None) or getattr(member, "__func__", member)
+            if inspect.isfunction(function) and (name.endswith("__") or not name.startswith("_")):
+                found.append(function)
+    for annotated in found:
+        assert not any(isinstance(hint, typing.ForwardRef) for hint in typing.get_type_hints(annotated).values())
+
+
+def test_a_pickle_names_only_public_modules():
+    values = pickle.loads((STORED / "values.pickle").read_bytes())
+    others = DYNAMIC, NamedLocation("a"), ShapeError("a"), ParseError("b"), UndefinedBehaviorError("c")
+    stored = pickle.dumps((values, others, pickle.loads((STORED / "module.pickle").read_bytes())))
+    texts = {text for _, text, _ in pickletools.genops(stored) if isinstance(text, str)}
+    modules = {text.partition(":")[0] for text in texts if text.startswith("shapedtypes")}
+    assert modules == {"shapedtypes", "shapedtypes.ir", "shapedtypes.syntax", "shapedtypes.interpreter"}
+    loaded_values, loaded_others, _ = pickle.loads(stored)
+    assert loaded_values[0] == values[0]
+    assert [(type(x), str(x)) for x in loaded_others] == [(type(x), str(x)) for x in others]
+
+
+def test_nothing_keeps_the_types_and_attributes_of_a_module_that_was_read_and_printed():
+    module = parse_module("""
+    func.func @f(%t: tensor<7717x3xf32> {my.key = 7717}, %v: vector<7717x3xf32>) -> tensor<7703x3xf32> {
+      %0 = tensor.extract_slice %t[7, 0] [7703, 3] [1, 1] : tensor<7717x3xf32> to tensor<7703x3xf32>
+      %1 = vector.extract_strided_slice %v {offsets = [11], sizes = [7699], strides = [1]} : vector<7717x3xf32> to vector<7699x3xf32>
+      return %0 : tensor<7703x3xf32>
+    }""")
+    assert "7703" in str(module)
+    parts = [part for op in module.walk() for part in (*op.result_types, *op.properties.values())]
+    references = [weakref.ref(part) for part in parts if "77" in str(part) or "7699" in str(part)]
+    assert len(references) >= 6
+    del module, parts
+    gc.collect()
+    assert [str(reference()) for reference in references if reference() is not None] == []
