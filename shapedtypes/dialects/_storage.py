@@ -15,6 +15,7 @@ from ..types.shaped import MemRefType, RankedTensorType, UnrankedMemRefType, Unr
 
 _TENSORS = RankedTensorType, UnrankedTensorType
 _BUFFERS = MemRefType, UnrankedMemRefType
+_NEAR = 4
 
 
 class MemorySpaces(dict[Value, Attribute | None]):
@@ -71,6 +72,18 @@ def _holding_same(values: Sequence[Value], like: Value) -> list[Value]:
 def _yielded(op: Operation) -> Sequence[Value]:
     end = op.regions[0].blocks[-1].last if op.regions and not op.regions[0].is_empty else None
     return end.operands if end else ()
+
+
+def is_stored_in(view: Value, earlier: Value) -> bool:
+    """Whether a value is known at a glance to lie where an earlier one does, as any but a tensor is."""
+    if not isinstance(view.type, _TENSORS):
+        return True
+    link: Value | None = view
+    for _ in range(_NEAR):
+        if link is None or link is earlier or _stated_space(link):
+            break
+        link = _storage_of(link)
+    return link is earlier
 
 
 def encoding_of(value: Value) -> Attribute | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..types.errors import ShapedTypesError
 from ..types.limits import MAX_REGION_DEPTH
 from .blocks import Block, Region
+from .caching import remembering
 from .dominance import dominator_tree
 from .errors import IRError, VerificationError
 from .fields import Field
@@ -18,7 +19,8 @@ from .values import Value
 
 def verify(op: Operation) -> None:
     """Raise a `VerificationError` for the first rule that the op, or anything inside it, breaks."""
-    _Verifier(op).check(op, 0)
+    with remembering():
+        _Verifier(op).check(op, 0)
 
 
 class _Verifier:

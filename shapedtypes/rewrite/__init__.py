@@ -1,6 +1,7 @@
 """Changing IR: visitors and mutators, patterns and their greedy driver, and passes."""
 
 from .changes import Change, observe
+from .folding import add_folded
 from .greedy import apply_patterns
 from .passes import Pass, register_pass, run_passes
 from .patterns import NoMatch, Pattern, Replacement, Rewriter, explain, pattern
@@ -15,6 +16,7 @@ __all__ = [
     "Replacement",
     "Rewriter",
     "Visitor",
+    "add_folded",
     "apply_patterns",
     "explain",
     "observe",

@@ -9,6 +9,7 @@ from typing import Never
 from ..dialects._storage import MemorySpaces, may_become_constant
 from ..ir import editing
 from ..ir.blocks import Block
+from ..ir.caching import remembering
 from ..ir.editing import check_use, is_dead, refusal, users_of
 from ..ir.operation import Folded, Operation
 from ..ir.traits import COMMUTATIVE, CONSTANT, PURE, SEALED, TERMINATOR
@@ -34,7 +35,7 @@ def apply_patterns(
     Past that, a `RewriteError` names the patterns that go in circles.
     """
     require_free("apply_patterns", root)
-    with valid_if_stopped(root):
+    with valid_if_stopped(root), remembering():
         with Trial(root) as trial:
             changed = _Driver(root, patterns, fold, max_depth, trial).run()
         if changed:

@@ -8,6 +8,7 @@ from typing import Any, Generic, Never, TypeAlias, TypeGuard, TypeVar, overload
 from ..ir import editing
 from ..ir.blocks import Block
 from ..ir.operation import Operation
+from ..ir.traits import Trait
 from ..ir.trials import Trial, require_free
 from ..ir.values import UnexpectedTypeError, Value
 from ..types.errors import FollowError
@@ -90,12 +91,16 @@ def _is_list_of_values(given: object) -> TypeGuard[Sequence[Value]]:
 
 
 class Pattern(Generic[_Root]):
-    """A function, the op classes that it is for, and its benefit. Calling it calls the function."""
+    """A function, the classes and traits of the ops that it is for, and its benefit. Calling it calls the function."""
 
     def __init__(
-        self, function: Callable[[_Root, Rewriter], Replacement], roots: tuple[type[Operation], ...], benefit: int
+        self,
+        function: Callable[[_Root, Rewriter], Replacement],
+        roots: tuple[type[Operation], ...],
+        benefit: int = 1,
+        traits: Iterable[Trait] = (),
     ) -> None:
-        self.function, self.roots, self.benefit = function, roots, benefit
+        self.function, self.roots, self.benefit, self.traits = function, roots, benefit, frozenset(traits)
         self.name: str = function.__name__
         self.__doc__ = function.__doc__
 
@@ -104,6 +109,13 @@ class Pattern(Generic[_Root]):
 
     def __repr__(self) -> str:
         return f"<pattern {self.name}>"
+
+    def is_for(self, kind: type[Operation]) -> bool:
+        return issubclass(kind, self.roots) and self.traits <= kind.traits
+
+    def only_for(self, *roots: type[Operation]) -> Pattern[_Root]:
+        """The same pattern, for just these of the classes that it takes."""
+        return Pattern(self.function, roots, self.benefit, self.traits)
 
     def _attempt(self, op: Any, b: Rewriter) -> Replacement:
         try:
@@ -126,19 +138,19 @@ _Function: TypeAlias = Callable[[_Op, Rewriter], Replacement]
 @overload
 def pattern(function: _Function[_Op], /) -> Pattern[_Op]: ...
 @overload
-def pattern(*, benefit: int) -> Callable[[_Function[_Op]], Pattern[_Op]]: ...
+def pattern(*, benefit: int = 1, traits: Iterable[Trait] = ()) -> Callable[[_Function[_Op]], Pattern[_Op]]: ...
 def pattern(
-    function: _Function[_Op] | None = None, /, *, benefit: int = 1
+    function: _Function[_Op] | None = None, /, *, benefit: int = 1, traits: Iterable[Trait] = ()
 ) -> Pattern[_Op] | Callable[[_Function[_Op]], Pattern[_Op]]:
     """Make a pattern of `def name(op: SomeOp, b: Rewriter) -> Replacement`.
 
-    It is tried on ops of the class, base class or union in the first annotation. A higher `benefit` is tried first.
-    It reads the IR, adds new ops to `b` and returns the replacement; it never changes the IR itself.
+    It is tried on ops of the class, base class or union in the first annotation that have all of `traits`. A higher
+    `benefit` is tried first. It reads the IR, adds new ops to `b` and returns the replacement; it never changes the IR.
     """
     scope = callers_names()
 
     def make(function: _Function[_Op]) -> Pattern[_Op]:
-        return Pattern(function, annotated_classes(function, 0, scope), benefit)
+        return Pattern(function, annotated_classes(function, 0, scope), benefit, traits)
 
     return make if function is None else make(function)
 
@@ -154,7 +166,7 @@ class PatternIndex(dict[type[Operation], list[Pattern[Never]]]):
         self._patterns.sort(key=lambda candidate: -candidate.benefit)
 
     def __missing__(self, cls: type[Operation]) -> list[Pattern[Never]]:
-        return self.setdefault(cls, [candidate for candidate in self._patterns if issubclass(cls, candidate.roots)])
+        return self.setdefault(cls, [candidate for candidate in self._patterns if candidate.is_for(cls)])
 
 
 def explain(op: Operation, patterns: Iterable[Pattern[Never]]) -> dict[str, str | None]:

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from ..dialects import linalg
 from ..dialects._sizes import ranked
 from ..dialects.builtin import ModuleOp
+from ..dialects.linalg import ConvolutionOp
 from ..dialects.linalg.bodies import implied_body
 from ..dialects.linalg.loops import element_of
-from ..dialects.linalg.windows import named_convolutions
 from ..ir import Region, Value, clone_region
 from ..transforms.views import restore_unit_dims
 from ..types.interning import Type
@@ -22,7 +22,9 @@ from .generics import init_for
 from .programs import module_of
 
 # A failure shrinks to the op with the fewest loops, among those that have a spatial dim to lose.
-_OPS: list[Any] = sorted(named_convolutions(), key=lambda cls: (len(cls._layout.spatial) == 1, len(cls._layout.loops)))
+_OPS: list[Any] = sorted(
+    ConvolutionOp.named_kinds(), key=lambda cls: (len(cls.layout.spatial) == 1, len(cls.layout.loops))
+)
 
 
 @st.composite
@@ -56,7 +58,7 @@ def convolve(p: Chain) -> None:
     added = sorted(p.dice.shuffled(range(rank))[len(p.sizes) :])
     sizes = iter(p.sizes)
     p.go_on(restore_unit_dims(p.block, p.exact(), added), [1 if dim in added else next(sizes) for dim in range(rank)])
-    fitting = [cls for cls in _OPS if len(cls._layout.dims.split()[0]) == rank]
+    fitting = [cls for cls in _OPS if len(cls.layout.dims.split()[0]) == rank]
     if isinstance(p.element, FloatType):
         fitting = [cls for cls in fitting if "unsigned" not in cls.name]
     elif p.element is i1:
@@ -72,7 +74,7 @@ def convolve(p: Chain) -> None:
 
 def _geometry(dice: Dice, cls: Any, given: Sequence[int] = ()) -> tuple[list[list[int]], dict[str, list[int]]]:
     """The shapes of the image, which may be given, the kernel and the output; and the strides and dilations."""
-    layout, has_steps = cls._layout, "strides" in cls._schema.fields
+    layout, has_steps = cls.layout, "strides" in cls._schema.fields
     known = dict(zip(layout.dims.split()[0], given, strict=False))
     output = {letter: known.get(letter) or dice.size() for letter in layout.loops if letter.islower()}
     image, kernel, steps = dict(output), dict(output), {"strides": list[int](), "dilations": list[int]()}

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from typing import Any
 
 from ..dialects._reshapes import Reshape
 from ..dialects.vector import ShapeCastOp
 from ..ir import Operation
-from ..rewrite import Pattern, Rewriter, apply_patterns
-from ..rewrite.greedy import rewritable_ops
+from ..rewrite import Pattern, apply_patterns
 from . import linalg, vector
 from .canonical import MOST_ROUNDS, canonical_patterns
 from .canonical.cf import simplify_blocks
+from .subexpressions import merge_equal
 
 
 def reduce_rank_patterns() -> tuple[Pattern[Any], ...]:
@@ -27,20 +26,9 @@ def reduce_rank(module: Operation) -> None:
     arguments or results, or an op that needs its unit dims, as a named convolution does its batch.
     """
     patterns = [*canonical_patterns(), *reduce_rank_patterns()]
-    for _ in range(MOST_ROUNDS):
-        changes = simplify_blocks(module), apply_patterns(module, patterns), _share_reshapes(module)
-        if not any(changes):
+    simplify_blocks(module)
+    for round_number in range(MOST_ROUNDS):
+        changed = apply_patterns(module, patterns) or not round_number
+        # Each user of a value has made its own reshape of it.
+        if not changed or not (merge_equal(module, Reshape, ShapeCastOp) | simplify_blocks(module)):
             break
-
-
-def _share_reshapes(module: Operation) -> bool:
-    """Each user of a value has made its own reshape of it. Keep the first of those in each block."""
-    first: dict[Hashable, Operation] = {}
-    changed = False
-    for op in rewritable_ops([module]):
-        if isinstance(op, (Reshape, ShapeCastOp)) and not op.attributes:
-            kept = first.setdefault((op.block, op.operands, op.result_types, *op.properties.values()), op)
-            if kept is not op:
-                Rewriter().replace(op, kept.results, author="sharing of reshapes")
-                changed = True
-    return changed

@@ -42,46 +42,57 @@ def cse(module: Operation) -> None:
 
     Allocations are never merged, and nothing is merged into or out of an isolated or unregistered op.
     """
-    _merge_inside(module, Effect.WRITE, {}, object())
+    merge_equal(module, Operation)
 
 
-def _merge_inside(op: Operation, effect: Effect, known: _Known, state: _State) -> None:
-    if SEALED in op.traits:
-        return
-    # A loop's body may follow its own writes, and of any other op nothing says when its regions run.
-    sees_state = isinstance(op, _RUN_ONCE) or (RECURSIVE_EFFECTS in op.traits and effect is not Effect.WRITE)
-    is_apart = ISOLATED in op.traits or isinstance(op, UnregisteredOp)
-    for region in op.regions:
-        if not region.is_empty:
-            _merge_in_region(region, {} if is_apart else known, state if sees_state else object())
+def merge_equal(module: Operation, *kinds: type[Operation]) -> bool:
+    """`cse`, for the ops of these classes alone. Returns whether any were merged."""
+    merger = _Merger(*kinds)
+    merger.inside(module, Effect.WRITE, {}, object())
+    return merger.changed
 
 
-def _merge_in_region(region: Region, known: _Known, state: _State) -> None:
-    tree, states = dominator_tree(region), _entry_states(region, state)
-    stack: list[Block | int] = [region.block]
-    while stack:
-        if isinstance(item := stack.pop(), Block):
-            stack += [len(known), *reversed(tree[item])]
-            _merge_in_block(item, known, states[item])
-        else:  # what a block added is the last in the dict, and is known only in the blocks that it dominates
-            while len(known) > item:
-                known.popitem()
+class _Merger:
+    def __init__(self, *kinds: type[Operation]) -> None:
+        self.kinds, self.changed = kinds, False
 
+    def inside(self, op: Operation, effect: Effect, known: _Known, state: _State) -> None:
+        if SEALED in op.traits:
+            return
+        # A loop's body may follow its own writes, and of any other op nothing says when its regions run.
+        sees_state = isinstance(op, _RUN_ONCE) or (RECURSIVE_EFFECTS in op.traits and effect is not Effect.WRITE)
+        is_apart = ISOLATED in op.traits or isinstance(op, UnregisteredOp)
+        for region in op.regions:
+            if not region.is_empty:
+                self.in_region(region, {} if is_apart else known, state if sees_state else object())
 
-def _merge_in_block(block: Block, known: _Known, state: _State) -> None:
-    for op in block:
-        effect = op.effect()
-        if op.regions:
-            _merge_inside(op, effect, known, state)
-        if effect is Effect.WRITE:
-            state = op
-        elif effect <= Effect.READ and op.results and not op.is_terminator:
-            # What linalg.index gives depends on the op around it, and so may any op that needs a certain parent.
-            place = block if op.parents or op.name == "linalg.index" else None
-            kept = known.setdefault((_key(op), state if effect is Effect.READ else None, place), op)
-            if kept is not op:
-                merge("cse", op, kept)
-                announce("cse", op)
+    def in_region(self, region: Region, known: _Known, state: _State) -> None:
+        tree = dominator_tree(region) if len(region.blocks) > 1 else {region.block: []}
+        states = _entry_states(region, state)
+        stack: list[Block | int] = [region.block]
+        while stack:
+            if isinstance(item := stack.pop(), Block):
+                stack += [len(known), *reversed(tree[item])]
+                self.in_block(item, known, states[item])
+            else:  # what a block added is the last in the dict, and is known only in the blocks that it dominates
+                while len(known) > item:
+                    known.popitem()
+
+    def in_block(self, block: Block, known: _Known, state: _State) -> None:
+        for op in block:
+            effect = op.effect()
+            if op.regions:
+                self.inside(op, effect, known, state)
+            if effect is Effect.WRITE:
+                state = op
+            elif isinstance(op, self.kinds) and effect <= Effect.READ and op.results and not op.is_terminator:
+                # What linalg.index gives depends on the op around it, and so may any op that needs a certain parent.
+                place = block if op.parents or op.name == "linalg.index" else None
+                kept = known.setdefault((_key(op), state if effect is Effect.READ else None, place), op)
+                if kept is not op:
+                    merge("cse", op, kept)
+                    self.changed = True
+                    announce("cse", op)
 
 
 def _key(op: Operation) -> Hashable:

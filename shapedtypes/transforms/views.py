@@ -8,16 +8,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import lru_cache, wraps
 from itertools import pairwise
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
 from ..dialects import affine, arith, memref, tensor
 from ..dialects._sizes import DimOf, Index, Ranked, ranked, static, trace_size
 from ..dialects._slices import Window
 from ..dialects.memref.views import dims_dropped_by_strides
 from ..ir import Builder, Value
-from ..rewrite import NoMatch
+from ..ir.caching import remembered
+from ..rewrite import NoMatch, add_folded
 from ..types.affine import AffineDim
 from ..types.dims import DYNAMIC, Dim, checked_position, multiply, spell_shape
 from ..types.errors import InvalidTypeError, ShapeError
@@ -40,7 +40,7 @@ __all__ = [
     "window",
 ]
 
-_P = ParamSpec("_P")
+_Arguments = TypeVarTuple("_Arguments")
 _R = TypeVar("_R")
 _Dims = tuple[int, ...]
 _Shape = tuple[Dim, ...]
@@ -211,8 +211,8 @@ def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) ->
     if made.rank == ranked(value).rank:
         return value
     if isinstance(made, MemRefType):
-        return b.add(memref.CollapseShapeOp(value, groups, made)).result
-    return b.add(tensor.CollapseShapeOp(value, groups, made)).result
+        return add_folded(b, memref.CollapseShapeOp(value, groups, made))
+    return add_folded(b, tensor.CollapseShapeOp(value, groups, made))
 
 
 def _output_shape(b: Builder, sizes: Sequence[Index], made: Ranked) -> list[Index]:
@@ -224,8 +224,8 @@ def _output_shape(b: Builder, sizes: Sequence[Index], made: Ranked) -> list[Inde
 def _expanded(b: Builder, value: Value, groups: Reassociation, sizes: Sequence[Index], made: Ranked) -> Value[Any]:
     sizes = _output_shape(b, sizes, made)
     if isinstance(made, MemRefType):
-        return b.add(memref.ExpandShapeOp(value, groups, sizes, made)).result
-    return b.add(tensor.ExpandShapeOp(value, groups, sizes, made)).result
+        return add_folded(b, memref.ExpandShapeOp(value, groups, sizes, made))
+    return add_folded(b, tensor.ExpandShapeOp(value, groups, sizes, made))
 
 
 def _split_sizes(b: Builder, value: Value, groups: Reassociation, made: Ranked) -> list[Index]:
@@ -243,17 +243,16 @@ def _split_sizes(b: Builder, value: Value, groups: Reassociation, made: Ranked) 
 # The types. A program has few of them and many ops, so each is derived once.
 
 
-def _derivation(derive: Callable[_P, _R]) -> Callable[_P, _R]:
+def _derivation(derive: Callable[[*_Arguments], _R]) -> Callable[[*_Arguments], _R]:
     """Remembers the results of a function of types, and makes a refusal of the shape algebra a `NoMatch`."""
 
-    def guarded(*args: _P.args, **kwargs: _P.kwargs) -> _R:
+    def guarded(*arguments: *_Arguments) -> _R:
         try:
-            return derive(*args, **kwargs)
+            return derive(*arguments)
         except (ShapeError, InvalidTypeError) as refusal:
             raise NoMatch(str(refusal)) from None
 
-    remembered: Any = lru_cache(maxsize=1024)(guarded)
-    return wraps(derive)(remembered)
+    return remembered(guarded)
 
 
 @_derivation

@@ -57,11 +57,14 @@ def follow_encoding(encoding: Attribute, trail: Trail, shape: tuple[Dim, ...]) -
     if trail.is_vouched and not _fits(encoding, trail.start):
         return encoding  # it was set ahead, for the final shape
     try:
-        return _replay(encoding, trail, shape)
-    except ShapeError as refusal:
+        followed = _replay(encoding, trail, shape)
+        if isinstance(followed, Encoding) and shape != trail.start:
+            followed.verify_shape(shape)
+    except (ShapeError, InvalidTypeError) as refusal:
         if trail.is_vouched and isinstance(refusal, _Unsaid):
             return encoding
         raise trail.refusal(shape, str(refusal), "set_encoding") from None
+    return followed
 
 
 def _fits(encoding: Attribute, shape: Sequence[object]) -> bool:

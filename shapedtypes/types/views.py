@@ -19,7 +19,7 @@ from .scalars import index
 from .shaped import MemRefType, RankedTensorType, VectorType
 from .shapes import Reassociation, collapse_shape, plain_sizes
 
-_Shaped = TypeVar("_Shaped", bound=RankedTensorType | VectorType | MemRefType)
+Shaped = TypeVar("Shaped", bound=RankedTensorType | VectorType | MemRefType)
 
 
 def any_builder(source: RankedTensorType | VectorType | MemRefType) -> ShapedBuilder[Any]:
@@ -27,7 +27,7 @@ def any_builder(source: RankedTensorType | VectorType | MemRefType) -> ShapedBui
     return source.builder()
 
 
-def built_like(source: _Shaped, builder: ShapedBuilder[Any]) -> _Shaped:
+def built_like(source: Shaped, builder: ShapedBuilder[Any]) -> Shaped:
     """What a builder of `source` builds, which is of the same kind if its element type was left alone."""
     made = builder.build()
     assert isinstance(made, type(source))
@@ -113,7 +113,7 @@ def _leaders(shape: Sequence[AnyDim], groups: Reassociation) -> list[int]:
     return [next((dim for dim in reversed(group) if shape[dim] != 1), group[0]) for group in groups]
 
 
-def collapse_type(source: _Shaped, groups: Reassociation) -> _Shaped:
+def collapse_type(source: Shaped, groups: Reassociation) -> Shaped:
     """The result of `collapse_shape`, or of a `shape_cast` that merges each group of dims.
 
     A memref's group is refused if its strides are known to leave gaps.
@@ -143,7 +143,7 @@ def _collapsed_layout(source: MemRefType, groups: Reassociation) -> StridedLayou
     return StridedLayout(merged, source.offset)
 
 
-def expand_type(source: _Shaped, groups: Reassociation, shape: Sequence[AnyDim]) -> _Shaped:
+def expand_type(source: Shaped, groups: Reassociation, shape: Sequence[AnyDim]) -> Shaped:
     """The result of `expand_shape`, or of a `shape_cast`, that splits each dim into its group of `shape`."""
     shape = plain_sizes(shape)
     if (collapsed := collapse_shape(shape, groups)) != source.shape:
@@ -169,6 +169,6 @@ def _expanded_layout(source: MemRefType, groups: Reassociation, shape: Sequence[
     return StridedLayout(strides, source.offset)
 
 
-def transpose_type(source: _Shaped, order: Iterable[int]) -> _Shaped:
+def transpose_type(source: Shaped, order: Iterable[int]) -> Shaped:
     """The type whose dim n is dim `order[n]` of `source`. For a memref it is a view of the same buffer."""
     return built_like(source, any_builder(source).permute(order))

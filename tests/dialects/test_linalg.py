@@ -156,7 +156,7 @@ def test_broken_ops_are_refused():
 def named_rows():
     """A program for each op that is a row of a table, with strides and dilations that all differ."""
     for cls in WINDOWED:
-        ranks, count = [len(dims) for dims in cls._layout.dims.split()], len(cls._layout.spatial)
+        ranks, count = [len(dims) for dims in cls.layout.dims.split()], len(cls.layout.spatial)
         steps = [f"dense<{primes[:count]}> : tensor<{count}xi64>" for primes in ([2, 3, 5], [7, 11, 13])]
         attributes = f"{{strides = {steps[0]}, dilations = {steps[1]}}}" * ("strides" in cls.declared_fields)
         ranks[2:2] = [None, None] * cls.name.endswith("_q")

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from numpy.lib.stride_tricks import sliding_window_view
 
 from shapedtypes import parse_type
+from shapedtypes.dialects.linalg import ConvolutionOp
 from shapedtypes.dialects.linalg.bodies import ARITY
-from shapedtypes.dialects.linalg.windows import named_convolutions
 from shapedtypes.interpreter import BudgetError, UndefinedBehaviorError, run
 from shapedtypes.interpreter.linalg import structured
 from shapedtypes.strategies import convolution_programs
@@ -56,11 +56,11 @@ def body(arguments, text, element="i32"):
 
 def test_convolutions_and_pools_compute_what_mlir_does():
     cases = []
-    for cls in named_convolutions():
-        count = len(cls._layout.spatial)
+    for cls in ConvolutionOp.named_kinds():
+        count = len(cls.layout.spatial)
         steps = f"{{strides = dense<{[1, 1, 2][-count:]}> : tensor<{count}xi64>, dilations = dense<{[1, 2, 1][-count:]}> : tensor<{count}xi64>}}"
         sizes = [{"d": 3, "h": 4, "w": 5}, {}, {"d": 1}]
-        shapes = " ".join("x".join(str(s.get(letter, 1 if letter == "n" else 2)) for letter in dims) for s, dims in zip(sizes, cls._layout.dims.split(), strict=True))  # fmt: skip
+        shapes = " ".join("x".join(str(s.get(letter, 1 if letter == "n" else 2)) for letter in dims) for s, dims in zip(sizes, cls.layout.dims.split(), strict=True))  # fmt: skip
         types = tensors(shapes, "i8", "i8", "i32")
         types[2:2] = ["i32", "i32"] * cls.name.endswith("_q")
         cases.append((f"{cls.name} {steps * ('strides' in cls.declared_fields)}", types, ""))

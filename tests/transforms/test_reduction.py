@@ -187,7 +187,7 @@ def test_a_fill_that_two_convolutions_share_is_not_made_twice():
                 "2x3",
                 "2x1",
             ),
-            "its init would not have a dim for each loop",
+            "no named op",
         ),
         (generic("i", ["i, 0", "i"], "tensor<4x1xi32, [1]>", "4"), "the encoding [1] does not say"),
     ],

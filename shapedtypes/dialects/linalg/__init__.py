@@ -101,12 +101,13 @@ from .pools import (
 )
 from .shuffles import BroadcastOp, TransposeOp
 from .softmax import SoftmaxOp
-from .structured import IndexOp, StructuredOp, YieldOp
+from .structured import AnyRankOp, IndexOp, StructuredOp, YieldOp
 from .windows import ConvolutionOp
 
 __all__ = [
     "AbsOp",
     "AddOp",
+    "AnyRankOp",
     "BatchMatmulOp",
     "BatchMatvecOp",
     "BatchMmt4DOp",

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from ...ir import COMMUTATIVE, Block, IRError, Operation, Region, Value, verify
+from ...ir import Block, IRError, Operation, Region, Value, verify
 from ...ir.blocks import share
 from ...ir.registry import lookup_op
 from ...ir.schema import spell_types
@@ -166,14 +166,12 @@ def implied_body(recipe: Recipe, elements: tuple[Type, ...]) -> Region | str:
     return share(Region(block))
 
 
-def outline(body: Region, *, commute: bool = False) -> list[Hashable]:
-    """Something that is equal for two bodies that are the same op for op; with `commute`, up to `a + b == b + a`."""
+def outline(body: Region) -> list[Hashable]:
+    """Something that is equal for two bodies that are the same op for op."""
     numbers = {value: position for position, value in enumerate(body.block.arguments)}
     lines: list[Hashable] = [len(body.blocks), body.block.argument_types]
     for op in body.block:
         used = [numbers.get(value, -1) for value in op.operands]
-        if commute and COMMUTATIVE in op.traits:
-            used.sort()
         numbers.update({value: len(numbers) + value.index for value in op.results})
         details = frozenset(op.properties.items()), frozenset(op.attributes.items()), op.regions, op.successors
         lines.append((op.name, tuple(used), tuple(op.result_types), details))

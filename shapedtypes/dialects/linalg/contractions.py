@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from typing import ClassVar
 
 from ...ir import Operation, Value, attribute, operand
@@ -13,7 +14,7 @@ from ...types.interning import Type
 from ...types.maps import AffineMap
 from .bodies import MULTIPLY_ADD, QUANTIZED
 from .named import CAST, NamedOp, parse_maps, print_maps
-from .structured import MAPS, TENSOR_OR_BUFFER, iterator_types
+from .structured import MAPS, TENSOR_OR_BUFFER, Indexings, Maps, iterator_types
 
 _PRODUCTS = {  # for each way to multiply, the way to add
     "arith.mulf": "arith.addf",
@@ -30,6 +31,11 @@ def _maps(equation: str) -> tuple[AffineMap, ...]:
     return tuple([AffineMap.projection(len(loops), map(loops.index, dims.strip())) for dims in operands.split(",")])
 
 
+def _transposed(indexing: AffineMap) -> AffineMap:
+    *batch, rows, columns = indexing.results
+    return AffineMap(indexing.num_dims, 0, [*batch, columns, rows])
+
+
 class _ProductOp(NamedOp):
     lhs: Value = operand()
     rhs: Value = operand()
@@ -38,6 +44,10 @@ class _ProductOp(NamedOp):
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
         return _maps(self._equation)
+
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        yield {}, _maps(cls._equation)
 
 
 class ContractionOp(_ProductOp):
@@ -149,6 +159,13 @@ class ContractOp(_MappedOp, name="linalg.contract"):
 
     indexing_maps: Sequence[AffineMap] = attribute(MAPS)
 
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        if len(maps) == 3 and all(indexing.is_projected_permutation for indexing in maps):
+            lhs, rhs, init = [set(indexing.positions) for indexing in maps]
+            if lhs ^ rhs <= init and not lhs & rhs <= init:
+                yield {"indexing_maps": maps}, maps
+
     def _verify_maps(self, *positions: tuple[int | None, ...]) -> None:
         lhs, rhs, init = map(set, positions)
         if alone := (lhs ^ rhs) - init:
@@ -166,6 +183,13 @@ class _MatmulLike(_MappedOp):
     @property
     def iterator_types(self) -> Sequence[str]:
         return iterator_types(_maps(self._equation)[-1])
+
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        """Either input may be transposed. One that is broadcast is better stated as a contraction of its own."""
+        *inputs, init = _maps(cls._equation)
+        for lhs, rhs in product(*[(indexing, _transposed(indexing)) for indexing in inputs]):
+            yield {"indexing_maps": (lhs, rhs, init)}, (lhs, rhs, init)
 
     def _verify_maps(self, *positions: tuple[int | None, ...]) -> None:
         letters = dict[int | None, str](enumerate(self._equation.partition(":")[0]))

@@ -4,120 +4,120 @@ from .windows import Layout, Plain, Quantized2D, Quantized3D, Strided1D, Strided
 
 
 class Conv1DOp(Plain, name="linalg.conv_1d"):
-    _layout = Layout("w w w", loops="wW")
+    layout = Layout("w w w", loops="wW")
 
 
 class Conv1DNcwFcwOp(Strided1D, name="linalg.conv_1d_ncw_fcw"):
-    _layout = Layout("ncw fcw nfw", loops="nfwcW")
+    layout = Layout("ncw fcw nfw", loops="nfwcW")
 
 
 class Conv1DNwcWcfOp(Strided1D, name="linalg.conv_1d_nwc_wcf"):
-    _layout = Layout("nwc wcf nwf", loops="nwfWc")
+    layout = Layout("nwc wcf nwf", loops="nwfWc")
 
 
 class Conv2DOp(Plain, name="linalg.conv_2d"):
-    _layout = Layout("hw hw hw", loops="hwHW")
+    layout = Layout("hw hw hw", loops="hwHW")
 
 
 class Conv2DNchwFchwOp(Strided2D, name="linalg.conv_2d_nchw_fchw"):
-    _layout = Layout("nchw fchw nfhw", loops="nfhwcHW")
+    layout = Layout("nchw fchw nfhw", loops="nfhwcHW")
 
 
 class Conv2DNchwFchwQOp(Quantized2D, name="linalg.conv_2d_nchw_fchw_q"):
-    _layout = Layout("nchw fchw nfhw", loops="nfhwcHW")
+    layout = Layout("nchw fchw nfhw", loops="nfhwcHW")
 
 
 class Conv2DNgchwFgchwOp(Strided2D, name="linalg.conv_2d_ngchw_fgchw"):
-    _layout = Layout("ngchw fgchw ngfhw", loops="ngfhwcHW")
+    layout = Layout("ngchw fgchw ngfhw", loops="ngfhwcHW")
 
 
 class Conv2DNgchwGfchwOp(Strided2D, name="linalg.conv_2d_ngchw_gfchw"):
-    _layout = Layout("ngchw gfchw ngfhw", loops="ngfhwcHW")
+    layout = Layout("ngchw gfchw ngfhw", loops="ngfhwcHW")
 
 
 class Conv2DNgchwGfchwQOp(Quantized2D, name="linalg.conv_2d_ngchw_gfchw_q"):
-    _layout = Layout("ngchw gfchw ngfhw", loops="ngfhwcHW")
+    layout = Layout("ngchw gfchw ngfhw", loops="ngfhwcHW")
 
 
 class Conv2DNhwcFhwcOp(Strided2D, name="linalg.conv_2d_nhwc_fhwc"):
-    _layout = Layout("nhwc fhwc nhwf", loops="nhwfHWc")
+    layout = Layout("nhwc fhwc nhwf", loops="nhwfHWc")
 
 
 class Conv2DNhwcFhwcQOp(Quantized2D, name="linalg.conv_2d_nhwc_fhwc_q"):
-    _layout = Layout("nhwc fhwc nhwf", loops="nhwfHWc")
+    layout = Layout("nhwc fhwc nhwf", loops="nhwfHWc")
 
 
 class Conv2DNhwcHwcfOp(Strided2D, name="linalg.conv_2d_nhwc_hwcf"):
-    _layout = Layout("nhwc hwcf nhwf", loops="nhwfHWc")
+    layout = Layout("nhwc hwcf nhwf", loops="nhwfHWc")
 
 
 class Conv2DNhwcHwcfQOp(Quantized2D, name="linalg.conv_2d_nhwc_hwcf_q"):
-    _layout = Layout("nhwc hwcf nhwf", loops="nhwfHWc")
+    layout = Layout("nhwc hwcf nhwf", loops="nhwfHWc")
 
 
 class Conv2DNhwgcGfhwcOp(Strided2D, name="linalg.conv_2d_nhwgc_gfhwc"):
-    _layout = Layout("nhwgc gfhwc nhwgf", loops="nhwgfHWc")
+    layout = Layout("nhwgc gfhwc nhwgf", loops="nhwgfHWc")
 
 
 class Conv2DNhwgcGfhwcQOp(Quantized2D, name="linalg.conv_2d_nhwgc_gfhwc_q"):
-    _layout = Layout("nhwgc gfhwc nhwgf", loops="nhwgfHWc")
+    layout = Layout("nhwgc gfhwc nhwgf", loops="nhwgfHWc")
 
 
 class Conv3DOp(Plain, name="linalg.conv_3d"):
-    _layout = Layout("dhw dhw dhw", loops="dhwDHW")
+    layout = Layout("dhw dhw dhw", loops="dhwDHW")
 
 
 class Conv3DNcdhwFcdhwOp(Strided3D, name="linalg.conv_3d_ncdhw_fcdhw"):
-    _layout = Layout("ncdhw fcdhw nfdhw", loops="nfdhwcDHW")
+    layout = Layout("ncdhw fcdhw nfdhw", loops="nfdhwcDHW")
 
 
 class Conv3DNdhwcDhwcfOp(Strided3D, name="linalg.conv_3d_ndhwc_dhwcf"):
-    _layout = Layout("ndhwc dhwcf ndhwf", loops="ndhwfDHWc")
+    layout = Layout("ndhwc dhwcf ndhwf", loops="ndhwfDHWc")
 
 
 class Conv3DNdhwcDhwcfQOp(Quantized3D, name="linalg.conv_3d_ndhwc_dhwcf_q"):
-    _layout = Layout("ndhwc dhwcf ndhwf", loops="ndhwfDHWc")
+    layout = Layout("ndhwc dhwcf ndhwf", loops="ndhwfDHWc")
 
 
 class DepthwiseConv1DNcwCwOp(Strided1D, name="linalg.depthwise_conv_1d_ncw_cw"):
-    _layout = Layout("ncw cw ncw", loops="nwcW")
+    layout = Layout("ncw cw ncw", loops="nwcW")
 
 
 class DepthwiseConv1DNwcWcOp(Strided1D, name="linalg.depthwise_conv_1d_nwc_wc"):
-    _layout = Layout("nwc wc nwc", loops="nwcW")
+    layout = Layout("nwc wc nwc", loops="nwcW")
 
 
 class DepthwiseConv1DNwcWcmOp(Strided1D, name="linalg.depthwise_conv_1d_nwc_wcm"):
-    _layout = Layout("nwc wcm nwcm", loops="nwcmW")
+    layout = Layout("nwc wcm nwcm", loops="nwcmW")
 
 
 class DepthwiseConv2DNchwChwOp(Strided2D, name="linalg.depthwise_conv_2d_nchw_chw"):
-    _layout = Layout("nchw chw nchw", loops="nhwcHW")
+    layout = Layout("nchw chw nchw", loops="nhwcHW")
 
 
 class DepthwiseConv2DNhwcHwcOp(Strided2D, name="linalg.depthwise_conv_2d_nhwc_hwc"):
-    _layout = Layout("nhwc hwc nhwc", loops="nhwcHW")
+    layout = Layout("nhwc hwc nhwc", loops="nhwcHW")
 
 
 class DepthwiseConv2DNhwcHwcQOp(Quantized2D, name="linalg.depthwise_conv_2d_nhwc_hwc_q"):
-    _layout = Layout("nhwc hwc nhwc", loops="nhwcHW")
+    layout = Layout("nhwc hwc nhwc", loops="nhwcHW")
 
 
 class DepthwiseConv2DNhwcHwcmOp(Strided2D, name="linalg.depthwise_conv_2d_nhwc_hwcm"):
-    _layout = Layout("nhwc hwcm nhwcm", loops="nhwcmHW")
+    layout = Layout("nhwc hwcm nhwcm", loops="nhwcmHW")
 
 
 class DepthwiseConv2DNhwcHwcmQOp(Quantized2D, name="linalg.depthwise_conv_2d_nhwc_hwcm_q"):
-    _layout = Layout("nhwc hwcm nhwcm", loops="nhwcmHW")
+    layout = Layout("nhwc hwcm nhwcm", loops="nhwcmHW")
 
 
 class DepthwiseConv3DNcdhwCdhwOp(Strided3D, name="linalg.depthwise_conv_3d_ncdhw_cdhw"):
-    _layout = Layout("ncdhw cdhw ncdhw", loops="ndhwDHWc")
+    layout = Layout("ncdhw cdhw ncdhw", loops="ndhwDHWc")
 
 
 class DepthwiseConv3DNdhwcDhwcOp(Strided3D, name="linalg.depthwise_conv_3d_ndhwc_dhwc"):
-    _layout = Layout("ndhwc dhwc ndhwc", loops="ndhwDHWc")
+    layout = Layout("ndhwc dhwc ndhwc", loops="ndhwDHWc")
 
 
 class DepthwiseConv3DNdhwcDhwcmOp(Strided3D, name="linalg.depthwise_conv_3d_ndhwc_dhwcm"):
-    _layout = Layout("ndhwc dhwcm ndhwcm", loops="ndhwmDHWc")
+    layout = Layout("ndhwc dhwcm ndhwcm", loops="ndhwmDHWc")

@@ -15,7 +15,7 @@ from . import bodies
 from .bodies import Recipe
 from .loops import INDEXED, element_of, shape_of
 from .named import CAST, NamedOp, parse_maps, print_maps
-from .structured import MAPS, TENSOR_OR_BUFFER
+from .structured import MAPS, TENSOR_OR_BUFFER, AnyRankOp, Indexings, Maps
 
 _KIND = Enum("linalg.elementwise_kind", bodies.ARITY)
 
@@ -26,10 +26,15 @@ def identity_maps(*ranks: int) -> tuple[AffineMap, ...]:
     return tuple([AffineMap.projection(ranks[-1], range(ranks[-1] if rank else 0)) for rank in ranks])
 
 
-class _PointwiseOp(NamedOp):
+class _PointwiseOp(NamedOp, AnyRankOp):
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
         return identity_maps(*[len(shape_of(value.type)) for value in self._operands])
+
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        if len(maps) == sum(field.kind == "operand" for field in cls.declared_fields.values()):
+            yield {}, identity_maps(*[len(indexing.results) for indexing in maps])
 
 
 class FillOp(_PointwiseOp, name="linalg.fill"):
@@ -84,7 +89,7 @@ class SelectOp(_PointwiseOp, name="linalg.select"):
     _recipe = Recipe(bodies.elementwise, "select")
 
 
-class ElementwiseOp(NamedOp, name="linalg.elementwise"):
+class ElementwiseOp(NamedOp, AnyRankOp, name="linalg.elementwise"):
     """The function that `kind` names, such as `"exp"` or `"max_signed"`, of inputs that are read through maps."""
 
     kind: str = attribute(_KIND)
@@ -96,6 +101,11 @@ class ElementwiseOp(NamedOp, name="linalg.elementwise"):
     @property
     def iterator_types(self) -> Sequence[str]:
         return ("parallel",) * len(shape_of(self.init.type))
+
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        if maps[-1].is_permutation and all(indexing.is_projected_permutation for indexing in maps):
+            yield {"indexing_maps": maps}, maps
 
     @classmethod
     def _recipe_for(cls, properties: Mapping[str, Attribute]) -> Recipe:

@@ -1,11 +1,12 @@
-"""The loops of a structured op: their sizes, and whether the operands fit them."""
+"""The loops of a structured op: their sizes, the windows that they slide, and whether the operands fit them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from typing import NamedTuple
 
-from ...types.affine import AffineDim
+from ...ir.caching import remembered
+from ...types.affine import AffineDim, AffineExpr
 from ...types.dims import DYNAMIC, Dim
 from ...types.interning import Type
 from ...types.maps import AffineMap
@@ -33,7 +34,7 @@ def loop_sources(maps: Sequence[AffineMap]) -> dict[int, list[tuple[int, int]]]:
     return sources
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def loop_sizes(maps: tuple[AffineMap, ...], types: tuple[Type, ...]) -> tuple[Dim, ...]:
     sizes = []
     for _, places in sorted(loop_sources(maps).items()):
@@ -42,7 +43,7 @@ def loop_sizes(maps: tuple[AffineMap, ...], types: tuple[Type, ...]) -> tuple[Di
     return tuple(sizes)
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def misfit(maps: tuple[AffineMap, ...], loops: int, types: tuple[Type, ...]) -> str | None:
     """What is wrong with visiting operands of these types through these maps, if anything."""
     if len(maps) != len(types):
@@ -79,3 +80,28 @@ def _out_of_bounds(maps: Sequence[AffineMap], sizes: Sequence[int], types: Seque
             if low < 0 or high >= size:
                 return f"reaches index {low if low < 0 else high} in {place} with {expr}, but its size is {size}"
     return None
+
+
+class SpatialDim(NamedTuple):
+    """The two loops of an index `output * stride + window * dilation`."""
+
+    output: int
+    window: int
+
+
+@remembered
+def spatial_dims(maps: tuple[AffineMap, ...], iterators: tuple[str, ...], inputs: int) -> tuple[SpatialDim, ...]:
+    """The pairs of loops that index only together or alone, and of which just the first indexes each init, once."""
+    indices = [expr for indexing in maps for expr in indexing.results]
+    found = [dim for expr in indices if (dim := _slides(expr, iterators))]
+    return tuple(
+        dim
+        for dim in dict.fromkeys(found)
+        if all(expr.dims <= set(dim) and expr.linear_terms() for expr in indices if expr.dims & set(dim))
+        and all([e for e in init.results if e.dims & set(dim)] == [AffineDim(dim.output)] for init in maps[inputs:])
+    )
+
+
+def _slides(expr: AffineExpr, iterators: Sequence[str]) -> SpatialDim | None:
+    loops = sorted(expr.dims, key=iterators.__getitem__)
+    return SpatialDim(*loops) if [iterators[loop] for loop in loops] == ["parallel", "reduction"] else None

@@ -43,10 +43,9 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
 
     @property
     def body(self) -> Region:
-        body = self._regions[0] if self._regions else self._body_for(self._operands, self._properties)
+        body = self._regions[0] if self._regions else self.body_for(_elements(self._operands), self._properties)
         if isinstance(body, str):
-            elements = [element_of(found) for found in self.operand_types]
-            raise self.error(f"cannot work on elements {spell_types(elements)}: {body}")
+            raise self.error(f"cannot work on elements {spell_types(_elements(self._operands))}: {body}")
         return body
 
     @classmethod
@@ -54,13 +53,14 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
         return cls._recipe._replace(cast="cast_unsigned") if properties.get("cast") is _UNSIGNED else cls._recipe
 
     @classmethod
-    def _body_for(cls, operands: Sequence[Value], properties: Mapping[str, Attribute]) -> Region | str:
-        return implied_body(cls._recipe_for(properties), tuple([element_of(value.type) for value in operands]))
+    def body_for(cls, elements: tuple[Type, ...], properties: Mapping[str, Attribute]) -> Region | str:
+        """The body of an op of this class with these element types and properties, or why there is none."""
+        return implied_body(cls._recipe_for(properties), elements)
 
     def _verify_body(self, elements: tuple[Type, ...]) -> None:
         if len(self._regions) > 1:
             raise self.error(f"can state one body, not {len(self._regions)}")
-        if self._regions or isinstance(implied_body(self._recipe_for(self._properties), elements), str):
+        if self._regions or isinstance(self.body_for(elements, self._properties), str):
             super()._verify_body(elements)
 
     @classmethod
@@ -98,7 +98,7 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
         segments = {SEGMENTS: _segments(len(self._operands))} if self._shows_segments else {}
         if self._regions:
             return segments, ()
-        body = self._body_for(self._operands, self._properties)
+        body = self.body_for(_elements(self._operands), self._properties)
         shown = Region() if isinstance(body, str) else clone_region(body)
         shown._op = self  # so that its values are numbered after those around it
         return segments, (shown,)
@@ -121,9 +121,13 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
         properties: dict[str, Attribute] = {}
         schema_of(cls).take_properties(attributes | inherent, properties)
         schema_of(cls).sizes("operand", len(operands))
-        body = cls._body_for(operands, properties)
+        body = cls.body_for(_elements(operands), properties)
         if isinstance(body, Region) and not regions[0].is_empty and outline(regions[0]) == outline(body):
             regions.clear()
+
+
+def _elements(operands: Sequence[Value]) -> tuple[Type, ...]:
+    return tuple([element_of(value.type) for value in operands])
 
 
 def parse_maps(p: Parser, draft: Draft) -> None:

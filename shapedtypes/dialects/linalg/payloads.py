@@ -18,12 +18,12 @@ from ..arith import FASTMATH
 from .elementwise import identity_maps
 from .generic import add_attributes, parse_dims
 from .loops import element_of, shape_of
-from .structured import TENSOR_OR_BUFFER, StructuredOp, YieldOp, parse_group, print_groups
+from .structured import TENSOR_OR_BUFFER, AnyRankOp, Indexings, Maps, YieldOp, parse_group, print_groups
 
 _NO_FASTMATH = "fastmath", FASTMATH.encode("none")
 
 
-class _PayloadOp(StructuredOp):
+class _PayloadOp(AnyRankOp):
     """A body of one op may be written as `{ arith.addf }` in front of the operands."""
 
     @staticmethod
@@ -111,6 +111,10 @@ class MapOp(_PayloadOp, name="linalg.map"):
     def indexing_maps(self) -> Sequence[AffineMap]:
         return identity_maps(*[len(shape_of(self.init.type))] * len(self._operands))
 
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        yield {}, identity_maps(*[len(maps[-1].results)] * len(maps))
+
     @staticmethod
     def _payload_operands(arguments: Sequence[Value]) -> tuple[Value, ...]:
         return tuple(arguments[:-1])
@@ -130,6 +134,11 @@ class MapOp(_PayloadOp, name="linalg.map"):
         return ("mapped",)
 
 
+def _reducing_maps(rank: int, dimensions: Sequence[int], count: int) -> Maps:
+    (read,) = identity_maps(rank)
+    return (read,) * count + (read.drop_results(dimensions),) * count
+
+
 class ReduceOp(_PayloadOp, name="linalg.reduce"):
     """Combines the elements along `dimensions` of each input into its init, which lacks those dims."""
 
@@ -141,9 +150,12 @@ class ReduceOp(_PayloadOp, name="linalg.reduce"):
 
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
-        (read,) = identity_maps(len(shape_of(self._operands[0].type)))
-        count = len(self._operands) // 2
-        return (read,) * count + (read.drop_results(self.dimensions),) * count
+        return _reducing_maps(len(shape_of(self._operands[0].type)), self.dimensions, len(self._operands) // 2)
+
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        summed = [loop for loop in range(maps[-1].num_dims) if loop not in maps[-1].positions]
+        yield {"dimensions": summed}, _reducing_maps(maps[-1].num_dims, summed, len(maps) // 2)
 
     @staticmethod
     def _payload_operands(arguments: Sequence[Value]) -> tuple[Value, ...]:

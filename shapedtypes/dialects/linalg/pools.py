@@ -17,68 +17,68 @@ _MIN_UNSIGNED = Recipe(pool, "min_unsigned", "cast_unsigned")
 
 
 class PoolingNcwMaxOp(Strided1D, name="linalg.pooling_ncw_max"):
-    _layout, _recipe = _NCW, _MAX
+    layout, _recipe = _NCW, _MAX
 
 
 class PoolingNcwSumOp(Strided1D, name="linalg.pooling_ncw_sum"):
-    _layout, _recipe = _NCW, _SUM
+    layout, _recipe = _NCW, _SUM
 
 
 class PoolingNwcMaxOp(Strided1D, name="linalg.pooling_nwc_max"):
-    _layout, _recipe = _NWC, _MAX
+    layout, _recipe = _NWC, _MAX
 
 
 class PoolingNwcMaxUnsignedOp(Strided1D, name="linalg.pooling_nwc_max_unsigned"):
-    _layout, _recipe = _NWC, _MAX_UNSIGNED
+    layout, _recipe = _NWC, _MAX_UNSIGNED
 
 
 class PoolingNwcMinOp(Strided1D, name="linalg.pooling_nwc_min"):
-    _layout, _recipe = _NWC, _MIN
+    layout, _recipe = _NWC, _MIN
 
 
 class PoolingNwcMinUnsignedOp(Strided1D, name="linalg.pooling_nwc_min_unsigned"):
-    _layout, _recipe = _NWC, _MIN_UNSIGNED
+    layout, _recipe = _NWC, _MIN_UNSIGNED
 
 
 class PoolingNwcSumOp(Strided1D, name="linalg.pooling_nwc_sum"):
-    _layout, _recipe = _NWC, _SUM
+    layout, _recipe = _NWC, _SUM
 
 
 class PoolingNchwMaxOp(Strided2D, name="linalg.pooling_nchw_max"):
-    _layout, _recipe = _NCHW, _MAX
+    layout, _recipe = _NCHW, _MAX
 
 
 class PoolingNchwSumOp(Strided2D, name="linalg.pooling_nchw_sum"):
-    _layout, _recipe = _NCHW, _SUM
+    layout, _recipe = _NCHW, _SUM
 
 
 class PoolingNhwcMaxOp(Strided2D, name="linalg.pooling_nhwc_max"):
-    _layout, _recipe = _NHWC, _MAX
+    layout, _recipe = _NHWC, _MAX
 
 
 class PoolingNhwcMaxUnsignedOp(Strided2D, name="linalg.pooling_nhwc_max_unsigned"):
-    _layout, _recipe = _NHWC, _MAX_UNSIGNED
+    layout, _recipe = _NHWC, _MAX_UNSIGNED
 
 
 class PoolingNhwcMinOp(Strided2D, name="linalg.pooling_nhwc_min"):
-    _layout, _recipe = _NHWC, _MIN
+    layout, _recipe = _NHWC, _MIN
 
 
 class PoolingNhwcMinUnsignedOp(Strided2D, name="linalg.pooling_nhwc_min_unsigned"):
-    _layout, _recipe = _NHWC, _MIN_UNSIGNED
+    layout, _recipe = _NHWC, _MIN_UNSIGNED
 
 
 class PoolingNhwcSumOp(Strided2D, name="linalg.pooling_nhwc_sum"):
-    _layout, _recipe = _NHWC, _SUM
+    layout, _recipe = _NHWC, _SUM
 
 
 class PoolingNdhwcMaxOp(Strided3D, name="linalg.pooling_ndhwc_max"):
-    _layout, _recipe = _NDHWC, _MAX
+    layout, _recipe = _NDHWC, _MAX
 
 
 class PoolingNdhwcMinOp(Strided3D, name="linalg.pooling_ndhwc_min"):
-    _layout, _recipe = _NDHWC, _MIN
+    layout, _recipe = _NDHWC, _MIN
 
 
 class PoolingNdhwcSumOp(Strided3D, name="linalg.pooling_ndhwc_sum"):
-    _layout, _recipe = _NDHWC, _SUM
+    layout, _recipe = _NDHWC, _SUM

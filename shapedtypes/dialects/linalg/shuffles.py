@@ -15,7 +15,7 @@ from .bodies import Recipe, forward
 from .generic import parse_dims
 from .loops import shape_of
 from .named import NamedOp
-from .structured import TENSOR_OR_BUFFER, print_groups
+from .structured import TENSOR_OR_BUFFER, AnyRankOp, Indexings, Maps, print_groups
 
 
 @lru_cache(maxsize=256)
@@ -23,7 +23,7 @@ def _maps(rank: int, read: tuple[int, ...]) -> tuple[AffineMap, AffineMap]:
     return AffineMap.projection(rank, read), AffineMap.identity(rank)
 
 
-class _ShuffleOp(NamedOp):
+class _ShuffleOp(NamedOp, AnyRankOp):
     input: Value = operand(TENSOR_OR_BUFFER)
     init: Value = operand(TENSOR_OR_BUFFER)
     _recipe, _shows_segments = Recipe(forward), False
@@ -67,6 +67,13 @@ class TransposeOp(_ShuffleOp, name="linalg.transpose"):
     permutation: Sequence[int] = attribute(I64_ARRAY)
     _key = "permutation"
 
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        """MLIR's verifier crashes on a transpose of rank 0."""
+        if len(maps) == 2 and maps[0].results and all(indexing.is_permutation for indexing in maps):
+            read, written = (indexing.positions for indexing in maps)
+            yield {"permutation": [read.index(loop) for loop in written]}, maps
+
     def _places(self) -> tuple[int, ...]:
         order = self.permutation
         return tuple(map(order.index, range(len(order))))
@@ -85,6 +92,12 @@ class BroadcastOp(_ShuffleOp, name="linalg.broadcast"):
 
     dimensions: Sequence[int] = attribute(I64_ARRAY)
     _key = "dimensions"
+
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        read, written = maps[0].positions, maps[-1].positions
+        kept = tuple([dim for dim, loop in enumerate(written) if loop in read])
+        yield {"dimensions": [dim for dim in range(len(written)) if dim not in kept]}, _maps(len(written), kept)
 
     def _places(self) -> tuple[int, ...]:
         added = self.dimensions

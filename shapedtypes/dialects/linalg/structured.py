@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self, TypeAlias
 
 from ...ir import (
     PURE,
@@ -22,6 +22,7 @@ from ...ir import (
     result,
     results,
 )
+from ...ir.registry import lookup_op
 from ...ir.schema import spell_types
 from ...syntax import Parser, Printer
 from ...syntax.codecs import AFFINE_MAP, Integer, ListOf
@@ -41,6 +42,8 @@ if TYPE_CHECKING:
 else:
     GenericOp = on_demand("shapedtypes.dialects.linalg:GenericOp")
 
+Maps: TypeAlias = tuple[AffineMap, ...]
+Indexings: TypeAlias = Iterator[tuple[Mapping[str, object], Maps]]
 MAPS = ListOf(AFFINE_MAP)
 TENSOR_OR_BUFFER = Constraint("a ranked tensor or memref", lambda found: isinstance(found, INDEXED))
 
@@ -89,6 +92,30 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
         return loops.loop_sizes(tuple(self.indexing_maps), tuple(self.operand_types))
 
     @property
+    def spatial_dims(self) -> tuple[loops.SpatialDim, ...]:
+        """The dims that it slides a window along, outermost first. Only a convolution or pool has any."""
+        return loops.spatial_dims(tuple(self.indexing_maps), tuple(self.iterator_types), len(self.inputs))
+
+    @classmethod
+    def named_kinds(cls) -> list[type[Self]]:
+        """This class and those derived from it, as far as they are declared under a name, in their order."""
+        own = [cls] if "name" in vars(cls) and lookup_op(cls.name) is cls else []
+        return [*own, *dict.fromkeys(kind for derived in cls.__subclasses__() for kind in derived.named_kinds())]
+
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        """The fields that might give an op of this class these maps, each with the maps that they do give it."""
+        return iter(())
+
+    @classmethod
+    def operand_fields(cls, inputs: Sequence[Value], inits: Sequence[Value]) -> dict[str, Value | Sequence[Value]]:
+        """These operands as the constructor takes them."""
+        *firsts, last = [field for field in cls.declared_fields.values() if field.kind == "operand"]
+        given: Sequence[Value | Sequence[Value]] = [inputs] if firsts[0].arity == "many" else inputs
+        fields = {field.name: value for field, value in zip(firsts, given, strict=True)}
+        return fields | {last.name: inits if last.arity == "many" else inits[0]}
+
+    @property
     def calls_library(self) -> bool:
         """Whether it names a function that does its work, for which it must keep its operands' types."""
         return "library_call" in self._properties or "library_call" in self._attributes
@@ -133,6 +160,10 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
         last = block.terminator
         if (given := last.operand_types) != (wanted := elements[len(elements) - len(self.inits) :]):
             raise last.error(f"gives {spell_types(given)}, but the inits of '{self.name}' hold {spell_types(wanted)}")
+
+
+class AnyRankOp(StructuredOp):
+    """A structured op that means the same at any rank, as a copy or a transpose does. Its `indexings` say how."""
 
 
 @lru_cache(maxsize=256)

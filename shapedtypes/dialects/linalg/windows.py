@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import ClassVar, NamedTuple
 
 from ...ir import Value, attribute, operand
-from ...ir.registry import OPS
 from ...syntax.codecs import TextCodec
 from ...types.affine import AffineDim, AffineExpr
 from ...types.dense import DenseElementsAttr
@@ -17,7 +16,7 @@ from ...types.scalars import i64
 from ...types.shaped import RankedTensorType
 from .bodies import MULTIPLY_ADD, QUANTIZED
 from .named import NamedOp
-from .structured import TENSOR_OR_BUFFER
+from .structured import TENSOR_OR_BUFFER, Indexings, Maps
 
 
 class Layout(NamedTuple):
@@ -82,20 +81,34 @@ class ConvolutionOp(NamedOp):
 
     image: Value = operand()
     kernel: Value = operand()
-    _layout: ClassVar[Layout]
+    layout: ClassVar[Layout]
     _recipe = MULTIPLY_ADD
 
     @property
     def strides(self) -> Sequence[int]:
-        return (1,) * len(self._layout.spatial)
+        return (1,) * len(self.layout.spatial)
 
     @property
     def dilations(self) -> Sequence[int]:
-        return (1,) * len(self._layout.spatial)
+        return (1,) * len(self.layout.spatial)
 
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
-        return window_maps(self._layout, tuple(self.strides), tuple(self.dilations), len(self._operands) - 3)
+        return window_maps(self.layout, tuple(self.strides), tuple(self.dilations), len(self._operands) - 3)
+
+    @classmethod
+    def indexings(cls, maps: Maps) -> Indexings:
+        """Strides and dilations are read off the indices of the image."""
+        layout, scalars = cls.layout, 2 * ("image_zero_point" in cls.declared_fields)
+        image, kernel, init = layout.dims.split()
+        if [len(indexing.results) for indexing in maps] != [len(image), len(kernel), *[0] * scalars, len(init)]:
+            return
+        steps: dict[str, tuple[int, ...]] = {}
+        for name, dims, indexing in ("strides", init, maps[-1]), ("dilations", kernel, maps[1]):
+            places = [(maps[0].results[image.index(at)], indexing.positions[dims.index(at)]) for at in layout.spatial]
+            steps[name] = tuple([_factor(index, loop) if name in cls.declared_fields else 1 for index, loop in places])
+        own = window_maps(layout, steps["strides"], steps["dilations"], scalars)
+        yield steps if "strides" in cls.declared_fields else {}, own
 
     def verify(self) -> None:
         if 0 in self.strides or 0 in self.dilations:
@@ -103,10 +116,10 @@ class ConvolutionOp(NamedOp):
         super().verify()
 
 
-def named_convolutions() -> list[type[ConvolutionOp]]:
-    """Each convolution and pooling op of the dialect, by name."""
-    found = [cls for name, cls in sorted(OPS.items()) if name.startswith("linalg.")]
-    return [cls for cls in found if issubclass(cls, ConvolutionOp)]
+def _factor(index: AffineExpr, loop: int | None) -> int:
+    """How far a step of the loop moves the index. If it does not, any answer gives other maps."""
+    terms = index.linear_terms()
+    return terms[0].get(loop, 1) if terms and loop is not None else 1
 
 
 class Plain(ConvolutionOp):

@@ -9,7 +9,7 @@ from ...dialects._casts import uncast
 from ...dialects._storage import are_stored_alike, encoding_of
 from ...ir import Value, VerificationError
 from ...ir.assembly import schema_of
-from ...rewrite import NoMatch, Replacement, Rewriter, pattern
+from ...rewrite import NoMatch, Replacement, Rewriter, add_folded, pattern
 from ...types.dense import DenseElementsAttr
 from ...types.maps import AffineMap
 from .._simplifying import cast_to
@@ -122,8 +122,7 @@ def fill_only_view(op: _View, b: Rewriter) -> Replacement:
     if encoding_of(op.source) is not encoding_of(op.result):
         return NoMatch("it changes the encoding of the fill")
     b.merges(fill)
-    init = b.add(op.replace(source=fill.init)).result
-    return fill.replace(init=init, location=None)
+    return fill.replace(init=add_folded(b, op.replace(source=fill.init)), location=None)
 
 
 @pattern

@@ -1,7 +1,6 @@
 """The passes that lower the rank of linalg ops, and their patterns."""
 
 from ...dialects.linalg import ConvolutionOp
-from ...rewrite import Pattern
 from .carrying import narrow_carried_tensors, narrow_element_read, narrow_tensor_arithmetic
 from .contractions import RANK_REDUCE_CONTRACTIONS_PATTERNS, linalg_rank_reduce_contractions
 from .downscale import (
@@ -11,15 +10,15 @@ from .downscale import (
     downscale_conv_to_named,
     linalg_downscale_conv,
 )
-from .extents import FOLD_UNIT_EXTENT_DIMS_PATTERNS, linalg_fold_unit_extent_dims
+from .extents import FOLD_UNIT_EXTENT_DIMS_PATTERNS, UNNAMED_PATTERNS, linalg_fold_unit_extent_dims
 from .named import narrow_named_op, narrow_softmax
 from .tensors import narrow_concat
 
 REDUCE_RANK_PATTERNS = (
     # Not for generics, which have no name to keep and so can lose all their unit loops.
-    Pattern(downscale_conv_to_named.function, (ConvolutionOp,), benefit=1),
+    downscale_conv_to_named.only_for(ConvolutionOp),
     *RANK_REDUCE_CONTRACTIONS_PATTERNS,
-    *FOLD_UNIT_EXTENT_DIMS_PATTERNS,
+    *UNNAMED_PATTERNS,
     narrow_named_op,
     narrow_softmax,
     narrow_concat,

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from functools import partial
-
 from ...dialects import scf, tensor
 from ...dialects._sizes import ranked
-from ...dialects.arith.families import ElementwiseOp
+from ...ir import ELEMENTWISE, PURE, Operation
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
+from ...types.drops import Drop
 from ...types.shaped import RankedTensorType, element_type_of
-from .._carried import recarry
-from .operands import added_dims, narrow, narrowed_type, restore, unit_dims, widen, without
+from ..dropping import narrow, narrow_carried, narrowed_op, widen
+from .tensors import added_dims
 
 
 @pattern
@@ -22,33 +21,26 @@ def narrow_carried_tensors(op: scf.ForOp, b: Rewriter) -> Replacement:
         %row = tensor.collapse_shape %x [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
         scf.for %i = %c0 to %n step %c1 iter_args(%t = %row) -> (tensor<4xf32>) { ... }
     """
-    changes = {
-        position: (partial(narrow, dims=dims), partial(restore, dims=dims, wide=found))
-        for position, found in enumerate(op.result_types)
-        if isinstance(found, RankedTensorType) and (dims := unit_dims(found.shape))
-    }
-    return recarry(b, op, changes) if changes else NoMatch("it carries no tensor with a unit dim")
+    return narrow_carried(
+        b, op, [Drop.units(t.shape if isinstance(t, RankedTensorType) else ()) for t in op.result_types]
+    )
 
 
-@pattern
-def narrow_tensor_arithmetic(op: ElementwiseOp, b: Rewriter) -> Replacement:
+@pattern(traits=(PURE, ELEMENTWISE))
+def narrow_tensor_arithmetic(op: Operation, b: Rewriter) -> Replacement:
     """Do arithmetic on tensors without their unit dims.
 
         %z = arith.addf %x, %y : tensor<1x4xf32>
     becomes
         %z = arith.addf %x0, %y0 : tensor<4xf32>
     """
-    made = op.results[0].type
-    if not isinstance(made, RankedTensorType):
+    if not op.results or not all(isinstance(found, RankedTensorType) for found in op.result_types):
         return NoMatch("it does not work on ranked tensors")
-    tensors = [value for value in op.operands if element_type_of(value.type) is not value.type]
-    shapes = [ranked(value).shape for value in (*tensors, *op.results)]
-    if not (dims := [dim for dim in unit_dims(made.shape) if all(shape[dim] == 1 for shape in shapes)]):
+    shapes = [ranked(v).shape for v in (*op.operands, *op.results) if element_type_of(v.type) is not v.type]
+    if len({*map(len, shapes)}) > 1 or not (drop := Drop.units(*shapes)):
         return NoMatch("its operands and results share no unit dim")
-    operands = [narrow(b, value, dims) if value in tensors else value for value in op.operands]
-    types = [narrowed_type(value.expect(RankedTensorType).type, dims) for value in op.results]
-    results = b.add(op.retyped(operands, types)).results
-    return [widen(b, new, old, dims) for new, old in zip(results, op.results, strict=True)]
+    results = b.add(narrowed_op(b, op, drop, RankedTensorType)).results
+    return [widen(b, new, old, drop) for new, old in zip(results, op.results, strict=True)]
 
 
 @pattern
@@ -60,6 +52,6 @@ def narrow_element_read(op: tensor.ExtractOp, b: Rewriter) -> Replacement:
     becomes
         %e = tensor.extract %x[%i] : tensor<4xf32>
     """
-    if not (dims := added_dims(op.source)):
+    if not (drop := added_dims(op.source)):
         return NoMatch("its source did not just get unit dims")
-    return op.replace(source=narrow(b, op.source, dims), indices=without(op.indices, dims))
+    return op.replace(source=narrow(b, op.source, drop), indices=drop.entries(op.indices))

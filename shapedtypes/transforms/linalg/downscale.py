@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
-from itertools import combinations
+from itertools import chain, combinations
 
 from ...dialects import linalg
 from ...ir import Operation
 from ...rewrite import NoMatch, Replacement, Rewriter, apply_patterns, pattern
-from .convolutions import Downscaled, SpatialDim, spatial_dims
-from .tiling import tile_conv
+from ...types.drops import Drop
+from .smaller import Smaller
+from .tiling import CONVOLUTIONS, spatial_dims, tile_conv
 
 
-def _choices(op: linalg.StructuredOp) -> list[tuple[SpatialDim, ...]]:
-    """The sets of spatial dims that could go: the largest first, and outer dims before inner. One dim always stays."""
+def _choices(op: linalg.StructuredOp) -> list[Drop]:
+    """The loops of the spatial dims that could go: the most first, and outer before inner. One dim always stays."""
     dims, sizes = spatial_dims(op), op.loop_sizes
     unit = [dim for dim in dims if sizes[dim.output] == sizes[dim.window] == 1]
     if not unit:
         raise NoMatch("in no spatial dim do both the window and the output have size 1")
-    return [chosen for count in range(min(len(unit), len(dims) - 1), 0, -1) for chosen in combinations(unit, count)]
-
-
-def _rewrite(b: Rewriter, smaller: Downscaled) -> Replacement:
-    inits = smaller.op.inits
-    return smaller.put_rows(b, smaller.compute(b, smaller.take_rows(b, inits, {}), {}), inits, {})
+    counts = range(min(len(unit), len(dims) - 1), 0, -1)
+    return [Drop(chain(*chosen)) for count in counts for chosen in combinations(unit, count)]
 
 
 @pattern
@@ -37,7 +34,7 @@ def downscale_conv(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewriter) -> 
 
     The result is a named op where one means exactly the same, and else a `linalg.generic`.
     """
-    return _rewrite(b, Downscaled(op, _choices(op)[0]))
+    return Smaller(op, _choices(op)[0], CONVOLUTIONS, "slices").replacement(b)
 
 
 @pattern
@@ -51,9 +48,9 @@ def downscale_conv_to_named(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewr
 
     It reshapes where it can, as the other rank reductions do, so that the reshapes between two layers cancel.
     """
-    for dims in _choices(op):
-        if (smaller := Downscaled(op, dims, reshapes=True)).is_named:
-            return _rewrite(b, smaller)
+    for loops in _choices(op):
+        if (smaller := Smaller(op, loops, CONVOLUTIONS, "either")).naming:
+            return smaller.replacement(b)
     return NoMatch("no named op of a lower rank means the same")
 
 

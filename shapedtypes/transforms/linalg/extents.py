@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ...dialects import linalg
-from ...ir import Operation, Value
-from ...rewrite import NoMatch, Replacement, Rewriter, apply_patterns, pattern
+from ...ir import Operation
+from ...rewrite import Replacement, Rewriter, apply_patterns, pattern
+from ...types.drops import Drop
 from ..canonical.linalg import skip_operand_casts
-from .loops import body_without, carry_out, plan_for, unit_loops
-from .named import without_unit_loops
-from .operands import without
+from .named import narrow_named_op
+from .smaller import Smaller
 from .tensors import narrow_extraction, narrow_insertion, narrow_pad, narrow_parallel_insertions
 
 
@@ -21,40 +21,11 @@ def narrow_generic(op: linalg.GenericOp, b: Rewriter) -> Replacement:
         %row = tensor.collapse_shape %x [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
         linalg.generic [(j) -> (j), (j) -> (j, 0)] ins(%row : tensor<4xf32>) outs(%y : tensor<4x?xf32>)
     """
-    plan, count = plan_for(op, unit_loops(op)), len(op.inputs)
-
-    def make(operands: list[Value]) -> linalg.GenericOp:
-        parts = plan.maps, without(op.iterator_types, plan.loops), body_without(op, plan.loops)
-        return linalg.GenericOp(operands[:count], operands[count:], *parts, doc=op.doc, attributes=op.attributes)
-
-    return carry_out(b, op, plan, make)
+    return Smaller(op, Drop.units(op.loop_sizes)).replacement(b)
 
 
-@pattern
-def narrow_fill(op: linalg.FillOp, b: Rewriter) -> Replacement:
-    """Fill at the lowest rank, unless the result starts a convolution or a contraction, whose rank it then follows.
-
-        %y = linalg.fill ins(%zero : f32) outs(%t : tensor<1x4xf32>)
-    becomes
-        %row = tensor.collapse_shape %t [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
-        %y = linalg.fill ins(%zero : f32) outs(%row : tensor<4xf32>)
-        tensor.expand_shape %y [[0, 1]] output_shape [1, 4] : tensor<4xf32> into tensor<1x4xf32>
-    """
-    for value in op.results:
-        for user in value.users:
-            if isinstance(user, linalg.ConvolutionOp | linalg.ContractionOp) and user.init is value:
-                return NoMatch(f"it has the rank of the '{user.name}' that it initializes")
-    return without_unit_loops(b, op)
-
-
-FOLD_UNIT_EXTENT_DIMS_PATTERNS = (
-    narrow_generic,
-    narrow_fill,
-    narrow_pad,
-    narrow_extraction,
-    narrow_insertion,
-    narrow_parallel_insertions,
-)
+UNNAMED_PATTERNS = narrow_generic, narrow_pad, narrow_extraction, narrow_insertion, narrow_parallel_insertions
+FOLD_UNIT_EXTENT_DIMS_PATTERNS = (*UNNAMED_PATTERNS, narrow_named_op.only_for(linalg.FillOp))
 
 
 def linalg_fold_unit_extent_dims(module: Operation) -> None:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from ...dialects import arith, scf, tensor
 from ...dialects._sizes import ranked, resolved
 from ...dialects._slices import Slice, Window
-from ...ir import Block, IRMapping, Region, clone_ops
+from ...dialects._storage import encoding_of
+from ...ir import Block, IRMapping, Region, Value, clone_ops
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
+from ...types.drops import Drop
 from ...types.scalars import index
-from .operands import added_dims, is_convolution_fill, narrow, narrowed_type, renumbered, unit_dims, widen, without
+from ..dropping import narrow, widen
 
 
 @pattern
@@ -24,26 +24,26 @@ def narrow_pad(op: tensor.PadOp, b: Rewriter) -> Replacement:
         tensor.expand_shape %y [[0, 1]] output_shape [1, 6] : tensor<6xf32> into tensor<1x6xf32>
     """
     low, high, made = op.low, op.high, op.result_type
-    units = [dim for dim in unit_dims(ranked(op.source).shape) if made.shape[dim] == 1]
-    if not (dims := [dim for dim in units if resolved([low[dim], high[dim]]) == (0, 0)]):
+    units = Drop.units(ranked(op.source).shape, made.shape)
+    if not (drop := Drop([dim for dim in units if resolved([low[dim], high[dim]]) == (0, 0)])):
         return NoMatch("it has no unit dim that is known to get no padding")
-    old, block = op.body.block, Block([index] * (made.rank - len(dims)))
+    old, block = op.body.block, Block([index] * (made.rank - len(drop)))
     mapping = IRMapping()
     for dim, position in enumerate(old.arguments):
-        if dim not in dims:
-            mapping[position] = block.arguments[renumbered(dim, dims)].named(position.name)
+        if dim not in drop:
+            mapping[position] = block.arguments[drop.position(dim)].named(position.name)
         elif position.use_count:
             mapping[position] = arith.constant(block, 0)
     for inner in clone_ops(old, mapping):
         block.add(inner)
     padded = op.replace(
-        source=narrow(b, op.source, dims),
-        low=without(low, dims),
-        high=without(high, dims),
+        source=narrow(b, op.source, drop),
+        low=drop.entries(low),
+        high=drop.entries(high),
         body=Region(block),
-        result_type=narrowed_type(made, dims),
+        result_type=drop.type(made),
     )
-    return widen(b, b.add(padded).result, op.result, dims)
+    return widen(b, b.add(padded).result, op.result, drop)
 
 
 @pattern
@@ -54,28 +54,37 @@ def narrow_concat(op: tensor.ConcatOp, b: Rewriter) -> Replacement:
     becomes
         %z = tensor.concat dim(0) %x0, %y0 : (tensor<2xf32>, tensor<3xf32>) -> tensor<5xf32>
     """
-    shapes = [ranked(value).shape for value in op.inputs]
-    units = [dim for dim in unit_dims(op.result_type.shape) if dim != op.dim]
-    if not (dims := [dim for dim in units if all(shape[dim] == 1 for shape in shapes)]):
+    if not (drop := Drop.units(*[ranked(value).shape for value in (*op.inputs, op.result)]).sparing([op.dim])):
         return NoMatch("its inputs share no unit dim, but for the one that they are joined along")
-    inputs = [narrow(b, value, dims) for value in op.inputs]
-    joined = op.replace(inputs=inputs, dim=renumbered(op.dim, dims), result_type=narrowed_type(op.result_type, dims))
-    return widen(b, b.add(joined).result, op.result, dims)
+    inputs = [narrow(b, value, drop) for value in op.inputs]
+    joined = op.replace(inputs=inputs, dim=drop.position(op.dim), result_type=drop.type(op.result_type))
+    return widen(b, b.add(joined).result, op.result, drop)
 
 
-def _slice_dims(op: Slice) -> tuple[tuple[int, ...], tuple[int, ...]]:
+def added_dims(value: Value) -> Drop:
+    """The unit dims that a reshape has just put into a tensor, if that is all that it did."""
+    reshape = value.producer
+    if not isinstance(reshape, tensor.ExpandShapeOp) or encoding_of(reshape.source) is not encoding_of(value):
+        return Drop()
+    added = Drop.units(reshape.fine_shape)
+    for group in reshape.reassociation:
+        added = added.sparing_one_of(group[::-1])
+    return added if len(added) == reshape.result_type.rank - len(reshape.reassociation) else Drop()
+
+
+def _slice_dims(op: Slice) -> tuple[Drop, Drop]:
     """The dims that the whole and the part of a slice lose. The whole loses only those that it was just given."""
     sizes = op.sizes
-    of_whole = tuple([dim for dim in added_dims(op.whole) if sizes[dim] == 1])
-    of_part = unit_dims(ranked(op.part).shape)
+    of_whole = Drop([dim for dim in added_dims(op.whole) if sizes[dim] == 1])
+    of_part = Drop.units(ranked(op.part).shape)
     if not of_whole and not of_part:
         raise NoMatch("the slice has no unit dim left")
     return of_whole, of_part
 
 
-def _window_without(op: Slice, dims: Sequence[int]) -> Window:
+def _window_without(op: Slice, drop: Drop) -> Window:
     """The one element of a unit dim is at offset 0, whatever value says so."""
-    return Window(*[without(entries, dims) for entries in op.window])
+    return Window(*[drop.entries(entries) for entries in op.window])
 
 
 @pattern
@@ -87,11 +96,9 @@ def narrow_extraction(op: tensor.ExtractSliceOp, b: Rewriter) -> Replacement:
         %y = tensor.extract_slice %x[1, 2] [1, 4] [1, 1] : tensor<3x8xf32> to tensor<4xf32>
         tensor.expand_shape %y [[0, 1]] output_shape [1, 4] : tensor<4xf32> into tensor<1x4xf32>
     """
-    if is_convolution_fill(op.source):
-        return NoMatch("it is a slice of a fill that a convolution starts from")
     of_whole, of_part = _slice_dims(op)
     source, selected = narrow(b, op.source, of_whole), _window_without(op, of_whole)
-    taken = op.replace(source=source, result_type=narrowed_type(op.result_type, of_part), **selected._asdict())
+    taken = op.replace(source=source, result_type=of_part.type(op.result_type), **selected._asdict())
     return widen(b, b.add(taken).result, op.result, of_part)
 
 
@@ -120,7 +127,7 @@ def narrow_parallel_insertions(op: scf.InParallelOp, b: Rewriter) -> Replacement
         scf.forall.in_parallel { tensor.parallel_insert_slice %row into %t[%i, 0] [1, 4] [1, 1] : tensor<4xf32> ... }
     """
     insertions = list(op.walk(tensor.ParallelInsertSliceOp))
-    parts = [narrow(b, each.source, unit_dims(ranked(each.source).shape)) for each in insertions]
+    parts = [narrow(b, each.source, Drop.units(ranked(each.source).shape)) for each in insertions]
     if parts == [each.source for each in insertions]:
         return NoMatch("no slice that it inserts has a unit dim")
     narrowed = [each.replace(source=part) for each, part in zip(insertions, parts, strict=True)]

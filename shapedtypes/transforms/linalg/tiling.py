@@ -3,17 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import chain
 
 from ...dialects import linalg, scf
-from ...dialects.linalg.loops import loop_sources
+from ...dialects.linalg.loops import SpatialDim, loop_sources, shape_of
 from ...ir import Block, Builder, Effect, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.dims import DYNAMIC
+from ...types.drops import Drop
 from ..views import size_of
-from .convolutions import Downscaled, Point, spatial_dims
+from .smaller import Point, Smaller
 
+CONVOLUTIONS = (linalg.ConvolutionOp,)
 _Step = Callable[[Builder, Sequence[Value], Point], Sequence[Value]]
 """Adds ops that update some inits at a point, and returns the new tensors; nothing, for buffers."""
+
+
+def spatial_dims(op: linalg.StructuredOp) -> tuple[SpatialDim, ...]:
+    """The dims that the op slides a window along, outermost first. Raises `NoMatch` unless one of them could go."""
+    if len(dims := op.spatial_dims) < 2:
+        raise NoMatch("it has only one spatial dim" if dims else "it is not a convolution")
+    if any(0 in shape_of(found) for found in op.operand_types):
+        raise NoMatch("an operand has no elements, so it has no row to take")
+    return dims
 
 
 @pattern
@@ -29,13 +41,16 @@ def tile_conv(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewriter) -> Repla
     dims = spatial_dims(op)[:-1]
     if op.regions and any(inner.effect() is Effect.WRITE for inner in op.body.block):
         return NoMatch("its body has effects, whose order would change")
-    smaller = Downscaled(op, dims)
+    smaller = Smaller(op, Drop(chain(*dims)), CONVOLUTIONS, "slices")
     outputs = {dim.output: _trip_count(b, op, dim.output) for dim in dims}
     windows = {dim.window: _trip_count(b, op, dim.window) for dim in dims}
 
+    def one_term(b: Builder, rows: Sequence[Value], at: Point) -> Sequence[Value]:
+        return smaller.compute(b, smaller.take(b, op.inputs, at, 0), rows, at)
+
     def one_row(b: Builder, inits: Sequence[Value], at: Point) -> Sequence[Value]:
-        rows = _nest(b, smaller.take_rows(b, inits, at), at, windows, smaller.compute, carries=bool(op.results))
-        return smaller.put_rows(b, rows, inits, at)
+        rows = _nest(b, smaller.take(b, inits, at), at, windows, one_term, carries=bool(op.results))
+        return smaller.put(b, rows, inits, at)
 
     return _nest(b, op.inits, {}, outputs, one_row, carries=bool(op.results))
 

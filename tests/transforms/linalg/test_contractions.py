@@ -79,11 +79,11 @@ def test_attributes_and_the_name_of_the_result_survive():
     [
         ("matmul", ["2x1", "1x3", "2x3"], "its only unit loop is the one that it sums over"),
         ("matmul", ["1x3", "3x2", "?x2"], "operand 2, tensor<?x2xi32>, has a dim that is not a unit dim"),
-        ("batch_matvec", ["2x1x3", "2x3", "2x1"], "no named contraction of a lower rank"),
+        ("batch_matvec", ["2x1x3", "2x3", "2x1"], "no named op of a lower rank"),
         (
             f"batch_reduce_matmul indexing_maps = {maps('b, m, n, k', 'm, k', 'b, k, n', 'm, n')}",
             ["1x3", "2x3x4", "1x4"],
-            "no named contraction",
+            "no named op",
         ),
         ("mmt4d {cast = 1}", ["1x1x2x3", "1x1x4x3", "1x1x2x4"], "its attribute 'cast' would mean something"),
     ],

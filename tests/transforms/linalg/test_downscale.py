@@ -7,7 +7,7 @@ from hypothesis import given, settings
 
 from shapedtypes import DYNAMIC
 from shapedtypes.dialects import linalg, memref, scf, tensor
-from shapedtypes.dialects.linalg.windows import named_convolutions
+from shapedtypes.dialects.linalg import ConvolutionOp
 from shapedtypes.interpreter import run
 from shapedtypes.rewrite import explain
 from shapedtypes.strategies import convolution_programs
@@ -107,10 +107,10 @@ def test_an_unsigned_pool_stays_unsigned():
 
 def test_every_op_comes_down_to_one_spatial_dim_and_mlir_accepts_it():
     outputs, names = [], {}
-    for cls in named_convolutions():
-        if len(spatial := cls._layout.spatial) > 1:
+    for cls in ConvolutionOp.named_kinds():
+        if len(spatial := cls.layout.spatial) > 1:
             sizes = [{"d": 1, "h": 1, "w": width} for width in (4, 2, 3)]
-            shapes = ["x".join(str(s.get(letter, 2)) for letter in dims) for s, dims in zip(sizes, cls._layout.dims.split(), strict=True)]  # fmt: skip
+            shapes = ["x".join(str(s.get(letter, 2)) for letter in dims) for s, dims in zip(sizes, cls.layout.dims.split(), strict=True)]  # fmt: skip
             types = [f"tensor<{shape}xi32>" for shape in shapes]
             types[2:2] = ["i32", "i32"] * cls.name.endswith("_q")
             module = assert_preserved(function(f"{cls.name} {{tag}}", *types), linalg_downscale_conv)

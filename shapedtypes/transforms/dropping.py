@@ -1,0 +1,78 @@
+"""The way of a tensor, buffer or vector down to a lower rank, and back up.
+
+Every pattern leaves its results behind a reshape. The next op's reshape of its operand folds with that one as it is
+added, so a chain of ops stays at the lower rank.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeAlias
+
+from ..dialects import scf, vector
+from ..dialects.vector.common import shape_of
+from ..ir import Builder, Operation, Value
+from ..rewrite import NoMatch, add_folded
+from ..types.dims import AnyDim
+from ..types.drops import Drop
+from ..types.interning import Type
+from ..types.shaped import MemRefType, RankedTensorType, VectorType
+from ._carried import recarry
+from .views import drop_unit_dims, restore_unit_dims
+
+Picker: TypeAlias = Callable[[Sequence[AnyDim]], Drop]
+"""Gives the dims of a shape that a pass is after."""
+_SHAPED = RankedTensorType, MemRefType, VectorType
+
+
+def recast(b: Builder, value: Value, type: Type) -> Value:
+    """The same lanes as another type. A scalar and a vector of one element stand for each other."""
+    if value.type is type:
+        return value
+    if not isinstance(type, VectorType):
+        return add_folded(b, vector.ExtractOp(value, [0] * len(shape_of(value))))
+    kind = vector.ShapeCastOp if isinstance(value.type, VectorType) else vector.BroadcastOp
+    return add_folded(b, kind(value, type))
+
+
+def narrow(b: Builder, value: Value, drop: Drop) -> Value:
+    """A value without these unit dims. With none, it is the value itself, which may then be a scalar."""
+    if drop and isinstance(value.type, VectorType):
+        return recast(b, value, drop.type(value.type))
+    return drop_unit_dims(b, value, drop)
+
+
+def restore(b: Builder, value: Value, drop: Drop, wide: Type) -> Value:
+    """The inverse of `narrow`, for a value that was of the type `wide`."""
+    restored = recast(b, value, wide) if isinstance(wide, VectorType) else restore_unit_dims(b, value, drop)
+    if restored.type is not wide:
+        raise NoMatch(f"the encoding of {wide} does not come back with its unit dims")
+    if restored.name is None and restored.producer and restored.block is None and restored is not value:
+        restored.name = "cast" if isinstance(wide, VectorType) else "expanded"  # not that of the value it stands in for
+    return restored
+
+
+def widen(b: Builder, new: Value, old: Value, drop: Drop) -> Value:
+    """What takes over from `old`: `new`, which gets its name, with these unit dims put back."""
+    new.name = old.name
+    return restore(b, new, drop, old.type)
+
+
+def narrowed_op(b: Builder, op: Operation, drop: Drop, kind: type[Type]) -> Operation:
+    """A new op like one that treats each position alike, on its values of one kind without these unit dims."""
+    narrowed = {value: narrow(b, value, drop) for value in dict.fromkeys(op.operands) if isinstance(value.type, kind)}
+    types = [drop.type(t) if isinstance(t, kind) and isinstance(t, _SHAPED) else t for t in op.result_types]
+    return op.retyped([narrowed.get(value, value) for value in op.operands], types)
+
+
+def narrow_carried(b: Builder, loop: scf.ForOp, drops: Sequence[Drop]) -> list[Value]:
+    """Add a loop that carries each value without some unit dims. Its reshapes cancel with those of the ops in it."""
+    changes = {
+        position: (partial(narrow, drop=drop), partial(restore, drop=drop, wide=init.type))
+        for position, (init, drop) in enumerate(zip(loop.inits, drops, strict=True))
+        if drop
+    }
+    if not changes:
+        raise NoMatch("it carries no value with a unit dim that can go")
+    return recarry(b, loop, changes)
