@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from ..ir import PURE, Operation, Value, mixed_indices, operand
 from ..types.dims import Dim, spell_shape
 from ..types.errors import ShapeError
 from ..types.limits import INT64_MIN
+from ..types.shaped import MemRefType
 from ..types.shapes import rank_reduction_mask
 from ._sizes import Index, KnowsSizes, Ranked, check_same_element, has_size, ranked, resolved, static
 
@@ -139,3 +141,23 @@ def size_dropped_dims(sizes: Sequence[Dim], shape: Sequence[Dim]) -> tuple[int, 
     raise ShapeError(
         f"has sizes {spell_shape(sizes)}, but its slice has shape {spell_shape(shape)}; only unit dims may be left out"
     )
+
+
+def dims_dropped_by_strides(full: MemRefType, reduced: MemRefType, strides: Sequence[Dim]) -> tuple[int, ...] | None:
+    """The dims that MLIR takes a subview to drop, or None if what is left does not have the strides of `reduced`.
+
+    It looks at strides alone, and of two unit dims with one stride drops the earlier, whatever the sizes say.
+    The `strides` that it goes by are those of `full` in its verifier, and those of the source in its passes.
+    """
+    dropped = () if full.rank == reduced.rank else full.unit_dims
+    if len(dropped) > full.rank - reduced.rank:
+        surplus = Counter(strides)
+        surplus.subtract(reduced.strides)
+        dropped = tuple([dim for dim in dropped if _take_one(surplus, strides[dim])])
+    kept = tuple([stride for dim, stride in enumerate(full.strides) if dim not in dropped])
+    return dropped if kept == reduced.strides else None
+
+
+def _take_one(counts: Counter[Dim], key: Dim) -> bool:
+    counts[key] -= 1
+    return counts[key] >= 0

@@ -9,6 +9,7 @@ from ..ir import SEALED, Operation, Value
 from ..ir.editing import is_dead
 from ..rewrite import Mutator
 from ._bodies import splice, uses_itself
+from ._lowerable import kept_lowerable
 
 
 class _DeadOpRemover(Mutator):
@@ -34,4 +35,5 @@ class _GroupFlattener(Mutator):
 
 def flatten_groups(module: Operation) -> None:
     """Splice each single-block scf.execute_region into the block around it, unless it is marked no_inline."""
-    _GroupFlattener().run(module)
+    with kept_lowerable(module):
+        _GroupFlattener().run(module)

@@ -37,6 +37,7 @@ from ._affine_scope import are_symbols, needed_symbols
 from ._bodies import rename_values, size_of, uses_itself
 from ._graphs import components
 from ._left_alone import leave
+from ._lowerable import kept_lowerable
 from ._stack import check_stack, stack_bytes
 
 _MOST_FRAMES = 16  # of each side of a call-site location, or a long chain of calls would nest past what can be read
@@ -57,7 +58,7 @@ def inline(module: Operation, *, max_ops: int = 100_000) -> None:
     The pass copies at most `max_ops` more ops than the private functions hold, and leaves each call that would take
     it past that.
     """
-    with valid_if_stopped(module):
+    with kept_lowerable(module), valid_if_stopped(module):
         _Inliner(module, max_ops).run()
         legalize(module)
 

@@ -9,14 +9,16 @@ from ..dialects.vector import ShapeCastOp
 from ..ir import Operation
 from ..rewrite import Pattern, apply_patterns
 from . import linalg, vector
+from ._lowerable import kept_lowerable
 from .canonical import MOST_ROUNDS, canonical_patterns
 from .canonical.cf import simplify_blocks
 from .subexpressions import merge_equal
+from .vector.transfers import keep_lowerable
 
 
 def reduce_rank_patterns() -> tuple[Pattern[Any], ...]:
-    """The patterns of `reduce_rank`, less the canonical ones. `explain` says why they leave an op alone."""
-    return *linalg.REDUCE_RANK_PATTERNS, *vector.REDUCE_RANK_PATTERNS
+    """The patterns of `reduce_rank`, less those that clean up. `explain` says why they leave an op alone."""
+    return *linalg.REDUCE_RANK_PATTERNS, *[each for each in vector.REDUCE_RANK_PATTERNS if each is not keep_lowerable]
 
 
 def reduce_rank(module: Operation) -> None:
@@ -25,10 +27,11 @@ def reduce_rank(module: Operation) -> None:
     The lower rank passes from producer to consumer, so a chain of ops is reshaped only where it meets a function's
     arguments or results, or an op that needs its unit dims, as a named convolution does its batch.
     """
-    patterns = [*canonical_patterns(), *reduce_rank_patterns()]
-    simplify_blocks(module)
-    for round_number in range(MOST_ROUNDS):
-        changed = apply_patterns(module, patterns) or not round_number
-        # Each user of a value has made its own reshape of it.
-        if not changed or not (merge_equal(module, Reshape, ShapeCastOp) | simplify_blocks(module)):
-            break
+    patterns = [*canonical_patterns(), *reduce_rank_patterns(), keep_lowerable]
+    with kept_lowerable(module):
+        simplify_blocks(module)
+        for round_number in range(MOST_ROUNDS):
+            changed = apply_patterns(module, patterns) or not round_number
+            # Each user of a value has made its own reshape of it.
+            if not changed or not (merge_equal(module, Reshape, ShapeCastOp) | simplify_blocks(module)):
+                break

@@ -26,6 +26,7 @@ from ..ir.dominance import dominator_tree
 from ..ir.editing import merge
 from ..rewrite.changes import announce
 from ._graphs import postorder, reversed_graph
+from ._lowerable import kept_lowerable
 
 _State: TypeAlias = object
 _Known: TypeAlias = dict[Hashable, Operation]
@@ -42,7 +43,8 @@ def cse(module: Operation) -> None:
 
     Allocations are never merged, and nothing is merged into or out of an isolated or unregistered op.
     """
-    merge_equal(module, Operation)
+    with kept_lowerable(module):
+        merge_equal(module, Operation)
 
 
 def merge_equal(module: Operation, *kinds: type[Operation]) -> bool:

@@ -9,6 +9,7 @@ from ..ir import Operation, Value
 from ..rewrite import Mutator, NoMatch
 from ._bodies import size_of, splice, uses_itself
 from ._left_alone import leave
+from ._lowerable import kept_lowerable
 from ._stack import check_loop_stack
 
 
@@ -54,5 +55,6 @@ def unroll_loops(module: Operation, *, max_ops: int = 100_000) -> None:
     leaves one whose step is not positive or whose index overflows, and one whose stack allocations would pile up.
     """
     unroller = _Unroller(max_ops)
-    while unroller.run(module):  # the bounds of an inner loop may have been the index of an outer one
-        pass
+    with kept_lowerable(module):
+        while unroller.run(module):  # the bounds of an inner loop may have been the index of an outer one
+            pass

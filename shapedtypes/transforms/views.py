@@ -12,9 +12,9 @@ from itertools import pairwise
 from typing import Any, TypeVar, TypeVarTuple
 
 from ..dialects import affine, arith, memref, tensor
+from ..dialects._mislowered import misreads_slice, misreads_subview
 from ..dialects._sizes import DimOf, Index, Ranked, ranked, static, trace_size
 from ..dialects._slices import Window
-from ..dialects.memref.views import dims_dropped_by_strides
 from ..ir import Builder, Value
 from ..ir.caching import remembered
 from ..rewrite import NoMatch, add_folded
@@ -23,7 +23,6 @@ from ..types.dims import DYNAMIC, Dim, checked_position, multiply, spell_shape
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Attribute
 from ..types.limits import INT64_MAX
-from ..types.scalars import index as index_type
 from ..types.shaped import MemRefType, RankedTensorType
 from ..types.shapes import Reassociation, collapse_shape, unit_reassociation
 from ..types.views import collapse_type, encoding_follows_rank, expand_type, slice_type, subview_type
@@ -102,7 +101,7 @@ def window(
     source = ranked(value)
     selected, dropped = _selection(source, offsets, sizes, strides, drop)
     if isinstance(source, RankedTensorType):
-        left = _misread_once_bufferized(source, selected, dropped)
+        left = _misread_once_bufferized(value, selected, dropped)
         made = _slice_type(source, static(sizes), () if left else dropped)
         taken = b.add(tensor.ExtractSliceOp(value, *selected, made, attributes=attributes or {})).result
         return drop_unit_dims(b, taken, left)
@@ -129,8 +128,7 @@ def put_window(
     if isinstance(whole, MemRefType):
         b.add(memref.CopyOp(part, window(b, into, *selected, dropped)))
         return into
-    _slice_type(whole, static(sizes), dropped)  # the encoding or the element type may refuse
-    part = restore_unit_dims(b, part, _misread_once_bufferized(whole, selected, dropped))
+    part = restore_unit_dims(b, part, _misread_once_bufferized(into, selected, dropped))
     return b.add(tensor.InsertSliceOp(part, into, *selected)).result
 
 
@@ -199,12 +197,10 @@ def _selection(
     return selected, _positions(drop, source.shape)
 
 
-def _misread_once_bufferized(whole: RankedTensorType, selected: Window, dropped: _Dims) -> _Dims:
+def _misread_once_bufferized(whole: Value, selected: Window, dropped: _Dims) -> _Dims:
     """The dims to leave to a reshape, since MLIR would take the subview that it makes of the slice to drop others."""
-    if not dropped or whole.has_static_shape:  # then unit dims with one stride are next to each other
-        return ()
-    offsets, sizes, strides = map(static, selected)
-    return _subview_type(MemRefType(whole.shape, index_type), offsets, sizes, strides, dropped)[1]
+    shape = _slice_type(whole.expect(RankedTensorType).type, static(selected.sizes), dropped).shape
+    return dropped if misreads_slice(whole, selected, shape) else ()
 
 
 def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) -> Value[Any]:
@@ -279,9 +275,7 @@ def _subview_type(
     """The type, and the dims that are left for a collapse to drop, since MLIR would take a subview to drop others."""
     _check_no_overflow(source, offsets, strides)
     full, made = (subview_type(source, offsets, sizes, strides, drop=dims) for dims in ((), dropped))
-    readings = [dims_dropped_by_strides(full, made, guide.strides) for guide in (full, source)]
-    is_read_right = all(dims is not None and full.builder().drop_dims(*dims).build() is made for dims in readings)
-    return (made, ()) if is_read_right else (full, dropped)
+    return (full, dropped) if misreads_subview(source, full, made) else (made, ())
 
 
 @_derivation

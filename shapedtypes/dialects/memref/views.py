@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -40,32 +39,12 @@ from .._sizes import (
     static,
     with_rank,
 )
-from .._slices import Extraction, Strided
+from .._slices import Extraction, Strided, dims_dropped_by_strides
 from ._rules import check_identity_layouts, check_same_space
 from .metadata import ExtractStridedMetadataOp
 
 _ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")
 _subview_type = lru_cache(maxsize=1024)(subview_type)
-
-
-def dims_dropped_by_strides(full: MemRefType, reduced: MemRefType, strides: Sequence[Dim]) -> tuple[int, ...] | None:
-    """The dims that MLIR takes a subview to drop, or None if what is left does not have the strides of `reduced`.
-
-    It looks at strides alone, and of two unit dims with one stride drops the earlier, whatever the sizes say.
-    The `strides` that it goes by are those of `full` in its verifier, and those of the source in its passes.
-    """
-    dropped = () if full.rank == reduced.rank else full.unit_dims
-    if len(dropped) > full.rank - reduced.rank:
-        surplus = Counter(strides)
-        surplus.subtract(reduced.strides)
-        dropped = tuple([dim for dim in dropped if _take_one(surplus, strides[dim])])
-    kept = tuple([stride for dim, stride in enumerate(full.strides) if dim not in dropped])
-    return dropped if kept == reduced.strides else None
-
-
-def _take_one(counts: Counter[Dim], key: Dim) -> bool:
-    counts[key] -= 1
-    return counts[key] >= 0
 
 
 def _filled(laid_out: MemRefType, like: MemRefType) -> MemRefType:

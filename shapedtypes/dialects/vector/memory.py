@@ -30,6 +30,7 @@ from ...types.scalars import IndexType, IntegerType, i1, i64, index
 from ...types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of
 from ...types.views import geometry
 from .._casts import skip_casts
+from .._mislowered import is_padded
 from .common import (
     MASK,
     RANKED,
@@ -134,7 +135,8 @@ class _Masked(_Access):
             return [last] * len(self.results)
         memory, vector = self.base.expect(MemRefType).type, type_of(last)
         is_packed = vector.rank > 1 and isinstance(self, ExpandLoadOp | CompressStoreOp)
-        if not truth or is_packed or _plain_fault(memory, vector):
+        is_laid_out_alike = not is_padded(vector.element_type) or vector.shape[-1] == 1
+        if not truth or is_packed or not is_laid_out_alike or _plain_fault(memory, vector):
             return skip_casts(self, "base")
         if self.results:
             return LoadOp(self.base, self.indices, vector, alignment=self.alignment, attributes=self.attributes)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Self
+from typing import ClassVar, Self
 
 from ...ir import (
     Effect,
@@ -24,14 +24,13 @@ from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import AFFINE_MAP, BOOL, ListOf
 from ...types.affine import AffineConstant
 from ...types.dense import base_shape
-from ...types.dims import VectorDim
 from ...types.errors import ShapeError
 from ...types.interning import Type
 from ...types.maps import AffineMap
 from ...types.scalars import ComplexType, i1, index
 from ...types.shaped import MemRefType, RankedTensorType, VectorType
 from .._casts import uncast
-from .._sizes import DimOf, KnowsSizes
+from .._sizes import DimOf, KnowsSizes, ranked
 from .casts import BroadcastOp
 from .common import MASK, MaskableOp, bit_width, type_of, verify_indices
 from .constants import uniform_truth
@@ -65,6 +64,7 @@ class TransferOp(MaskableOp):
     permutation_map: AffineMap = attribute(AFFINE_MAP)
     in_bounds: Sequence[bool] = attribute(ListOf(BOOL))
     mask: Value | None = optional_operand(MASK, default=None)
+    is_write: ClassVar[bool] = False
 
     @property
     def vector_type(self) -> VectorType:
@@ -155,12 +155,15 @@ class TransferOp(MaskableOp):
         flags, base_type = self.in_bounds, self.base_type
         if all(flags) or base_type.element_type is not self.vector_type.element_type:
             return None
-        dims = zip(flags, self.permutation_map.positions, self.vector_type.shape, strict=True)
-        proved = tuple([flag or dim is None or self._fits(dim, count) for flag, dim, count in dims])
+        proved = tuple(map(self.is_known_in_bounds, range(len(flags))))
         return None if proved == flags else self.replace(in_bounds=proved)
 
-    def _fits(self, dim: int, count: VectorDim) -> bool:
-        start, size = self.indices[dim].constant_int, self.base_type.shape[dim]
+    def is_known_in_bounds(self, dim: int) -> bool:
+        """Whether a dim of the vector stays inside the base: by its flag, or by a constant index and static sizes."""
+        along, count = self.permutation_map.positions[dim], self.vector_type.shape[dim]
+        if self.in_bounds[dim] or along is None:
+            return True
+        start, size = self.indices[along].constant_int, ranked(uncast(self.base)).shape[along]
         return isinstance(count, int) and isinstance(size, int) and start is not None and 0 <= start <= size - count
 
 
@@ -228,6 +231,7 @@ class TransferWriteOp(TransferOp, _Written, KnowsSizes, name="vector.transfer_wr
     """Write the lanes of a vector that are in bounds and not masked off. On a tensor, the result is the new tensor."""
 
     result: Value[RankedTensorType] | None = optional_result(RankedTensorType)
+    is_write = True
 
     @property
     def vector_type(self) -> VectorType:

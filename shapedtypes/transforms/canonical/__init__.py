@@ -9,6 +9,7 @@ from typing import Any
 
 from ...ir import Operation
 from ...rewrite import Pattern, apply_patterns
+from .._lowerable import kept_lowerable
 from .cf import simplify_blocks
 
 MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
@@ -26,7 +27,8 @@ def canonical_patterns() -> list[Pattern[Any]]:
 def canonicalize(module: Operation) -> None:
     """Fold constants, simplify ops, remove dead ops and unreachable blocks, and join chains of blocks."""
     patterns = canonical_patterns()
-    simplify_blocks(module)
-    for _ in range(MOST_ROUNDS):
-        if not (apply_patterns(module, patterns) and simplify_blocks(module)):
-            break
+    with kept_lowerable(module):
+        simplify_blocks(module)
+        for _ in range(MOST_ROUNDS):
+            if not (apply_patterns(module, patterns) and simplify_blocks(module)):
+                break

@@ -9,6 +9,7 @@ from ...dialects.linalg.loops import element_of
 from ...ir import Operation
 from ...rewrite import NoMatch, Replacement, Rewriter, apply_patterns, pattern
 from ...types.drops import Drop
+from .._lowerable import kept_lowerable
 from ..canonical.linalg import skip_operand_casts
 from .smaller import Smaller
 
@@ -58,4 +59,5 @@ RANK_REDUCE_CONTRACTIONS_PATTERNS = (narrow_contraction,)
 
 def linalg_rank_reduce_contractions(module: Operation) -> None:
     """Turn each named contraction that has unit loops into the smallest named contraction that means the same."""
-    apply_patterns(module, [skip_operand_casts, *RANK_REDUCE_CONTRACTIONS_PATTERNS])
+    with kept_lowerable(module):
+        apply_patterns(module, [skip_operand_casts, *RANK_REDUCE_CONTRACTIONS_PATTERNS])

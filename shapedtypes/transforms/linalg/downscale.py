@@ -8,6 +8,7 @@ from ...dialects import linalg
 from ...ir import Operation
 from ...rewrite import NoMatch, Replacement, Rewriter, apply_patterns, pattern
 from ...types.drops import Drop
+from .._lowerable import kept_lowerable
 from .smaller import Smaller
 from .tiling import CONVOLUTIONS, spatial_dims, tile_conv
 
@@ -64,4 +65,5 @@ def linalg_downscale_conv(module: Operation, *, tile: bool = False) -> None:
 
     With `tile`, any other becomes `scf.for` loops around a 1-D op.
     """
-    apply_patterns(module, TILE_CONV_PATTERNS if tile else DOWNSCALE_CONV_PATTERNS)
+    with kept_lowerable(module):
+        apply_patterns(module, TILE_CONV_PATTERNS if tile else DOWNSCALE_CONV_PATTERNS)

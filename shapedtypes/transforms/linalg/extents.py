@@ -6,6 +6,7 @@ from ...dialects import linalg
 from ...ir import Operation
 from ...rewrite import Replacement, Rewriter, apply_patterns, pattern
 from ...types.drops import Drop
+from .._lowerable import kept_lowerable
 from ..canonical.linalg import skip_operand_casts
 from .named import narrow_named_op
 from .smaller import Smaller
@@ -30,4 +31,5 @@ FOLD_UNIT_EXTENT_DIMS_PATTERNS = (*UNNAMED_PATTERNS, narrow_named_op.only_for(li
 
 def linalg_fold_unit_extent_dims(module: Operation) -> None:
     """Drop the unit loops and dims of generics, fills, pads and slices, through `collapse_shape` and `expand_shape`."""
-    apply_patterns(module, [skip_operand_casts, *FOLD_UNIT_EXTENT_DIMS_PATTERNS])
+    with kept_lowerable(module):
+        apply_patterns(module, [skip_operand_casts, *FOLD_UNIT_EXTENT_DIMS_PATTERNS])

@@ -12,6 +12,7 @@ from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from ...dialects import arith, vector
+from ...dialects._mislowered import can_transpose
 from ...dialects.vector.common import base_size, shape_of
 from ...dialects.vector.kinds import widening
 from ...ir import Operation, Value
@@ -19,7 +20,8 @@ from ...rewrite import NoMatch, Pattern, Replacement, Rewriter, apply_patterns, 
 from ...types.dims import Scalable
 from ...types.extensions import OpaqueAttr
 from ...types.scalars import FloatType
-from ...types.shaped import VectorType, element_type_of, with_element_type
+from ...types.shaped import element_type_of, with_element_type
+from .._lowerable import kept_lowerable
 from .peeling import MAX_UNROLLED, reshape_load, reshape_store, transposed
 
 
@@ -95,9 +97,8 @@ class _Lowering:
         return _Operand(transposed(self.b, operand.value, [operand.dims.index(dim) for dim in dims]), dims)
 
     def _prepared(self, operand: _Operand, order: Sequence[int]) -> _Operand:
-        """One transpose, after which each slice is one extract. MLIR compiles none of a scalable vector."""
-        is_scalable = isinstance(operand.value.type, VectorType) and operand.value.type.is_scalable
-        return operand if is_scalable else self._ordered(operand, order)
+        """One transpose, after which each slice is one extract."""
+        return self._ordered(operand, order) if can_transpose(operand.value.type) else operand
 
     def _lower(self, core: list[int], product: Callable[..., vector.MaskableOp]) -> Value | None:
         if not core or not self.scalable <= set(core):
@@ -170,4 +171,5 @@ def vector_lower_contract(module: Operation, *, strategy: Literal["dot", "outerp
     choices = {"dot": CONTRACT_TO_DOT_PATTERNS, "outerproduct": CONTRACT_TO_OUTER_PRODUCT_PATTERNS}
     if strategy not in choices:
         raise ValueError(f"strategy must be 'dot' or 'outerproduct', not {strategy!r}")
-    apply_patterns(module, choices[strategy])
+    with kept_lowerable(module):
+        apply_patterns(module, choices[strategy])

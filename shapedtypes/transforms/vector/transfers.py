@@ -5,11 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from ...dialects import memref, vector
-from ...dialects.vector.common import base_size
+from ...dialects._mislowered import is_padded, padded_row, transfer_faults
 from ...ir import Value
-from ...rewrite import NoMatch
-from ...types.shaped import MemRefType, VectorType
-from ..views import drop_unit_dims, put, restore_unit_dims, take
+from ...rewrite import NoMatch, Replacement, Rewriter, pattern
+from ...types.shaped import MemRefType, RankedTensorType, VectorType
+from ...types.views import encoding_follows_rank
+from .._lowerable import mended_if_worse
+from .._mending import on_view
+from ..views import drop_unit_dims, restore_unit_dims, take
 from .narrowing import Dims, Narrower, Outcome, narrow_type, nothing_to_drop, reshape, without
 
 
@@ -23,30 +26,17 @@ def may_overhang(dim: int) -> NoMatch:
     return NoMatch(f"dim {dim} of its vector may be out of bounds; set in_bounds for it if it never is")
 
 
-def _looks_whole(write: vector.TransferWriteOp) -> bool:
-    """Whether MLIR's bufferization takes a write to a tensor to cover all of it, and so drops the old contents.
-
-    It compares the first dims of the tensor with those of the vector, whichever dims the vector runs along.
-    """
-    base, moved = write.base_type, write.vector_type
-    if not write.results or not base.has_static_shape or any(at.constant_int != 0 for at in write.indices):
-        return False
-    return all(size <= base_size(count) for size, count in zip(base.static_shape, moved.shape, strict=False))
-
-
-def _finish(b: Narrower, new: vector.TransferOp) -> list[Value]:
-    """`b.finish`, except that a write which only looks whole goes to a slice that has just the dims of its vector."""
-    others = [dim for dim in range(new.base_type.rank) if dim not in new.permutation_map.positions]
-    is_partial = any(new.base_type.shape[dim] != 1 for dim in others)
-    if not (is_partial and isinstance(new, vector.TransferWriteOp) and _looks_whole(new)):
-        return b.finish(new)
-    (written,) = b.finish(_on_view(new, take(b, new.base, others), others))
-    return [put(b, written, new.base, others)]
-
-
-def _on_view(op: vector.TransferOp, view: Value, dims: Dims) -> vector.TransferOp:
-    """The same transfer on a view of its base that lacks these dims, along which the vector does not run."""
-    return op.replace(base=view, indices=without(op.indices, dims), permutation_map=op.permutation_map.drop_dims(dims))
+def _finish(b: Narrower, old: vector.TransferOp, new: vector.TransferOp) -> list[Value]:
+    """`b.finish`, unless MLIR would mislower the new op and `keep_lowerable` could only undo it, or nothing at all."""
+    base = old.base_type
+    if padded_row(new) != padded_row(old):
+        raise NoMatch(f"MLIR packs {base.element_type} in a vector and pads it in a buffer, so its rows must stay")
+    if is_padded(base.element_type) or (isinstance(base, RankedTensorType) and not encoding_follows_rank(base)):
+        before = transfer_faults(b.guard or old)
+        masked = new if b.guard is None else new.replace(mask=b.guard.mask)
+        if faults := [fault for fault in transfer_faults(masked) if fault not in before]:
+            raise NoMatch(f"MLIR would {faults[0].value}")
+    return b.finish(new)
 
 
 def reshape_transfer(op: vector.TransferOp, b: Narrower, type: VectorType, **changes: Any) -> list[Value]:
@@ -56,7 +46,7 @@ def reshape_transfer(op: vector.TransferOp, b: Narrower, type: VectorType, **cha
         new = op.replace(value=reshape(b, op.value, type), mask=None, **changes)
     else:
         new = op.replace(result_type=type, mask=None, **changes)
-    return _finish(b, new if op.mask is None else new.replace(mask=reshape(b, op.mask, new.mask_type)))
+    return _finish(b, op, new if op.mask is None else new.replace(mask=reshape(b, op.mask, new.mask_type)))
 
 
 def _dims_that_can_go(op: vector.TransferOp, b: Narrower) -> Dims:
@@ -113,5 +103,16 @@ def narrow_transfer_base(op: vector.TransferOp, b: Narrower) -> Outcome:
     # A collapse cancels or merges with the reshape that made its source, which a subview would only stack on.
     is_reshaped = isinstance(op.base.producer, memref.CollapseShapeOp | memref.ExpandShapeOp)
     view = take if isinstance(base, MemRefType) and not is_reshaped else drop_unit_dims
-    results = _finish(b, _on_view(op, view(b, op.base, dims), dims))
+    results = _finish(b, op, on_view(op, view(b, op.base, dims), dims))
     return results if isinstance(op, vector.TransferReadOp) else [restore_unit_dims(b, new, dims) for new in results]
+
+
+@pattern(benefit=0)
+def keep_lowerable(op: vector.TransferOp | vector.MaskOp, b: Rewriter) -> Replacement:
+    """Give another form to a transfer that has lost all the dims that it can, if MLIR would mislower it.
+
+    %r = vector.mask %m { vector.transfer_read %written[%i], %pad : tensor<8xf32>, vector<4xf32> } : ...
+    ->
+    %r = vector.transfer_read %written[%i], %pad, %m : tensor<8xf32>, vector<4xf32>
+    """
+    return mended_if_worse(b, op, transfer_faults(op))

@@ -6,6 +6,7 @@ from typing import Any
 
 from ...ir import Operation
 from ...rewrite import Pattern, apply_patterns
+from .._lowerable import kept_lowerable
 from ..canonical.vector import shape_cast_of_broadcast, shape_cast_of_mask
 from .flattening import flattening
 from .lanes import narrow_access, narrow_elementwise, narrow_indexed_access, narrow_mask, narrow_transpose
@@ -13,7 +14,7 @@ from .loops import narrow_for, narrow_while
 from .narrowing import Picker, Rule, leading_unit_dims, patterns_of, unit_dims
 from .parts import narrow_extract, narrow_extract_slice, narrow_insert, narrow_insert_slice
 from .reductions import narrow_contraction, narrow_multi_reduction
-from .transfers import narrow_transfer_base, narrow_transfer_vector
+from .transfers import keep_lowerable, narrow_transfer_base, narrow_transfer_vector
 
 _LEADING = (
     narrow_transfer_vector,
@@ -33,8 +34,8 @@ _TRANSFERS = narrow_transfer_vector, narrow_transfer_base
 
 
 def _patterns(pick: Picker, *rules: Rule) -> tuple[Pattern[Any], ...]:
-    """With the last two, a broadcast or a mask that a rule casts to a lower rank is made at that rank."""
-    return *patterns_of(pick, *rules), shape_cast_of_broadcast, shape_cast_of_mask
+    """A broadcast or a mask that a rule casts to a lower rank is then made at that rank."""
+    return *patterns_of(pick, *rules), shape_cast_of_broadcast, shape_cast_of_mask, keep_lowerable
 
 
 DROP_LEADING_UNIT_DIMS_PATTERNS = _patterns(leading_unit_dims, *_LEADING)
@@ -47,17 +48,20 @@ REDUCE_RANK_PATTERNS = _patterns(unit_dims, flattening(None), *_LEADING, *_ANYWH
 
 def vector_drop_leading_unit_dims(module: Operation) -> None:
     """Drop the leading unit dims of the vectors that ops work on."""
-    apply_patterns(module, DROP_LEADING_UNIT_DIMS_PATTERNS)
+    with kept_lowerable(module):
+        apply_patterns(module, DROP_LEADING_UNIT_DIMS_PATTERNS)
 
 
 def vector_drop_unit_dims(module: Operation) -> None:
     """Drop unit dims anywhere in elementwise ops, transposes and loop-carried vectors."""
-    apply_patterns(module, DROP_UNIT_DIMS_PATTERNS)
+    with kept_lowerable(module):
+        apply_patterns(module, DROP_UNIT_DIMS_PATTERNS)
 
 
 def vector_drop_transfer_unit_dims(module: Operation) -> None:
     """Drop the unit dims of each transfer's vector, and of its buffer or tensor."""
-    apply_patterns(module, DROP_TRANSFER_UNIT_DIMS_PATTERNS)
+    with kept_lowerable(module):
+        apply_patterns(module, DROP_TRANSFER_UNIT_DIMS_PATTERNS)
 
 
 def vector_flatten_transfers(module: Operation, *, target_bitwidth: int | None = None) -> None:
@@ -65,4 +69,5 @@ def vector_flatten_transfers(module: Operation, *, target_bitwidth: int | None =
 
     With `target_bitwidth`, a transfer whose last dim has at least that many bits is left alone.
     """
-    apply_patterns(module, _patterns(unit_dims, flattening(target_bitwidth), *_ANYWHERE))
+    with kept_lowerable(module):
+        apply_patterns(module, _patterns(unit_dims, flattening(target_bitwidth), *_ANYWHERE))

@@ -131,9 +131,9 @@ TRANSFERS = [
     row("vector.transfer_write", '%t: tensor<?x1xi32, "packed">, %v: <3x1>',
         '%r = vector.transfer_write %v, %t[%c1, %c0] {tag} : <3x1>, tensor<?x1xi32, "packed">', 'tensor<?x1xi32, "packed">',
         '[%c1] {tag} : <3>, tensor<?xi32, "packed">'),
-    row("vector.mask", "%t: tensor<1x4x1xi32>, %v: <4x1>, %n: index", """%k = vector.create_mask %c2, %n : <4x1?>
-        %r = vector.mask %k { vector.transfer_write %v, %t[%c0, %c0, %c0] : <4x1>, tensor<1x4x1xi32> } {tag} : <4x1?> -> tensor<1x4x1xi32>""",
-        "tensor<1x4x1xi32>", "<4>, tensor<4xi32> } {tag} : <4?> -> tensor<4xi32>"),
+    row("vector.mask", "%t: tensor<1x5x1xi32>, %v: <4x1>, %n: index", """%k = vector.create_mask %c2, %n : <4x1?>
+        %r = vector.mask %k { vector.transfer_write %v, %t[%c0, %c0, %c0] : <4x1>, tensor<1x5x1xi32> } {tag} : <4x1?> -> tensor<1x5x1xi32>""",
+        "tensor<1x5x1xi32>", "<4>, tensor<5xi32> } {tag} : <4?> -> tensor<5xi32>"),
 ]
 
 FLATTENED = [
@@ -158,7 +158,7 @@ LEFT_ALONE = [
     row("vector.transfer_read", "%m: memref<4x1xi32>", "%r = vector.transfer_read %m[%c0, %c0], %pad : memref<4x1xi32>, <4x2>",
         "<4x2>", "its vector runs along dim 1"),
     row("vector.transfer_read", "%t: tensor<1x4xi32, [1]>", "%r = vector.transfer_read %t[%c0, %c0], %pad : tensor<1x4xi32, [1]>, <4>",
-        "<4>", "does not say how it follows a change of rank"),
+        "<4>", "does not say how it follows its dims"),
     row("vector.transfer_read", "%m: memref<1x4xi32, affine_map<(i, j) -> (i, j floordiv 2)>>",
         "%r = vector.transfer_read %m[%c0, %c0], %pad : memref<1x4xi32, affine_map<(i, j) -> (i, j floordiv 2)>>, <4>", "<4>", "stride"),
     row("vector.transfer_read", "%m: memref<1x4xvector<1x2xi32>>, %p: <1x2>",

@@ -1,0 +1,352 @@
+"""The valid forms that MLIR 22 compiles to other values, or cannot compile. No pass makes one out of a sound op.
+
+`tests/dialects/test_mislowered.py` shows each fault in MLIR. When a test there fails, its rule can go.
+`transforms/_mending.py` has the forms that are made instead.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from enum import Enum
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from ..ir import ISOLATED, Effect, Operation, Value
+from ..types.dense import DenseElementsAttr, base_shape
+from ..types.dims import Dim, VectorDim
+from ..types.errors import InvalidTypeError, ShapeError
+from ..types.interning import Type
+from ..types.layouts import StridedLayout
+from ..types.scalars import FloatType, IntegerType, index
+from ..types.shaped import MemRefType, RankedTensorType, VectorType
+from ..types.views import collapse_type, expand_type, subview_type
+from ._casts import Cast, Conversion, uncast
+from ._reshapes import Collapse, Expand
+from ._sizes import KnowsSizes, ranked, static
+from ._slices import Extraction, Slice, Window, dims_dropped_by_strides, size_dropped_dims
+
+if TYPE_CHECKING:  # the vector dialect asks this module, and a program without vectors never loads it
+    from .vector import TransferOp
+
+_FURTHEST_TRACE = 64  # so that a question costs the same at the end of a long chain as at its start
+
+
+class Fault(Enum):
+    """What MLIR does wrong. Each value ends the sentence "MLIR would ..."."""
+
+    AMBIGUOUS_SLICE = "take a slice to drop other dims than it does"
+    STRIDED_ELEMENT = "not lower a transfer of one element of a buffer whose last stride is not 1"
+    MASK_OUT_OF_ORDER = "apply the mask along the wrong dims, since the map skips a dim of the base"
+    PART_LOOKS_WHOLE = "take a write to a part of a tensor to overwrite all of it"
+    MASKED_LOOKS_WHOLE = "take a masked write to overwrite all of the tensor"
+    READ_SKIPS_MASK = "hand an earlier write's vector to a read, and ignore the 'vector.mask' around that"
+    READ_SKIPS_WRITE = "hand an earlier write's vector to a read, past a write that overlaps it"
+    COPY_SKIPS_MASK = "take a read and a write for a copy of the whole tensor, and ignore their masks"
+    PACKED_ROW = "move a row as packed bits, where a buffer pads each element"
+    PACKED_IF_COPIED = "move a row as packed bits if it copies the strided tensor, and not otherwise"
+
+
+# Layouts
+
+
+def _buffers(value: Value, seen: set[Value]) -> set[MemRefType]:
+    """The shapes and layouts that a value may have once it is bufferized, with `index` for its elements.
+
+    A tensor may be a new buffer, a view that its producer makes, or the buffer of an operand that is updated in place.
+    The arguments of functions are taken to be contiguous.
+    """
+    whole, op = ranked(value), value.producer
+    if isinstance(whole, MemRefType):
+        known = uncast(value).expect(MemRefType).type
+        return {MemRefType(known.shape, index, layout=known.layout)}
+    found: set[MemRefType] = {MemRefType(whole.shape, index)}
+    if value in seen or len(seen) > _FURTHEST_TRACE:
+        return found
+    seen.add(value)
+    if not isinstance(op, Extraction | Collapse | Expand | Cast):
+        return found.union(*[_buffers(earlier, seen) for earlier in _updated_in_place(value)])
+    for source in _buffers(op.source, seen) if isinstance(op.source.type, RankedTensorType) else ():
+        with suppress(ShapeError, InvalidTypeError):  # where there is no such view, it makes a copy
+            found.add(_view(op, source, whole.shape))
+    return found
+
+
+def _view(op: Extraction | Collapse | Expand | Cast, source: MemRefType, shape: Sequence[Dim]) -> MemRefType:
+    if isinstance(op, Extraction):
+        return subview_type(source, *map(static, op.window), drop=op.dropped_dims)
+    if isinstance(op, Collapse):
+        return collapse_type(source, op.reassociation)
+    if isinstance(op, Expand):
+        return expand_type(source, op.reassociation, shape)
+    return MemRefType(shape, index, layout=source.layout and StridedLayout(source.strides, source.offset))
+
+
+def _updated_in_place(value: Value) -> list[Value]:
+    """The values of its type that its op takes, or that the regions of that op yield."""
+    owner = value.producer or (value.block and value.block.parent)
+    if owner is None:
+        return []
+    ends = [block.last for region in owner.regions for block in region.blocks if value.producer]
+    return [given for op in (owner, *ends) if op for given in op.operands if given.type is value.type]
+
+
+def _may_have_gaps_in_rows(base: Value) -> bool:
+    return any(not each.is_strided or each.strides[-1:] not in ((), (1,)) for each in _buffers(base, set()))
+
+
+# Slices
+
+
+@lru_cache(maxsize=1024)
+def misreads_subview(source: MemRefType, full: MemRefType, reduced: MemRefType) -> bool:
+    """Whether MLIR takes a subview of `source` that drops dims of `full` to drop others, or crashes on finding none."""
+    readings = [dims_dropped_by_strides(full, reduced, guide.strides) for guide in (full, source)]
+    return any(dims is None or full.builder().drop_dims(*dims).build() is not reduced for dims in readings)
+
+
+def misreads_slice(whole: Value, selected: Window, shape: Sequence[Dim]) -> bool:
+    """The same for the subview that bufferization makes of a slice of a tensor, whose part has this shape."""
+    offsets, sizes, strides = map(static, selected)
+    dropped = size_dropped_dims(sizes, shape)
+    if len(dropped) in (0, sizes.count(1)):  # it looks at strides only if some unit dims stay
+        return False
+    for source in _buffers(whole, set()):
+        with suppress(ShapeError, InvalidTypeError):  # a stride that overflows is in code that never runs
+            full, reduced = (subview_type(source, offsets, sizes, strides, drop=dims) for dims in ((), dropped))
+            if misreads_subview(source, full, reduced):
+                return True
+    return False
+
+
+def is_ambiguous(op: Slice) -> bool:
+    """Whether it is a slice of a tensor that MLIR misreads."""
+    return isinstance(op.whole.type, RankedTensorType) and misreads_slice(op.whole, op.window, ranked(op.part).shape)
+
+
+# Vectors
+
+
+def is_padded(element: Type) -> bool:
+    """Whether a buffer gives an element more bits than a vector does, as it does an `i1`, `i4`, `i24` or `f80`.
+
+    A plain load or store of a row moves packed bits. A masked or strided one moves each element on its own.
+    """
+    return isinstance(element, IntegerType | FloatType) and (element.width < 8 or element.width.bit_count() > 1)
+
+
+def padded_row(op: TransferOp) -> VectorDim:
+    """How many padded elements a transfer moves along the last dim of its base, or else 1. A rewrite must keep that."""
+    if not is_padded(op.base_type.element_type):
+        return 1
+    lanes = dict(zip(op.permutation_map.positions, op.vector_type.shape, strict=False))
+    return lanes.get(op.base_type.rank - 1, 1)
+
+
+def can_transpose(type: Type) -> bool:
+    """Whether MLIR compiles a `vector.transpose` of this type, which it does not for a scalable vector."""
+    return not (isinstance(type, VectorType) and type.is_scalable)
+
+
+def transfer_and_mask(op: Operation | None) -> tuple[TransferOp, Value | None] | None:
+    """The transfer that an op is or masks, with its mask in either place. None if MLIR lowers no such op at all."""
+    from .vector import MaskOp, TransferOp
+
+    if isinstance(op, TransferOp):
+        return op, op.mask
+    if isinstance(op, MaskOp) and isinstance(inner := op.masked, TransferOp) and not (op.passthru or inner.mask):
+        return inner, op.mask
+    return None
+
+
+def vector_faults(op: Operation) -> list[Fault]:
+    """What MLIR would do wrong with an op of the vector dialect."""
+    return [Fault.PACKED_ROW] if _loses_mask_of_padded_row(op) else transfer_faults(op)
+
+
+def _loses_mask_of_padded_row(op: Operation) -> bool:
+    """Whether it is a masked load or store of padded elements that MLIR may turn into a plain one."""
+    from . import vector
+
+    if not isinstance(op, vector.MaskedLoadOp | vector.MaskedStoreOp | vector.ExpandLoadOp | vector.CompressStoreOp):
+        return False
+    row = op.operands[-1].expect(VectorType).type
+    if not is_padded(row.element_type) or row.rank != 1 or row.shape == (1,) or not _is_known(op.mask):
+        return False
+    is_prefix = isinstance(op.mask.producer, vector.ConstantMaskOp | vector.CreateMaskOp)
+    return is_prefix or (isinstance(op.mask.constant, DenseElementsAttr) and op.mask.constant.is_splat)
+
+
+def transfer_faults(root: Operation) -> list[Fault]:
+    """What MLIR would do wrong with a transfer, or with the `vector.mask` around one."""
+    if (found := transfer_and_mask(root)) is None:
+        return []
+    op, mask = found
+    if op.base_type.element_type is not op.vector_type.element_type:
+        return []
+    moves_one = all(dim is None for dim in op.permutation_map.positions)
+    looks_whole = op.is_write and _looks_whole(op)
+    loses_contents = looks_whole and not _keeps_buffer(op.base, root)
+    is_plain_row = _is_plain_padded_row(op, mask)
+    has_gaps = (moves_one or is_plain_row) and _may_have_gaps_in_rows(op.base)
+    holds = {
+        Fault.STRIDED_ELEMENT: moves_one and mask is None and has_gaps,
+        Fault.MASK_OUT_OF_ORDER: mask is not None and bool(dims_that_confuse_mask(op)),
+        Fault.PART_LOOKS_WHOLE: loses_contents and not _spans_base(op),
+        Fault.MASKED_LOOKS_WHOLE: loses_contents and mask is not None and not _spares_nothing(op, mask),
+        Fault.READ_SKIPS_MASK: root is not op and _follows_whole_write(op),
+        Fault.READ_SKIPS_WRITE: _skips_overlap(op),
+        Fault.COPY_SKIPS_MASK: looks_whole and _is_masked_copy(op, mask),
+        Fault.PACKED_ROW: is_plain_row and not has_gaps,
+        Fault.PACKED_IF_COPIED: is_plain_row and has_gaps and isinstance(op.base_type, RankedTensorType),
+    }
+    return [fault for fault, is_so in holds.items() if is_so]
+
+
+def dims_that_confuse_mask(op: TransferOp) -> list[int]:
+    """The dims of the base that a masked transfer must not skip.
+
+    A mask is in the order of the base, and MLIR unrolls it in that of the vector. It sorts the dims of a read only
+    if they are among the last of the base, and fills the gaps between those of a write as if they came at the end.
+    """
+    along, rank = [dim for dim in op.permutation_map.positions if dim is not None], op.base_type.rank
+    if op.is_write:
+        return [dim for dim in range(min(along, default=0), max(along, default=0)) if dim not in along]
+    if along == sorted(along) or min(along) >= rank - op.vector_type.rank:
+        return []
+    return [dim for dim in range(min(along), rank) if dim not in along]
+
+
+def _looks_whole(write: TransferOp) -> bool:
+    """Whether bufferization drops the old contents of the tensor.
+
+    It compares the first dims of the tensor with those of the vector, whichever dims the vector runs along, and
+    overlooks a mask operand, which is what a `vector.mask` is lowered to.
+    """
+    base = write.base_type
+    if not write.results or not base.has_static_shape or any(at.constant_int != 0 for at in write.indices):
+        return False
+    return all(size <= count for size, count in zip(base.static_shape, base_shape(write.vector_type), strict=False))
+
+
+def _keeps_buffer(base: Value, write: Operation) -> bool:
+    """Whether a tensor has no contents to lose, or is made for this write alone, which then happens in place."""
+    from .tensor import EmptyOp
+
+    for _ in range(_FURTHEST_TRACE):
+        op = base.producer
+        if isinstance(op, EmptyOp):
+            return True
+        if op is None or base.use_count != 1 or op.block is not write.block:
+            return False
+        if not isinstance(op, Collapse | Expand | Cast):
+            is_view = isinstance(op, Extraction | Conversion) or MemRefType in map(type, op.operand_types)
+            return isinstance(op, KnowsSizes) and not is_view
+        base = op.source
+    return False
+
+
+def _spares_nothing(write: TransferOp, mask: Value) -> bool:
+    """Whether the mask of a write that starts at 0 only turns off lanes that are past the end of the tensor."""
+    from .vector import ConstantMaskOp, CreateMaskOp
+
+    if not isinstance(made := mask.producer, ConstantMaskOp | CreateMaskOp):
+        return False
+    bounds = [bound if isinstance(bound, int) else bound.constant_int or 0 for bound in made.bounds]
+    sizes = [size for dim, size in enumerate(write.base_type.static_shape) if dim in write.permutation_map.positions]
+    return all(size <= bound for size, bound in zip(sizes, bounds, strict=False))
+
+
+def _spans_base(write: TransferOp) -> bool:
+    lanes = dict(zip(write.permutation_map.positions, base_shape(write.vector_type), strict=True))
+    return all(size <= lanes.get(dim, 1) for dim, size in enumerate(write.base_type.static_shape))
+
+
+def _earlier_writes(read: TransferOp) -> Iterator[tuple[TransferOp, Value | None]]:
+    """The writes of vectors of its type that made a read's tensor, last first, each with its mask."""
+    base = read.base
+    for _ in range(0 if read.is_write else _FURTHEST_TRACE):
+        if (found := transfer_and_mask(base.producer)) is None or found[0].vector_type is not read.vector_type:
+            return
+        yield found
+        base = found[0].base
+
+
+def _same_lanes(read: TransferOp, write: TransferOp) -> bool:
+    pairs = zip(read.indices, write.indices, strict=True)
+    same_start = all((left.constant or left) is (right.constant or right) for left, right in pairs)
+    return same_start and read.permutation_map is write.permutation_map
+
+
+def _follows_whole_write(read: TransferOp) -> bool:
+    return any(_same_lanes(read, write) and (mask is None or _is_known(mask)) for write, mask in _earlier_writes(read))
+
+
+def _skips_overlap(read: TransferOp) -> bool:
+    """To tell that two transfers lie apart, MLIR takes both to run along the last dims, whatever their maps say."""
+    is_misjudged = False
+    for write, _ in _earlier_writes(read):
+        if _same_lanes(read, write):
+            return is_misjudged
+        is_misjudged |= not (read.permutation_map.is_minor_identity and write.permutation_map.is_minor_identity)
+    return False
+
+
+def _is_masked_copy(write: TransferOp, mask: Value | None) -> bool:
+    """Whether it writes what was read from all of a tensor of the same type, and one of the two has a mask."""
+    if (found := transfer_and_mask(write.operands[0].producer)) is None:
+        return False
+    read, read_mask = found
+    is_whole = read.base.type is write.base.type and read.vector_type.shape == read.base_type.shape
+    is_in_order = read.permutation_map.is_identity and write.permutation_map.is_identity
+    return is_whole and is_in_order and (read_mask is not None or (mask is not None and read.base is not write.base))
+
+
+def _is_plain_padded_row(op: TransferOp, mask: Value | None) -> bool:
+    """Whether a row of padded elements needs neither a mask nor a bounds check when the program runs."""
+    if padded_row(op) == 1 or (mask is not None and not _is_known(mask)):
+        return False
+    return op.is_known_in_bounds(op.permutation_map.positions.index(op.base_type.rank - 1))
+
+
+def _is_known(mask: Value) -> bool:
+    """Whether it is made from constants. An access whose mask is all true then becomes a plain one."""
+    pending = [mask]
+    for _ in range(_FURTHEST_TRACE):
+        if not pending:
+            return True
+        op = pending.pop().producer
+        if op is None or op.regions or op.effect() is not Effect.NONE:
+            return False
+        pending += op.operands
+    return False
+
+
+# Faults that were there before
+
+_NOT_ALWAYS_HARMFUL = {
+    Fault.AMBIGUOUS_SLICE,
+    Fault.STRIDED_ELEMENT,
+    Fault.PART_LOOKS_WHOLE,
+    Fault.MASKED_LOOKS_WHOLE,
+    Fault.READ_SKIPS_MASK,
+    Fault.READ_SKIPS_WRITE,
+    Fault.PACKED_IF_COPIED,
+}
+
+
+def lasting_faults(root: Operation, faults: Iterable[Fault]) -> set[Fault]:
+    """Those of an op's faults that no rewrite can make worse.
+
+    Whether the others do harm depends on what MLIR folds and which tensors it copies, which any change to the ops
+    around may turn. For an argument that has no other use, it is up to the callers.
+    """
+    if isinstance(root, Slice):
+        base = root.whole
+    elif found := transfer_and_mask(root):
+        base = found[0].base
+    else:
+        return set(faults) - _NOT_ALWAYS_HARMFUL
+    owner = base.block.parent if base.producer is None and base.block else None
+    is_argument = owner is not None and ISOLATED in owner.traits and base.use_count == 1
+    return set(faults) if is_argument or isinstance(base.type, MemRefType) else set(faults) - _NOT_ALWAYS_HARMFUL

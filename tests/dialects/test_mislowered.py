@@ -1,0 +1,103 @@
+"""Each test shows a fault of MLIR 22. One that fails with a later MLIR names a rule that can go."""
+
+import pytest
+
+from shapedtypes import VectorType, f32, parse_type
+from shapedtypes.dialects._mislowered import Fault, can_transpose, is_padded
+from shapedtypes.rewrite import Rewriter
+from shapedtypes.syntax import parse_module, print_ir
+from shapedtypes.transforms._lowerable import faulty_ops
+from shapedtypes.transforms._mending import mended
+from tools.fuzz import toolchain
+
+from ..mislowered_programs import compiles_right, program
+from ..mlir import mlir_opt
+
+# fmt: off
+FAULTY = {
+    "an extraction with a step": (Fault.AMBIGUOUS_SLICE, "%t: tensor<1x2xi32>",
+        "%r = tensor.extract_slice %t[0, 0] [1, 1] [2, 1] : tensor<1x2xi32> to tensor<1xi32>", "tensor<1xi32>"),
+    "an insertion with a step": (Fault.AMBIGUOUS_SLICE, "%t: tensor<1x2xi32>, %s: tensor<1xi32>",
+        "%r = tensor.insert_slice %s into %t[0, 0] [1, 1] [2, 1] : tensor<1xi32> into tensor<1x2xi32>", "tensor<1x2xi32>"),
+    "a 0-D write": (Fault.STRIDED_ELEMENT, "%m: memref<4xi32>, %v: vector<i32>",
+        """%s = memref.subview %m[0] [2] [2] : memref<4xi32> to memref<2xi32, strided<[2]>>
+        vector.transfer_write %v, %s[%c1] : vector<i32>, memref<2xi32, strided<[2]>>"""),
+    "a repeated element of a slice": (Fault.STRIDED_ELEMENT, "%t: tensor<4xi32>",
+        """%s = tensor.extract_slice %t[0] [2] [2] : tensor<4xi32> to tensor<2xi32>
+        %r = vector.transfer_read %s[%c1], %pad {0 of 1} : tensor<2xi32>, <3>""", "<3>"),
+    "a transposed read": (Fault.MASK_OUT_OF_ORDER, "%m: memref<2x3x2xi32>, %k: <2x3?>",
+        "%r = vector.transfer_read %m[%c0, %c0, %c1], %pad, %k {d1, d0 of 3} : memref<2x3x2xi32>, <3x2>", "<3x2>"),
+    "a write that skips a dim": (Fault.MASK_OUT_OF_ORDER, "%m: memref<2x2x2xi32>, %v: <2x2>, %k: <2x2?>",
+        "vector.transfer_write %v, %m[%c0, %c1, %c0], %k {d0, d2 of 3} : <2x2>, memref<2x2x2xi32>"),
+    "one row of two": (Fault.PART_LOOKS_WHOLE, "%t: tensor<2x4xi32>, %v: <4>",
+        "%r = vector.transfer_write %v, %t[%c0, %c0] : <4>, tensor<2x4xi32>", "tensor<2x4xi32>"),
+    "half of the only row": (Fault.PART_LOOKS_WHOLE, "%t: tensor<1x4xi32>, %v: <2>",
+        "%r = vector.transfer_write %v, %t[%c0, %c0] : <2>, tensor<1x4xi32>", "tensor<1x4xi32>"),
+    "a transposed write that overhangs": (Fault.PART_LOOKS_WHOLE, "%t: tensor<2x3xi32>, %v: <2x3>",
+        "%r = vector.transfer_write %v, %t[%c0, %c0] {permutation_map = affine_map<(i, j) -> (j, i)>} : <2x3>, tensor<2x3xi32>",
+        "tensor<2x3xi32>"),
+    "a masked, transposed write": (Fault.MASKED_LOOKS_WHOLE, "%t: tensor<2x2x2xi32>, %v: <2x2x2>, %k: <2x2x2?>",
+        "%r = vector.transfer_write %v, %t[%c0, %c0, %c0], %k {d1, d2, d0 of 3} : <2x2x2>, tensor<2x2x2xi32>",
+        "tensor<2x2x2xi32>"),
+    "a masked read of a write": (Fault.READ_SKIPS_MASK, "%t: tensor<4xi32>, %v: <2>, %k: <2?>",
+        """%w = vector.transfer_write %v, %t[%c1] : <2>, tensor<4xi32>
+        %r = vector.mask %k { vector.transfer_read %w[%c1], %pad : tensor<4xi32>, <2> } : <2?> -> <2>""", "<2>"),
+    "columns that overlap": (Fault.READ_SKIPS_WRITE, "%t: tensor<3x2xi32>, %v: <2>, %u: <2>",
+        """%w = vector.transfer_write %v, %t[%c0, %c1] {d0 of 2} : <2>, tensor<3x2xi32>
+        %x = vector.transfer_write %u, %w[%c1, %c1] {d0 of 2} : <2>, tensor<3x2xi32>
+        %r = vector.transfer_read %x[%c0, %c1], %pad {d0 of 2} : tensor<3x2xi32>, <2>""", "<2>"),
+    "a write of a masked read": (Fault.COPY_SKIPS_MASK, "%t: tensor<2xi32>, %u: tensor<2xi32>, %k: <2?>",
+        """%v = vector.transfer_read %t[%c0], %pad, %k : tensor<2xi32>, <2>
+        %r = vector.transfer_write %v, %u[%c0] : <2>, tensor<2xi32>""", "tensor<2xi32>"),
+    "a row of i24": (Fault.PACKED_ROW, "%m: memref<3xi24>",
+        "%r = vector.transfer_read %m[%c0], %pad : memref<3xi24>, vector<3xi24>", "vector<3xi24>"),
+    "a load of i24 whose mask is all true": (Fault.PACKED_ROW, "%m: memref<2xi24>, %v: vector<2xi24>",
+        """%k = vector.constant_mask [2] : <2?>
+        %r = vector.maskedload %m[%c0], %k, %v : memref<2xi24>, <2?>, vector<2xi24> into vector<2xi24>""", "vector<2xi24>"),
+    "a row of i4 in a slice that is copied": (Fault.PACKED_IF_COPIED, "%v: vector<2xi4>",
+        """%t = arith.constant dense<7> : tensor<4xi4>
+        %s = tensor.extract_slice %t[0] [2] [2] : tensor<4xi4> to tensor<2xi4>
+        %r = vector.transfer_write %v, %s[%c0] : vector<2xi4>, tensor<2xi4>""", "tensor<2xi4>"),
+}
+# fmt: on
+
+
+def test_every_fault_is_shown():
+    assert {fault for fault, *_ in FAULTY.values()} == set(Fault)
+
+
+@pytest.mark.parametrize("name", FAULTY)
+def test_mlir_mislowers_the_form_but_not_the_one_made_instead(name):
+    fault, *parts = FAULTY[name]
+    module = parse_module(text := program(*parts))
+    ((op, faults),) = faulty_ops(module)
+    assert fault in faults
+    assert not compiles_right(text)
+    b = Rewriter()
+    b.replace(op, mended(b, op, tolerated=()), author="the test")
+    assert not list(faulty_ops(module))
+    assert compiles_right(print_ir(module))
+
+
+def test_mlir_crashes_on_a_subview_whose_strides_do_not_show_what_it_drops():
+    body = """%s = memref.subview %m[0, 0] [1, 1] [2, 1] : memref<1x2xi32> to memref<1xi32, strided<[4]>>
+        memref.store %pad, %s[%c0] : memref<1xi32, strided<[4]>>"""
+    text = program("%m: memref<1x2xi32>", body)
+    assert mlir_opt(text)
+    assert not compiles_right(text)
+
+
+def test_mlir_compiles_no_transpose_of_a_scalable_vector():
+    text = """func.func @f(%v: vector<2x[4]xf32>) -> vector<[4]x2xf32> {
+        %r = vector.transpose %v, [1, 0] : vector<2x[4]xf32> to vector<[4]x2xf32>
+        return %r : vector<[4]x2xf32>
+    }"""
+    assert "vector.transpose" in mlir_opt(text, *toolchain.LOWERING)
+    assert not can_transpose(parse_type("vector<2x[4]xf32>"))
+    assert can_transpose(VectorType([2, 4], f32))
+
+
+def test_elements_are_padded_unless_their_width_is_a_power_of_two_bytes():
+    padded = ["i1", "i2", "i4", "ui7", "i12", "i24", "i48", "f4E2M1FN", "f6E2M3FN", "tf32", "f80"]
+    others = ["i8", "si16", "i128", "index", "f8E5M2", "bf16", "f32", "f128"]
+    assert [name for name in padded + others if is_padded(parse_type(name))] == padded
