@@ -15,6 +15,7 @@ from copy import deepcopy
 from functools import cache
 from importlib import import_module
 from importlib.util import resolve_name
+from inspect import get_annotations
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -109,6 +110,11 @@ def type_of(value: object) -> str:
     return f"{name}[{ast.unparse(absolute('typing', 'Any'))}]" if getattr(cls, "__parameters__", ()) else name
 
 
+def is_inherited(cls: type, name: str) -> bool:
+    """Whether a base gives the member a value or just a type, as a `ClassVar` that each subclass fills in has."""
+    return any(name in vars(base) or name in get_annotations(base) for base in cls.__mro__[1:])
+
+
 def stub(node: ast.stmt, owner: object) -> list[ast.stmt]:
     name = defined_name(node) or ""
     match node:
@@ -148,7 +154,7 @@ def stub(node: ast.stmt, owner: object) -> list[ast.stmt]:
                 "TypeVar(" in ast.unparse(value) or "ParamSpec(" in ast.unparse(value) or hasattr(runtime, "__origin__")
             )
             is_method = isinstance(owner, type) and isinstance(value, ast.Name) and callable(runtime)
-            if isinstance(owner, type) and any(hasattr(base, name) for base in owner.__bases__) and not is_method:
+            if isinstance(owner, type) and is_inherited(owner, name) and not is_method:
                 return [node] if name == "__match_args__" else []
             if hasattr(owner, "__members__"):
                 node.value = ast.Constant(runtime.value)

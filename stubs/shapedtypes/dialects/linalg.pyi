@@ -284,17 +284,13 @@ class _Plain(ConvolutionOp):
 class _Strided1D(_Plain):
     strides: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
     dilations: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
-class Conv1DNcwFcwOp(_Strided1D, name='linalg.conv_1d_ncw_fcw'):
-    layout: tuple[str, ...]
-class Conv1DNwcWcfOp(_Strided1D, name='linalg.conv_1d_nwc_wcf'):
-    layout: tuple[str, ...]
-class Conv1DOp(_Plain, name='linalg.conv_1d'):
-    layout: tuple[str, ...]
+class Conv1DNcwFcwOp(_Strided1D, name='linalg.conv_1d_ncw_fcw'): ...
+class Conv1DNwcWcfOp(_Strided1D, name='linalg.conv_1d_nwc_wcf'): ...
+class Conv1DOp(_Plain, name='linalg.conv_1d'): ...
 class _Strided2D(_Plain):
     strides: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
     dilations: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
-class Conv2DNchwFchwOp(_Strided2D, name='linalg.conv_2d_nchw_fchw'):
-    layout: tuple[str, ...]
+class Conv2DNchwFchwOp(_Strided2D, name='linalg.conv_2d_nchw_fchw'): ...
 class _Quantized(ConvolutionOp):
     image_zero_point: Value = operand()
     kernel_zero_point: Value = operand()
@@ -302,66 +298,40 @@ class _Quantized(ConvolutionOp):
 class _Quantized2D(_Quantized):
     strides: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
     dilations: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
-class Conv2DNchwFchwQOp(_Quantized2D, name='linalg.conv_2d_nchw_fchw_q'):
-    layout: tuple[str, ...]
-class Conv2DNgchwFgchwOp(_Strided2D, name='linalg.conv_2d_ngchw_fgchw'):
-    layout: tuple[str, ...]
-class Conv2DNgchwGfchwOp(_Strided2D, name='linalg.conv_2d_ngchw_gfchw'):
-    layout: tuple[str, ...]
-class Conv2DNgchwGfchwQOp(_Quantized2D, name='linalg.conv_2d_ngchw_gfchw_q'):
-    layout: tuple[str, ...]
-class Conv2DNhwcFhwcOp(_Strided2D, name='linalg.conv_2d_nhwc_fhwc'):
-    layout: tuple[str, ...]
-class Conv2DNhwcFhwcQOp(_Quantized2D, name='linalg.conv_2d_nhwc_fhwc_q'):
-    layout: tuple[str, ...]
-class Conv2DNhwcHwcfOp(_Strided2D, name='linalg.conv_2d_nhwc_hwcf'):
-    layout: tuple[str, ...]
-class Conv2DNhwcHwcfQOp(_Quantized2D, name='linalg.conv_2d_nhwc_hwcf_q'):
-    layout: tuple[str, ...]
-class Conv2DNhwgcGfhwcOp(_Strided2D, name='linalg.conv_2d_nhwgc_gfhwc'):
-    layout: tuple[str, ...]
-class Conv2DNhwgcGfhwcQOp(_Quantized2D, name='linalg.conv_2d_nhwgc_gfhwc_q'):
-    layout: tuple[str, ...]
-class Conv2DOp(_Plain, name='linalg.conv_2d'):
-    layout: tuple[str, ...]
+class Conv2DNchwFchwQOp(_Quantized2D, name='linalg.conv_2d_nchw_fchw_q'): ...
+class Conv2DNgchwFgchwOp(_Strided2D, name='linalg.conv_2d_ngchw_fgchw'): ...
+class Conv2DNgchwGfchwOp(_Strided2D, name='linalg.conv_2d_ngchw_gfchw'): ...
+class Conv2DNgchwGfchwQOp(_Quantized2D, name='linalg.conv_2d_ngchw_gfchw_q'): ...
+class Conv2DNhwcFhwcOp(_Strided2D, name='linalg.conv_2d_nhwc_fhwc'): ...
+class Conv2DNhwcFhwcQOp(_Quantized2D, name='linalg.conv_2d_nhwc_fhwc_q'): ...
+class Conv2DNhwcHwcfOp(_Strided2D, name='linalg.conv_2d_nhwc_hwcf'): ...
+class Conv2DNhwcHwcfQOp(_Quantized2D, name='linalg.conv_2d_nhwc_hwcf_q'): ...
+class Conv2DNhwgcGfhwcOp(_Strided2D, name='linalg.conv_2d_nhwgc_gfhwc'): ...
+class Conv2DNhwgcGfhwcQOp(_Quantized2D, name='linalg.conv_2d_nhwgc_gfhwc_q'): ...
+class Conv2DOp(_Plain, name='linalg.conv_2d'): ...
 class _Strided3D(_Plain):
     strides: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
     dilations: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
-class Conv3DNcdhwFcdhwOp(_Strided3D, name='linalg.conv_3d_ncdhw_fcdhw'):
-    layout: tuple[str, ...]
-class Conv3DNdhwcDhwcfOp(_Strided3D, name='linalg.conv_3d_ndhwc_dhwcf'):
-    layout: tuple[str, ...]
+class Conv3DNcdhwFcdhwOp(_Strided3D, name='linalg.conv_3d_ncdhw_fcdhw'): ...
+class Conv3DNdhwcDhwcfOp(_Strided3D, name='linalg.conv_3d_ndhwc_dhwcf'): ...
 class _Quantized3D(_Quantized):
     strides: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
     dilations: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
-class Conv3DNdhwcDhwcfQOp(_Quantized3D, name='linalg.conv_3d_ndhwc_dhwcf_q'):
-    layout: tuple[str, ...]
-class Conv3DOp(_Plain, name='linalg.conv_3d'):
-    layout: tuple[str, ...]
+class Conv3DNdhwcDhwcfQOp(_Quantized3D, name='linalg.conv_3d_ndhwc_dhwcf_q'): ...
+class Conv3DOp(_Plain, name='linalg.conv_3d'): ...
 class CopyOp(_UnaryOp, name='linalg.copy'):
     cast: str = attribute(_REQUIRED, default='cast_signed', kw_only=True)
-class DepthwiseConv1DNcwCwOp(_Strided1D, name='linalg.depthwise_conv_1d_ncw_cw'):
-    layout: tuple[str, ...]
-class DepthwiseConv1DNwcWcOp(_Strided1D, name='linalg.depthwise_conv_1d_nwc_wc'):
-    layout: tuple[str, ...]
-class DepthwiseConv1DNwcWcmOp(_Strided1D, name='linalg.depthwise_conv_1d_nwc_wcm'):
-    layout: tuple[str, ...]
-class DepthwiseConv2DNchwChwOp(_Strided2D, name='linalg.depthwise_conv_2d_nchw_chw'):
-    layout: tuple[str, ...]
-class DepthwiseConv2DNhwcHwcOp(_Strided2D, name='linalg.depthwise_conv_2d_nhwc_hwc'):
-    layout: tuple[str, ...]
-class DepthwiseConv2DNhwcHwcQOp(_Quantized2D, name='linalg.depthwise_conv_2d_nhwc_hwc_q'):
-    layout: tuple[str, ...]
-class DepthwiseConv2DNhwcHwcmOp(_Strided2D, name='linalg.depthwise_conv_2d_nhwc_hwcm'):
-    layout: tuple[str, ...]
-class DepthwiseConv2DNhwcHwcmQOp(_Quantized2D, name='linalg.depthwise_conv_2d_nhwc_hwcm_q'):
-    layout: tuple[str, ...]
-class DepthwiseConv3DNcdhwCdhwOp(_Strided3D, name='linalg.depthwise_conv_3d_ncdhw_cdhw'):
-    layout: tuple[str, ...]
-class DepthwiseConv3DNdhwcDhwcOp(_Strided3D, name='linalg.depthwise_conv_3d_ndhwc_dhwc'):
-    layout: tuple[str, ...]
-class DepthwiseConv3DNdhwcDhwcmOp(_Strided3D, name='linalg.depthwise_conv_3d_ndhwc_dhwcm'):
-    layout: tuple[str, ...]
+class DepthwiseConv1DNcwCwOp(_Strided1D, name='linalg.depthwise_conv_1d_ncw_cw'): ...
+class DepthwiseConv1DNwcWcOp(_Strided1D, name='linalg.depthwise_conv_1d_nwc_wc'): ...
+class DepthwiseConv1DNwcWcmOp(_Strided1D, name='linalg.depthwise_conv_1d_nwc_wcm'): ...
+class DepthwiseConv2DNchwChwOp(_Strided2D, name='linalg.depthwise_conv_2d_nchw_chw'): ...
+class DepthwiseConv2DNhwcHwcOp(_Strided2D, name='linalg.depthwise_conv_2d_nhwc_hwc'): ...
+class DepthwiseConv2DNhwcHwcQOp(_Quantized2D, name='linalg.depthwise_conv_2d_nhwc_hwc_q'): ...
+class DepthwiseConv2DNhwcHwcmOp(_Strided2D, name='linalg.depthwise_conv_2d_nhwc_hwcm'): ...
+class DepthwiseConv2DNhwcHwcmQOp(_Quantized2D, name='linalg.depthwise_conv_2d_nhwc_hwcm_q'): ...
+class DepthwiseConv3DNcdhwCdhwOp(_Strided3D, name='linalg.depthwise_conv_3d_ncdhw_cdhw'): ...
+class DepthwiseConv3DNdhwcDhwcOp(_Strided3D, name='linalg.depthwise_conv_3d_ndhwc_dhwc'): ...
+class DepthwiseConv3DNdhwcDhwcmOp(_Strided3D, name='linalg.depthwise_conv_3d_ndhwc_dhwcm'): ...
 class DivOp(_BinaryOp, name='linalg.div'): ...
 class DivUnsignedOp(_BinaryOp, name='linalg.div_unsigned'): ...
 class DotOp(ContractionOp, name='linalg.dot'): ...
