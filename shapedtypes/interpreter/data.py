@@ -20,10 +20,12 @@ from ..types.attributes import FloatAttr, IntegerAttr
 from ..types.dense import DenseElementsAttr, DenseResourceAttr, SparseElementsAttr, base_shape, element_bytes, unpack
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Attribute, Type
-from ..types.scalars import IntegerType, i1
+from ..types.scalars import IntegerType, f32, f64, i1, i8, i16, i32, i64, index
 from ..types.shaped import element_type_of
 from .errors import UndefinedBehaviorError, UnsupportedError
 
+NATIVE_TYPES = f32, f64, i8, i16, i32, i64, index
+"""The types on which NumPy's own sums and products are those of MLIR."""
 Array: TypeAlias = NDArray[Any]
 
 

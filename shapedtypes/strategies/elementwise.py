@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ..dialects import arith, linalg, vector
+from ..dialects import arith, linalg
+from ..dialects.arith.kinds import combiners
 from ..ir import Block, Value
 from ..types.interning import Type
 from ..types.maps import AffineMap
@@ -35,7 +36,7 @@ ELEMENTS: Sequence[Type] = (
 
 def exact_kinds(element: Type) -> list[str]:
     """The combining kinds that keep small whole floats exact."""
-    return [kind for kind in vector.kinds.combiners(element) if kind != "mul" or not isinstance(element, FloatType)]
+    return [kind for kind in combiners(element) if kind != "mul" or not isinstance(element, FloatType)]
 
 
 def _apply(p: Chain, others: Sequence[Value], element: Type, compute: Callable[..., Value]) -> None:
@@ -52,7 +53,7 @@ def _apply(p: Chain, others: Sequence[Value], element: Type, compute: Callable[.
 def combine(p: Chain) -> None:
     """With another value, or with a constant that folds may know something about."""
     subtract = arith.SubFOp if isinstance(p.element, FloatType) else arith.SubIOp
-    kind = vector.kinds.combiners(p.element)[p.dice.pick(exact_kinds(p.element))] if p.dice.chance() else subtract
+    kind = combiners(p.element)[p.dice.pick(exact_kinds(p.element))] if p.dice.chance() else subtract
     if p.dice.rarely():
         value = p.dice.pick([1, 0, -1, 2])
         _apply(p, [], p.element, lambda b, x: b.add(kind(x, number(b, value, x.type))).result)

@@ -5,7 +5,8 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from ..dialects import arith, linalg, memref, tensor, vector
+from ..dialects import arith, linalg, memref, tensor
+from ..dialects.arith.kinds import combiners
 from ..dialects.builtin import ModuleOp
 from ..ir import Block, Region, Value
 from ..types.affine import AffineDim, AffineExpr, as_expr
@@ -78,7 +79,7 @@ def _from_index(block: Block, position: Value, element: Type) -> Value:
 
 def _mixed(block: Block, terms: Sequence[Value], total: Value) -> Value:
     """`total` plus a number that shows a swap of any two terms. Its sums come out the same in any order."""
-    mixed, kinds = terms[0], vector.kinds.combiners(total.type)
+    mixed, kinds = terms[0], combiners(total.type)
     for term in terms[1:]:
         tripled = block.add(kinds["mul"](mixed, number(block, 3, total.type))).result
         mixed = block.add(kinds["add"](tripled, term)).result

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from hypothesis import strategies as st
 
 from ..dialects import arith, vector
+from ..dialects.arith.kinds import combiners
 from ..dialects.builtin import ModuleOp
 from ..dialects.vector.common import base_size
-from ..dialects.vector.kinds import combiners
 from ..dialects.vector.masks import constant_mask
 from ..ir import Block, Value
 from ..types.affine import AffineDim

@@ -24,6 +24,12 @@ class FloatFormat(NamedTuple):
     def width(self) -> int:
         return self.signed + self.exponent_bits + self.explicit_one + self.fraction_bits
 
+    @property
+    def finite_range(self) -> tuple[float, float]:
+        """The least and the greatest finite value."""
+        greatest = self.decode(self._pack(False, self._largest()))
+        return -greatest if self.signed else self.decode(0), greatest
+
     def _pack(self, negative: bool, magnitude: int) -> int:
         if self.explicit_one:
             exponent, fraction = divmod(magnitude, 1 << self.fraction_bits)

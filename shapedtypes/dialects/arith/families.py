@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Sequence
 from typing import Any, ClassVar, Final, Literal, TypeAlias
 
 from ...ir import ELEMENTWISE, PURE, Folded, Operation, Value, attribute, operand, result
 from ...ir.constraints import FLOAT_LIKE, INTEGER_LIKE
 from ...syntax.codecs import Flags
+from ...types.floats import FORMATS
 from ...types.interning import Type
-from ...types.scalars import i1
+from ...types.scalars import FloatType, i1
 from ...types.shaped import (
     RankedTensorType,
     ShapedType,
@@ -20,7 +23,7 @@ from ...types.shaped import (
 from ...types.shapes import shapes_compatible
 from .._arithmetic import MAY_BE_UNDEFINED
 from ..ub import POISON
-from .folding import fold_constants, is_all, splat
+from .folding import fold_constants, integer_element, is_all, splat
 
 FASTMATH: Final = Flags(
     "arith.fastmath", ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"), everything="fast"
@@ -74,6 +77,13 @@ class ElementwiseOp(Operation, traits=(PURE, ELEMENTWISE)):
             raise self.error(f"needs '{first}' and '{second}' of one shape, not {left.type} and {right.type}")
 
 
+def _number(special: _Special, type: Type) -> int:
+    if isinstance(special, int):
+        return special
+    half = 1 << width_of(type) >> 1
+    return -half if special == "least" else half - 1
+
+
 class IntegerBinaryOp(ElementwiseOp):
     lhs: Value = operand(INTEGER_LIKE)
     rhs: Value = operand(type="lhs")
@@ -86,13 +96,18 @@ class IntegerBinaryOp(ElementwiseOp):
     """The right operand that is the result, whatever the left one is."""
     _idempotent: ClassVar[bool] = False
 
+    @classmethod
+    def neutral_element(cls, type: Type) -> int:
+        """The right operand of this type that leaves the left one as it is."""
+        if cls._neutral is None:
+            raise ValueError(f"'{cls.name}' has no neutral element")
+        return integer_element(type).wrap(_number(cls._neutral, type))
+
     def _simplify(self) -> Folded | None:
         lhs, rhs = self._operands
         if rhs.constant is not None:
-            half = 1 << width_of(rhs.type) >> 1
             for special, answer in (self._neutral, lhs), (self._absorbing, rhs):
-                number = -half if special == "least" else half - 1 if special == "greatest" else special
-                if number is not None and is_all(rhs, number):
+                if special is not None and is_all(rhs, _number(special, rhs.type)):
                     return answer
         return lhs if lhs is rhs and self._idempotent else self._cancel(lhs, rhs)
 
@@ -115,13 +130,27 @@ class FloatBinaryOp(ElementwiseOp):
     result: Value = result(type="lhs")
     syntax = f"$lhs `,` $rhs {FASTMATH_SYNTAX} attr-dict `:` type($lhs)"
 
-    _neutral: ClassVar[float | None] = None
-    """The right operand that leaves any left one as it is, be that a NaN or a zero of either sign."""
+    _neutral: ClassVar[Sequence[float]] = ()
+    """The right operand that leaves any left one as it is, be that a NaN or a zero of either sign.
+
+    A second one is for the types that have no NaN.
+    """
     _idempotent: ClassVar[bool] = False
+
+    @classmethod
+    def neutral_element(cls, type: Type) -> float:
+        """The right operand of this type that leaves the left one as it is."""
+        element = element_type_of(type)
+        if not cls._neutral or not isinstance(element, FloatType):
+            raise ValueError(f"'{cls.name}' has no neutral element of type {type}")
+        form = FORMATS[element.name]
+        number = cls._neutral[-1] if form.specials == "none" else cls._neutral[0]
+        if math.isinf(number) and form.specials != "ieee":
+            return form.finite_range[number > 0]
+        return number
 
     def _simplify(self) -> Folded | None:
         lhs, rhs = self._operands
-        is_neutral = (
-            self._neutral is not None and (found := splat(rhs)) is not None and found.hex() == self._neutral.hex()
-        )
+        found = splat(rhs) if self._neutral else None
+        is_neutral = found is not None and found.hex() == self._neutral[0].hex()
         return lhs if is_neutral or (lhs is rhs and self._idempotent) else None

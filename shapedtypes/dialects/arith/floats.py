@@ -9,7 +9,7 @@ from .families import FloatBinaryOp, FloatUnaryOp
 
 
 class _ProductOp(FloatBinaryOp):
-    _neutral = 1.0
+    _neutral = (1.0,)
 
     def _simplify(self) -> Folded | None:
         lhs, rhs = self.lhs.producer, self.rhs.producer
@@ -28,13 +28,13 @@ class NegFOp(FloatUnaryOp, name="arith.negf"):
 class AddFOp(FloatBinaryOp, name="arith.addf", traits=(COMMUTATIVE,)):
     """`lhs + rhs`."""
 
-    _neutral = -0.0
+    _neutral = (-0.0,)
 
 
 class SubFOp(FloatBinaryOp, name="arith.subf"):
     """`lhs - rhs`."""
 
-    _neutral = 0.0
+    _neutral = (0.0,)
 
 
 class MulFOp(_ProductOp, name="arith.mulf", traits=(COMMUTATIVE,)):
@@ -52,22 +52,22 @@ class RemFOp(FloatBinaryOp, name="arith.remf"):
 class MaximumFOp(FloatBinaryOp, name="arith.maximumf", traits=(COMMUTATIVE,)):
     """The greater operand, or NaN if either is. -0.0 is less than 0.0."""
 
-    _neutral, _idempotent = -math.inf, True
+    _neutral, _idempotent = (-math.inf,), True
 
 
 class MinimumFOp(FloatBinaryOp, name="arith.minimumf", traits=(COMMUTATIVE,)):
     """The lesser operand, or NaN if either is. -0.0 is less than 0.0."""
 
-    _neutral, _idempotent = math.inf, True
+    _neutral, _idempotent = (math.inf,), True
 
 
 class MaxNumFOp(FloatBinaryOp, name="arith.maxnumf", traits=(COMMUTATIVE,)):
     """The greater operand, or the one that is not NaN."""
 
-    _neutral, _idempotent = math.nan, True
+    _neutral, _idempotent = (math.nan, -math.inf), True
 
 
 class MinNumFOp(FloatBinaryOp, name="arith.minnumf", traits=(COMMUTATIVE,)):
     """The lesser operand, or the one that is not NaN."""
 
-    _neutral, _idempotent = math.nan, True
+    _neutral, _idempotent = (math.nan, math.inf), True

@@ -43,16 +43,22 @@ def splat(value: Value) -> Any:
     return constant.splat_value if isinstance(constant, DenseElementsAttr) and constant.is_splat else None
 
 
+def integer_element(type: Type) -> IntegerType | IndexType:
+    """The element type of a type of integers."""
+    element = element_type_of(type)
+    assert isinstance(element, IntegerType | IndexType)
+    return element
+
+
 def is_all(value: Value, number: int) -> bool:
     """Whether every element of an integer value is known to be this number, wrapped to its type."""
-    element: Any = element_type_of(value.type)
-    return (found := splat(value)) is not None and found == element.wrap(number)
+    found = splat(value)
+    return found is not None and found == integer_element(value.type).wrap(number)
 
 
 def all_of(number: int, like: Value) -> Attribute | None:
     """The constant of a value's integer type in which every element is this number, wrapped; if it can have one."""
-    element: Any = element_type_of(like.type)
-    return filled(element.wrap(number), like.type) if has_constants(like.type) else None
+    return filled(integer_element(like.type).wrap(number), like.type) if has_constants(like.type) else None
 
 
 def fold_constants(op: Operation, constants: Sequence[Any]) -> list[Attribute] | None:

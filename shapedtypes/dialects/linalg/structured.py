@@ -36,6 +36,7 @@ from ...types.shaped import MemRefType, RankedTensorType
 from .._sizes import DimOf, KnowsSizes
 from . import loops
 from .loops import INDEXED, element_of
+from .reductions import Reduction, find_reductions
 
 if TYPE_CHECKING:
     from .generic import GenericOp
@@ -95,6 +96,11 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
     def spatial_dims(self) -> tuple[loops.SpatialDim, ...]:
         """The dims that it slides a window along, outermost first. Only a convolution or pool has any."""
         return loops.spatial_dims(tuple(self.indexing_maps), tuple(self.iterator_types), len(self.inputs))
+
+    @property
+    def reductions(self) -> list[Reduction] | None:
+        """How the body adds a term to each init, or None if it does anything else with one."""
+        return find_reductions(self.body.block)
 
     @classmethod
     def named_kinds(cls) -> list[type[Self]]:

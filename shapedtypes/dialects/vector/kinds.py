@@ -1,43 +1,15 @@
-"""The combining kinds of reductions and contractions, and the arith op that each stands for."""
+"""The combining kinds of reductions and contractions."""
 
 from __future__ import annotations
-
-from collections.abc import Mapping
 
 from ...ir import Operation
 from ...syntax.codecs import Enum
 from ...types.interning import Type
-from ...types.scalars import FloatType, IndexType, IntegerType
+from ...types.scalars import FloatType, IntegerType
 from .. import arith
-from ..arith.families import FloatBinaryOp, IntegerBinaryOp
+from ..arith.kinds import KINDS, combiners
 
-_ON_INTEGERS: dict[str, type[IntegerBinaryOp]] = {
-    "add": arith.AddIOp,
-    "mul": arith.MulIOp,
-    "minui": arith.MinUIOp,
-    "minsi": arith.MinSIOp,
-    "maxui": arith.MaxUIOp,
-    "maxsi": arith.MaxSIOp,
-    "and": arith.AndIOp,
-    "or": arith.OrIOp,
-    "xor": arith.XOrIOp,
-}
-_ON_FLOATS: dict[str, type[FloatBinaryOp]] = {
-    "add": arith.AddFOp,
-    "mul": arith.MulFOp,
-    "minnumf": arith.MinNumFOp,
-    "maxnumf": arith.MaxNumFOp,
-    "minimumf": arith.MinimumFOp,
-    "maximumf": arith.MaximumFOp,
-}
-KIND = Enum("vector.kind", _ON_INTEGERS | _ON_FLOATS)
-
-
-def combiners(element_type: Type) -> Mapping[str, type[IntegerBinaryOp | FloatBinaryOp]]:
-    """The kinds that can combine values of a type, each with its op."""
-    if isinstance(element_type, FloatType):
-        return _ON_FLOATS
-    return _ON_INTEGERS if isinstance(element_type, IntegerType | IndexType) else {}
+KIND = Enum("vector.kind", dict.fromkeys(KINDS.values()))
 
 
 def widening(source: Type, target: Type) -> type[arith.ExtFOp | arith.ExtSIOp | arith.SIToFPOp] | None:

@@ -5,69 +5,44 @@ from __future__ import annotations
 import math
 from collections.abc import Collection, Sequence
 from operator import methodcaller
-from typing import NamedTuple
 
 import numpy as np
 
-from ...dialects import arith
+from ...dialects import arith, linalg
 from ...dialects.arith.families import ElementwiseOp
-from ...ir import Block, Operation, Value
-from ...types.scalars import f32, f64, i8, i16, i32, i64, index
+from ...dialects.linalg.reductions import Reduction
+from ...ir import Operation, Value
 from ..arith import compute
-from ..data import Array, Data, any_poison
+from ..data import NATIVE_TYPES, Array, Data, any_poison
 from ..machine import Machine
 
-_ROUNDING = arith.AddFOp, arith.MulFOp
-_EXACT = (
-    *(arith.AddIOp, arith.MulIOp, arith.AndIOp, arith.OrIOp, arith.XOrIOp),
-    *(arith.MaxSIOp, arith.MaxUIOp, arith.MinSIOp, arith.MinUIOp),
-    *(arith.MaximumFOp, arith.MinimumFOp, arith.MaxNumFOp, arith.MinNumFOp),
-)
-_NATIVE = f32, f64, i8, i16, i32, i64, index
 
-
-class Reduction(NamedTuple):
-    """`total = combine(total, term)`, where nothing else reads the total. In a contraction, `product` is the term."""
-
-    combine: ElementwiseOp
-    term: Value
-    product: Operation | None
-
-    @property
-    def inputs(self) -> Sequence[Value]:
-        """The values that must exist at every point of a block. The product of a contraction never does."""
-        return [self.term] if self.product is None else self.product.operands
-
-    def finish(self, m: Machine, term: Data) -> Data:
-        """The new total, given all the terms of a block as one."""
-        operands = [term if value is self.term else m[value] for value in self.combine.operands]
-        return compute(self.combine, operands, np.broadcast_shapes(*[operand.shape for operand in operands]))[0]
-
-
-def find_reductions(block: Block) -> list[Reduction] | None:
-    """A reduction for each init, if the body is nothing more than those.
+def free_reductions(op: linalg.StructuredOp) -> list[Reduction]:
+    """A reduction for each init, if all may run in any order. Each has a `product` only if NumPy can contract it.
 
     Sums of floats narrower than `f32` are not among them: they round so coarsely that the order shows.
     """
-    used = [value for op in block for value in op.operands]
-    yielded, found = block.terminator.operands, []
-    for total, value in zip(block.arguments[len(block.arguments) - len(yielded) :], yielded, strict=True):
-        combine = value.producer
-        if not isinstance(combine, (*_EXACT, *_ROUNDING)) or total not in combine.operands or _makes_promises(combine):
-            return None
-        if used.count(total) + used.count(value) > 2 or (isinstance(combine, _ROUNDING) and value.type not in _NATIVE):
-            return None
-        term = combine.operands[combine.operands[0] is total]
-        product = term.producer
-        is_contraction = (
-            isinstance(combine, arith.AddFOp | arith.AddIOp)
-            and isinstance(product, arith.MulFOp | arith.MulIOp)
-            and (product.block, used.count(term)) == (block, 1)
-            and term.type in _NATIVE
-            and not _makes_promises(product)
-        )
-        found.append(Reduction(combine, term, product if is_contraction else None))
+    found = []
+    for reduction in op.reductions or ():
+        is_native = reduction.term.type in NATIVE_TYPES
+        rounds = isinstance(reduction.combine, arith.AddFOp | arith.MulFOp)
+        if _makes_promises(reduction.combine) or (rounds and not is_native):
+            return []
+        contracts = is_native and reduction.product and not _makes_promises(reduction.product)
+        found.append(reduction if contracts else reduction._replace(product=None))
     return found
+
+
+def inputs_of(reduction: Reduction) -> Sequence[Value]:
+    """The values that must exist at every point of a block. The product of a contraction never does."""
+    return [reduction.term] if reduction.product is None else reduction.product.operands
+
+
+def new_total(m: Machine, reduction: Reduction, shape: Sequence[int], axes: Collection[int]) -> Data:
+    """The total after a block of points of this shape, whose terms are combined along `axes`."""
+    term = _reduced_term(m, reduction, shape, axes)
+    operands = [term if value is reduction.term else m.data(value) for value in reduction.combine.operands]
+    return compute(reduction.combine, operands, np.broadcast_shapes(*[operand.shape for operand in operands]))[0]
 
 
 def _makes_promises(op: Operation) -> bool:
@@ -76,7 +51,7 @@ def _makes_promises(op: Operation) -> bool:
     return any(flag in flags for flag in ("nsw", "nuw", "nnan", "ninf", "fast"))
 
 
-def reduced_term(m: Machine, reduction: Reduction, shape: Sequence[int], axes: Collection[int]) -> Data:
+def _reduced_term(m: Machine, reduction: Reduction, shape: Sequence[int], axes: Collection[int]) -> Data:
     """All the terms of a block of points of this shape, combined along `axes`, which are left with size 1."""
 
     def along_axes(value: Value) -> Data:
@@ -84,7 +59,7 @@ def reduced_term(m: Machine, reduction: Reduction, shape: Sequence[int], axes: C
         sizes = [shape[axis] if axis in axes else size for axis, size in enumerate(found.shape or [1] * len(shape))]
         return found.moved(lambda array: np.broadcast_to(array, sizes))
 
-    factors = [along_axes(value) for value in reduction.inputs]
+    factors = [along_axes(value) for value in inputs_of(reduction)]
     for factor in factors:
         m.reserve(factor.shape, reduction.term.type)
     if reduction.product is not None:

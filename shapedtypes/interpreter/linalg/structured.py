@@ -15,7 +15,7 @@ from ..data import Data
 from ..errors import UndefinedBehaviorError
 from ..machine import ELEMENTS_PER_STEP, Machine, meaning
 from .operands import Operand, order_matters, run_time_sizes
-from .reductions import find_reductions, reduced_term
+from .reductions import free_reductions, inputs_of, new_total
 
 _BLOCK_ELEMENTS = 2**22
 """A reduction is cut into blocks, so that no array inside the body has more elements than this, or than its init."""
@@ -38,7 +38,7 @@ def structured(op: linalg.StructuredOp, m: Machine) -> list[Data]:
         if moved_by is None or not all(init.is_linear for init in operands[inputs:]) or order_matters(operands, inputs):
             _run_points(op, m, operands, sizes)
         else:
-            _run_blocks(block, m, operands, sizes, moved_by)
+            _run_blocks(op, m, operands, sizes, moved_by)
         for value in (*block.arguments, *[value for inner in block for value in inner.results]):
             m[value] = None  # or the body's arrays would count against the budget for the rest of the function
     return [data if data.has_poison else Data(data.values) for data in outcome]
@@ -80,19 +80,24 @@ def _dependences(block: Block, operands: Sequence[Operand]) -> _Loops | None:
     return moved_by if all(isinstance(value.type, scalars) for value in moved_by) else None
 
 
-def _run_blocks(block: Block, m: Machine, operands: Sequence[Operand], sizes: Sequence[int], moved_by: _Loops) -> None:
+def _run_blocks(
+    nest: linalg.StructuredOp, m: Machine, operands: Sequence[Operand], sizes: Sequence[int], moved_by: _Loops
+) -> None:
+    nest: linalg.StructuredOp, m: Machine, operands: Sequence[Operand], sizes: Sequence[int], moved_by: _Loops
+) -> None:
     """Each value of the body is an array with an axis for each loop, of size 1 where it does not change."""
+    block = nest.body.block
     *ops, last = block
     inits = operands[len(operands) - len(last.operands) :]
     # Points that differ in a loop that indexes every init on its own write to different elements.
     ordered = [loop for loop in range(len(sizes)) if not all(loop in init.map.positions for init in inits)]
     is_plain = ordered and not any(loop in init.loops for loop in ordered for init in inits)
-    reductions = (is_plain and find_reductions(block)) or []
+    reductions = free_reductions(nest) if is_plain else []
     ops = [op for op in ops if not any(op in (each.combine, each.product) for each in reductions)]
     steps = [1 if loop in ordered and not reductions else size for loop, size in enumerate(sizes)]
     if reductions:
         arrays = [moved_by[value] for op in ops for value in op.results if value in moved_by]
-        arrays += [moved_by.get(value, frozenset()).union(ordered) for each in reductions for value in each.inputs]
+        arrays += [moved_by.get(value, frozenset()).union(ordered) for each in reductions for value in inputs_of(each)]
         _shrink(steps, ordered, arrays, min(_BLOCK_ELEMENTS, m.max_bytes // 64))
     read = {value for op in block for value in op.operands}
     for operand in operands:
@@ -110,8 +115,7 @@ def _run_blocks(block: Block, m: Machine, operands: Sequence[Operand], sizes: Se
                 if value in moved_by:
                     m.reserve([shape[loop] for loop in moved_by[value]], value.type)
             _run_on_arrays(op, m, parts)
-        terms = [reduced_term(m, reduction, shape, ordered) for reduction in reductions]
-        totals = [reduction.finish(m, term) for reduction, term in zip(reductions, terms, strict=True)]
+        totals = [new_total(m, reduction, shape, ordered) for reduction in reductions]
         # What is yielded may be a view of an init that is written first.
         yielded = totals or [m[value].moved(np.copy) if len(inits) > 1 else m[value] for value in last.operands]
         for init, data in zip(inits, yielded, strict=True):

@@ -14,19 +14,17 @@ import numpy as np
 from ...dialects import math as math_dialect
 from ...dialects import vector
 from ...dialects.arith.families import ElementwiseOp
-from ...dialects.vector.common import bit_width
-from ...dialects.vector.kinds import combiners, widening
+from ...dialects.arith.kinds import Combiner, combiners
+from ...dialects.vector.kinds import widening
 from ...ir import Block
 from ...types.interning import Type
-from ...types.scalars import FloatType, IndexType, IntegerType, f32, f64, i8, i16, i32, i64
+from ...types.scalars import FloatType
 from ...types.shaped import element_type_of
 from ..arith import compute
-from ..data import Data, storage_dtype
+from ..data import NATIVE_TYPES, Data
 from ..errors import UnsupportedError
 from ..machine import ELEMENTS_PER_STEP, Machine, meaning
 from .common import of_shape, selected, stretched
-
-_NATIVE = f32, f64, i8, i16, i32, i64
 
 
 @lru_cache(maxsize=256)
@@ -39,33 +37,21 @@ def _apply(kind: Callable[..., ElementwiseOp], type: Type, *operands: Data) -> D
     return compute(_scalar_op(kind, (type,) * len(operands)), operands, shape)[0]
 
 
+def _combiner(kind: str, element: Type) -> type[Combiner]:
+    if kind not in combiners(element):
+        raise UnsupportedError(f"has no meaning for <{kind}> on {element}")
+    return combiners(element)[kind]
+
+
 def _combine(kind: str, type: Type, left: Data, right: Data) -> Data:
-    if (combiner := combiners(type).get(kind)) is None:
-        raise UnsupportedError(f"has no meaning for <{kind}> on {type}")
-    return _apply(combiner, type, left, right)
-
-
-def _neutral(kind: str, type: Type) -> Data:
-    """What changes nothing when it is combined with a value."""
-    if isinstance(type, IntegerType | IndexType):
-        half = 1 << type.width >> 1
-        return Data.of(
-            type.wrap({"mul": 1, "and": -1, "minui": -1, "minsi": half - 1, "maxsi": -half}.get(kind, 0)), type
-        )
-    dtype, sign = storage_dtype(type), 1 if kind.startswith("min") else -1
-    if kind in ("add", "mul"):
-        return Data.of(-0.0 if kind == "add" else 1.0, type)
-    for wanted, is_held in [(np.nan, np.isnan)] * kind.endswith("numf") + [(sign * np.inf, np.isinf)]:
-        if is_held(held := np.asarray(wanted).astype(dtype)):
-            return Data(held)
-    every = np.arange(1 << bit_width(type), dtype=np.uint8).view(dtype)  # only floats of a byte or less lack these
-    return Data.of(sign * np.nanmax(every.astype(float)), type)
+    return _apply(_combiner(kind, type), type, left, right)
 
 
 def _reduce(kind: str, type: Type, terms: Data, kept: Sequence[int], acc: Data | None, mask: Data | None) -> Data:
     """Combine `acc` and then the terms along all dims but the `kept` ones, which the result has in that order."""
     if mask is not None:
-        terms = selected(of_shape(mask, terms.shape), terms, _neutral(kind, type))
+        neutral = Data.of(_combiner(kind, type).neutral_element(type), type)
+        terms = selected(of_shape(mask, terms.shape), terms, neutral)
     shape = [terms.shape[dim] for dim in kept]
     order = [*[dim for dim in range(terms.values.ndim) if dim not in kept], *kept]
     rows = terms.moved(lambda array: array.transpose(order).reshape(-1, *shape))
@@ -148,7 +134,7 @@ def contract(op: vector.ContractionOp, m: Machine, mask: Data | None = None) -> 
     for data, used in zip((lhs, rhs, acc), dims, strict=True):
         of_shape(data, [sizes[dim] for dim in used])
     is_plain = mask is None and lhs.poison is None and rhs.poison is None and len(sizes) <= len(ascii_letters)
-    if is_plain and op.kind == "add" and type in _NATIVE:
+    if is_plain and op.kind == "add" and type in NATIVE_TYPES:
         m.spend(math.prod(sizes.values()) // ELEMENTS_PER_STEP)
         return Data(np.asarray(acc.values + np.einsum(_subscripts(dims), lhs.values, rhs.values)), acc.poison)
     space = tuple([sizes[dim] for dim in range(len(sizes))])

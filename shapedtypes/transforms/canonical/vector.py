@@ -8,9 +8,9 @@ from itertools import dropwhile
 
 from ...dialects import arith, vector
 from ...dialects.arith.constants import filled
+from ...dialects.arith.kinds import combiners
 from ...dialects.vector.casts import reshaped
 from ...dialects.vector.common import shape_of, type_of
-from ...dialects.vector.kinds import combiners
 from ...dialects.vector.masks import constant_mask, known_bound
 from ...ir import Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern

@@ -15,6 +15,7 @@ from shapedtypes.syntax import Parser
 from shapedtypes.syntax import Printer
 from shapedtypes.syntax.codecs import Flags
 from typing import Final
+from typing import TypeAlias
 __all__ = [
     'FASTMATH',
     'AddFOp',
@@ -78,11 +79,15 @@ class _FloatBinaryOp(_ElementwiseOp):
     rhs: Value = operand()
     fastmath: str = attribute(_REQUIRED, default='none')
     result: Value = result()
+    @classmethod
+    def neutral_element(cls, type: Type) -> float: ...
 class AddFOp(_FloatBinaryOp, name='arith.addf'): ...
 class _IntegerBinaryOp(_ElementwiseOp):
     lhs: Value = operand()
     rhs: Value = operand()
     result: Value = result()
+    @classmethod
+    def neutral_element(cls, type: Type) -> int: ...
 class _WrappingOp(_IntegerBinaryOp):
     overflow: str = attribute(_REQUIRED, default='none')
 class AddIOp(_WrappingOp, name='arith.addi'): ...
@@ -199,3 +204,4 @@ class TruncIOp(_CastOp, name='arith.trunci'):
 class UIToFPOp(_CastOp, name='arith.uitofp'): ...
 class XOrIOp(_IntegerBinaryOp, name='arith.xori'): ...
 def constant(b: Builder, value: int | float | complex, type: Type=...) -> Value: ...
+_Combiner: TypeAlias = _IntegerBinaryOp | _FloatBinaryOp

@@ -11,6 +11,9 @@ from shapedtypes import Type
 from shapedtypes.dialects import _DimOf
 from shapedtypes.dialects import _InspectsOperands
 from shapedtypes.dialects import _KnowsSizes
+from shapedtypes.dialects.arith import MulFOp
+from shapedtypes.dialects.arith import MulIOp
+from shapedtypes.dialects.arith import _Combiner
 from shapedtypes.ir import Builder
 from shapedtypes.ir import Effect
 from shapedtypes.ir import Folded
@@ -141,6 +144,14 @@ __all__ = [
 class _SpatialDim(NamedTuple):
     output: int
     window: int
+class _Reduction(NamedTuple):
+    combine: _Combiner
+    term: Value
+    product: MulFOp | MulIOp | None
+    @property
+    def kind(self) -> str: ...
+    @property
+    def neutral_element(self) -> int | float: ...
 _Maps: TypeAlias = tuple[AffineMap, ...]
 _Indexings: TypeAlias = Iterator[tuple[Mapping[str, object], _Maps]]
 class GenericOp(StructuredOp, name='linalg.generic'):
@@ -174,6 +185,8 @@ class StructuredOp(_KnowsSizes):
     def loop_sizes(self) -> tuple[Dim, ...]: ...
     @property
     def spatial_dims(self) -> tuple[_SpatialDim, ...]: ...
+    @property
+    def reductions(self) -> list[_Reduction] | None: ...
     @classmethod
     def named_kinds(cls) -> list[type[Self]]: ...
     @classmethod
