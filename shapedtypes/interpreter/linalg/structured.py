@@ -83,8 +83,6 @@ def _dependences(block: Block, operands: Sequence[Operand]) -> _Loops | None:
 def _run_blocks(
     nest: linalg.StructuredOp, m: Machine, operands: Sequence[Operand], sizes: Sequence[int], moved_by: _Loops
 ) -> None:
-    nest: linalg.StructuredOp, m: Machine, operands: Sequence[Operand], sizes: Sequence[int], moved_by: _Loops
-) -> None:
     """Each value of the body is an array with an axis for each loop, of size 1 where it does not change."""
     block = nest.body.block
     *ops, last = block
