@@ -12,6 +12,7 @@ from ..dialects.vector.common import type_of
 from ..ir import Block, Builder, Operation, Region, Value
 from ..rewrite import NoMatch
 from ..types.affine import AffineDim
+from ..types.drops import Drop
 from ..types.maps import AffineMap
 from ..types.scalars import index
 from ..types.shaped import MemRefType, VectorType
@@ -44,8 +45,8 @@ def _insertion_at_full_rank(b: Builder, op: Slice) -> Slice:
 
 def on_view(op: vector.TransferOp, view: Value, dims: Sequence[int]) -> vector.TransferOp:
     """The same transfer on a view of its base that lacks these dims, along which the vector does not run."""
-    indices = [at for dim, at in enumerate(op.indices) if dim not in dims]
-    return op.replace(base=view, indices=indices, permutation_map=op.permutation_map.drop_dims(dims))
+    drop = Drop(dims)
+    return op.replace(base=view, indices=drop.entries(op.indices), permutation_map=drop.map(op.permutation_map))
 
 
 class _Mender:

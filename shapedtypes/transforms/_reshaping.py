@@ -8,6 +8,7 @@ from ..dialects._reshapes import Collapse, Expand, Reshape
 from ..dialects._sizes import ranked
 from ..ir import Value, VerificationError
 from ..rewrite import NoMatch, Replacement, Rewriter, pattern
+from ..types.drops import Drop
 from ..types.errors import ShapeError
 from ..types.shapes import Reassociation, unit_reassociation
 from .views import drop_unit_dims
@@ -67,5 +68,4 @@ def _regrouped(op: Reshape, dropped: Sequence[int]) -> list[list[int]]:
     groups, rank = op.reassociation, ranked(op.source).rank
     if isinstance(op, Expand):
         return [[dim for n in joined for dim in groups[n]] for joined in unit_reassociation(rank, dropped)]
-    kept = [dim for dim in range(rank) if dim not in dropped]
-    return [[kept.index(dim) for dim in group if dim in kept] for group in groups]
+    return [Drop(dropped).positions(group) for group in groups]

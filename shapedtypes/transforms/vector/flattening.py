@@ -6,18 +6,19 @@ from ...dialects import affine, arith, vector
 from ...dialects.vector.common import bit_width
 from ...rewrite import NoMatch
 from ...types.affine import AffineDim, AffineExpr
+from ...types.drops import Drop
 from ...types.maps import AffineMap
 from ...types.shaped import MemRefType
 from ...types.shapes import static_sizes
 from ..views import collapse
-from .narrowing import Narrower, Outcome, Rule, unit_dims, without
+from .narrowing import Narrower, Outcome, Rule
 from .transfers import check_elements, may_overhang, reshape_transfer
 
 
 def _first_dim_of_run(op: vector.TransferOp, base: MemRefType) -> int:
     """The dim of the buffer from which on the lanes are consecutive elements. Raises `NoMatch` if they are not."""
-    shape = op.vector_type.shape
-    along, sizes = without(op.permutation_map.positions, unit_dims(shape)), without(shape, unit_dims(shape))
+    units = Drop.units(op.vector_type.shape)
+    along, sizes = units.entries(op.permutation_map.positions), units.entries(op.vector_type.shape)
     if (dims := [at for at in along if at is not None]) != along or dims != sorted(dims):
         raise NoMatch("its permutation_map repeats or reorders elements")
     if not base.is_strided or not base.rank:

@@ -2,25 +2,18 @@
 
 from __future__ import annotations
 
+from typing import Never
+
 from ...dialects import vector
-from ...dialects.arith.families import ElementwiseOp
 from ...dialects.vector.common import shape_of
 from ...dialects.vector.masks import known_bound
-from ...ir import Operation, Value
-from ...rewrite import NoMatch
+from ...ir import ELEMENTWISE, PURE, Operation
+from ...rewrite import NoMatch, Pattern
 from ...types.dims import VectorDim
+from ...types.drops import Drop
 from ...types.shaped import MemRefType, VectorType
-from .narrowing import (
-    Dims,
-    Narrower,
-    Outcome,
-    leading_unit_dims,
-    narrow,
-    narrow_type,
-    nothing_to_drop,
-    renumbered,
-    without,
-)
+from ..dropping import Picker, narrow, narrowed_op
+from .narrowing import Narrower, Outcome, nothing_to_drop, pattern_of
 
 
 def _lanes(op: Operation) -> tuple[VectorDim, ...]:
@@ -31,20 +24,18 @@ def _lanes(op: Operation) -> tuple[VectorDim, ...]:
     return shapes.pop()
 
 
-def _on_fewer_dims(op: Operation, b: Narrower, dims: Dims) -> list[Value]:
-    narrowed = {value: narrow(b, value, dims) for value in dict.fromkeys(op.operands) if shape_of(value)}
-    types = [narrow_type(found, dims) if isinstance(found, VectorType) else found for found in op.result_types]
-    return b.finish(op.retyped([narrowed.get(value, value) for value in op.operands], types))
-
-
-def narrow_elementwise(op: ElementwiseOp | vector.FMAOp, b: Narrower) -> Outcome:
+def narrow_elementwise(op: Operation, b: Narrower) -> Outcome:
     """
     %r = arith.addf %x, %y : vector<1x8xf32>
     ->
     %s = arith.addf %x8, %y8 : vector<8xf32>
     %r = vector.shape_cast %s : vector<8xf32> to vector<1x8xf32>
     """
-    return _on_fewer_dims(op, b, b.dims_to_drop(_lanes(op)))
+    return b.finish(narrowed_op(b, op, b.dims_to_drop(_lanes(op)), VectorType))
+
+
+def elementwise(pick: Picker) -> Pattern[Never]:
+    return pattern_of(pick, narrow_elementwise, PURE, ELEMENTWISE)
 
 
 def narrow_indexed_access(op: vector.GatherOp | vector.ScatterOp, b: Narrower) -> Outcome:
@@ -54,7 +45,7 @@ def narrow_indexed_access(op: vector.GatherOp | vector.ScatterOp, b: Narrower) -
     ->
     vector.scatter %m[%i] [%at4], %mask4, %v4 : memref<16xf32>, vector<4xi32>, vector<4xi1>, vector<4xf32>
     """
-    return _on_fewer_dims(op, b, b.dims_to_drop(_lanes(op)))
+    return b.finish(narrowed_op(b, op, b.dims_to_drop(_lanes(op)), VectorType))
 
 
 def narrow_access(
@@ -74,8 +65,8 @@ def narrow_access(
     """
     if isinstance(op.base.expect(MemRefType).type.element_type, VectorType):
         return NoMatch("its vector is one element of the buffer, whose type cannot change")
-    shape = _lanes(op)
-    return _on_fewer_dims(op, b, dims) if (dims := leading_unit_dims(shape)) else nothing_to_drop(shape)
+    drop = Drop.leading_units(_lanes(op))
+    return b.finish(narrowed_op(b, op, drop, VectorType)) if drop else nothing_to_drop(_lanes(op))
 
 
 def narrow_transpose(op: vector.TransposeOp, b: Narrower) -> Outcome:
@@ -85,10 +76,10 @@ def narrow_transpose(op: vector.TransposeOp, b: Narrower) -> Outcome:
     %t = vector.transpose %v4x8, [1, 0] : vector<4x8xf32> to vector<8x4xf32>
     %r = vector.shape_cast %t : vector<8x4xf32> to vector<8x1x4xf32>
     """
-    dims = b.dims_to_drop(shape_of(op.source))
+    drop = b.dims_to_drop(shape_of(op.source))
     if not op.is_regular:
         return NoMatch("its source and its result disagree on which dims are scalable")
-    return b.finish(op.replace(source=narrow(b, op.source, dims), permutation=renumbered(op.permutation, dims)))
+    return b.finish(op.replace(source=narrow(b, op.source, drop), permutation=drop.positions(op.permutation)))
 
 
 def narrow_mask(op: vector.ConstantMaskOp | vector.CreateMaskOp, b: Narrower) -> Outcome:
@@ -98,6 +89,7 @@ def narrow_mask(op: vector.ConstantMaskOp | vector.CreateMaskOp, b: Narrower) ->
     %m = vector.create_mask %n : vector<8xi1>
     %r = vector.shape_cast %m : vector<8xi1> to vector<1x8xi1>
     """
-    if not (dims := [dim for dim in b.dims_to_drop(op.result_type.shape) if (known_bound(op.bounds[dim], 1) or 0) > 0]):
+    picked = b.dims_to_drop(op.result_type.shape)
+    if not (drop := Drop([dim for dim in picked if (known_bound(op.bounds[dim], 1) or 0) > 0])):
         return NoMatch("the bound of its unit dim may be 0, which turns every lane off; give it a constant bound")
-    return b.finish(op.replace(bounds=without(op.bounds, dims), result_type=narrow_type(op.result_type, dims)))
+    return b.finish(op.replace(bounds=drop.entries(op.bounds), result_type=drop.type(op.result_type)))

@@ -3,21 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
 
 from ...dialects import scf
 from ...dialects.vector.common import shape_of, type_of
 from ...ir import Block, Builder, Region, Value
 from ...rewrite import NoMatch
 from .._bodies import splice
-from .._carried import recarry
-from .narrowing import Dims, Narrower, Outcome, Picker, narrow, narrow_type, reshape, short_of_all
-
-_NOTHING_CARRIED = "it carries no vector with a unit dim that can go"
-
-
-def _dims(pick: Picker, value: Value) -> Dims:
-    return short_of_all(pick(shape_of(value)), shape_of(value))
+from ..dropping import narrow, narrow_carried, recast
+from .narrowing import Narrower, Outcome
 
 
 def narrow_for(op: scf.ForOp, b: Narrower) -> Outcome:
@@ -27,12 +20,7 @@ def narrow_for(op: scf.ForOp, b: Narrower) -> Outcome:
     %f = scf.for ... iter_args(%x = %v4x8) -> vector<4x8xf32> { ... }
     %r = vector.shape_cast %f : vector<4x8xf32> to vector<4x1x8xf32>
     """
-    changes = {
-        n: (partial(narrow, dims=dims), partial(reshape, type=init.type))
-        for n, init in enumerate(op.inits)
-        if (dims := _dims(b.pick, init))
-    }
-    return recarry(b, op, changes) if changes else NoMatch(_NOTHING_CARRIED)
+    return narrow_carried(b, op, [b.picked(shape_of(init)) for init in op.inits])
 
 
 def narrow_while(op: scf.WhileOp, b: Narrower) -> Outcome:
@@ -42,17 +30,17 @@ def narrow_while(op: scf.WhileOp, b: Narrower) -> Outcome:
     %w = scf.while (%x = %v8) : (vector<8xf32>) -> vector<8xf32> { ... } do { ... }
     %r = vector.shape_cast %w : vector<8xf32> to vector<8x1xf32>
     """
-    if not any(_dims(b.pick, value) for value in (*op.inits, *op.results)):
-        return NoMatch(_NOTHING_CARRIED)
+    if not any(b.picked(shape_of(value)) for value in (*op.inits, *op.results)):
+        return NoMatch("it carries no vector with a unit dim that can go")
 
     # The two ends of each edge have one type, and so lose the same dims.
     def narrowed(where: Builder, values: Sequence[Value]) -> list[Value]:
-        return [narrow(where, value, _dims(b.pick, value)) for value in values]
+        return [narrow(where, value, b.picked(shape_of(value))) for value in values]
 
     def rebuilt(old: Block) -> Region:
-        new = Block([narrow_type(type_of(v), dims) if (dims := _dims(b.pick, v)) else v.type for v in old.arguments])
+        new = Block([b.picked(shape_of(v)).type(type_of(v)) if shape_of(v) else v.type for v in old.arguments])
         pairs = zip(new.arguments, old.arguments, strict=True)
-        passed = splice(new, old, [reshape(new, value.named(like.name), like.type) for value, like in pairs])
+        passed = splice(new, old, [recast(new, value.named(like.name), like.type) for value, like in pairs])
         new.add(old.terminator.retyped(narrowed(new, passed), ()))
         return Region(new)
 

@@ -5,16 +5,9 @@ from __future__ import annotations
 from ...dialects import vector
 from ...dialects.vector.common import shape_of, type_of
 from ...rewrite import NoMatch
-from .narrowing import (
-    Narrower,
-    Outcome,
-    leading_unit_dims,
-    narrow,
-    nothing_to_drop,
-    reshape,
-    short_of_all,
-    without,
-)
+from ...types.drops import Drop
+from ..dropping import narrow, recast
+from .narrowing import Narrower, Outcome, nothing_to_drop
 
 _IRREGULAR = "the part does not have the shape of its place"
 
@@ -28,11 +21,11 @@ def narrow_extract(op: vector.ExtractOp, b: Narrower) -> Outcome:
     %r = vector.shape_cast %e : vector<8xf32> to vector<1x8xf32>
     """
     shape, depth = shape_of(op.result), len(op.position)
-    dims = b.dims_to_drop(shape)
+    drop = b.dims_to_drop(shape)
     if shape != shape_of(op.source)[depth:]:
         return NoMatch(_IRREGULAR)
-    lead = len(leading_unit_dims(shape))
-    source = narrow(b, op.source, [depth + dim for dim in dims[lead:]])
+    lead = len(Drop.leading_units(shape))
+    source = narrow(b, op.source, Drop([depth + dim for dim in drop[lead:]]))
     return b.finish(op.replace(source=source, position=[*op.position, *[0] * lead]))
 
 
@@ -45,15 +38,15 @@ def narrow_insert(op: vector.InsertOp, b: Narrower) -> Outcome:
     """
     if not op.is_regular:
         return NoMatch(_IRREGULAR)
-    whole, lead = op.result.type, len(leading_unit_dims(shape_of(op.value)))
+    whole, lead = op.result.type, len(Drop.leading_units(shape_of(op.value)))
     position = [*op.position, *[0] * lead]
-    picked = short_of_all(b.pick(whole.shape), whole.shape)
-    dims = [dim for dim in picked if dim >= len(position) or position[dim] == 0]
-    if not dims and not lead:
+    picked = b.picked(whole.shape)
+    drop = Drop([dim for dim in picked if dim >= len(position) or position[dim] == 0])
+    if not drop and not lead:
         return NoMatch("its position in the unit dim is not the constant 0") if picked else nothing_to_drop(whole.shape)
-    part = whole.builder().drop_dims(*{*range(len(position)), *dims}).build_or_scalar()
-    value, dest = reshape(b, op.value, part), narrow(b, op.dest, dims)
-    return b.finish(op.replace(value=value, dest=dest, position=without(position, dims)))
+    part = whole.builder().drop_dims(*{*range(len(position)), *drop}).build_or_scalar()
+    value, dest = recast(b, op.value, part), narrow(b, op.dest, drop)
+    return b.finish(op.replace(value=value, dest=dest, position=drop.entries(position)))
 
 
 def narrow_extract_slice(op: vector.ExtractStridedSliceOp, b: Narrower) -> Outcome:
@@ -65,16 +58,15 @@ def narrow_extract_slice(op: vector.ExtractStridedSliceOp, b: Narrower) -> Outco
     %s = vector.extract_strided_slice %e {offsets = [2], sizes = [4], ...} : vector<8xf32> to vector<4xf32>
     %r = vector.shape_cast %s : vector<4xf32> to vector<1x4xf32>
     """
-    shape = shape_of(op.source)
-    if dims := short_of_all(b.pick(shape), shape):
-        source = narrow(b, op.source, dims)
-    elif (dims := leading_unit_dims(op.result.type.shape)) and len(dims) <= len(op.offsets):
-        source = b.add(vector.ExtractOp(op.source, op.offsets[: len(dims)])).result
-    elif dims:
-        return b.finish(vector.ExtractOp(op.source, op.offsets, attributes=op.attributes))
-    else:
+    if drop := b.picked(shape_of(op.source)):
+        source = narrow(b, op.source, drop)
+    elif not (drop := Drop.leading_units(op.result.type.shape)):
         return nothing_to_drop(op.result.type.shape)
-    offsets, sizes, strides = (without(entries, dims) for entries in (op.offsets, op.sizes, op.strides))
+    elif len(drop) <= len(op.offsets):
+        source = b.add(vector.ExtractOp(op.source, op.offsets[: len(drop)])).result
+    else:
+        return b.finish(vector.ExtractOp(op.source, op.offsets, attributes=op.attributes))
+    offsets, sizes, strides = map(drop.entries, (op.offsets, op.sizes, op.strides))
     return b.finish(op.replace(source=source, offsets=offsets, sizes=sizes, strides=strides))
 
 
@@ -86,13 +78,12 @@ def narrow_insert_slice(op: vector.InsertStridedSliceOp, b: Narrower) -> Outcome
     %r = vector.shape_cast %i : vector<8x8xf32> to vector<1x8x8xf32>
     """
     whole, part = op.result.type, type_of(op.value)
-    dims, lead = b.pick(whole.shape), whole.rank - part.rank
-    own = {dim - lead for dim in dims if dim >= lead}.union(leading_unit_dims(part.shape))
-    if len(own) == part.rank:  # it takes neither a scalar nor a 0-D vector
-        dims, own = dims[:-1], own - {part.rank - 1}
-    if not dims and not own:
+    of_whole = b.pick(whole.shape)
+    of_part = Drop([*of_whole.along(range(whole.rank - part.rank, whole.rank)), *Drop.leading_units(part.shape)])
+    if len(of_part) == part.rank:  # it takes neither a scalar nor a 0-D vector
+        of_whole, of_part = Drop(of_whole[:-1]), Drop(of_part[:-1])
+    if not of_whole and not of_part:
         return nothing_to_drop(part.shape)
-    value, dest = narrow(b, op.value, sorted(own)), narrow(b, op.dest, dims)
-    return b.finish(
-        op.replace(value=value, dest=dest, offsets=without(op.offsets, dims), strides=without(op.strides, own))
-    )
+    value, dest = narrow(b, op.value, of_part), narrow(b, op.dest, of_whole)
+    offsets, strides = of_whole.entries(op.offsets), of_part.entries(op.strides)
+    return b.finish(op.replace(value=value, dest=dest, offsets=offsets, strides=strides))

@@ -8,7 +8,7 @@ from itertools import product
 from ...dialects import ub, vector
 from ...dialects.vector.common import base_size
 from ...ir import Builder, Value
-from ...rewrite import NoMatch
+from ...rewrite import NoMatch, add_folded
 from ...types.dims import checked_position
 from ...types.errors import PositionError, ShapeError
 from ...types.shaped import VectorType
@@ -19,8 +19,7 @@ MAX_UNROLLED = 4096
 
 
 def transposed(b: Builder, value: Value, order: Sequence[int]) -> Value:
-    """The value with its dims in this order. No op is added if they are already."""
-    return value if list(order) == sorted(order) else b.add(vector.TransposeOp(value, order)).result
+    return add_folded(b, vector.TransposeOp(value, order)) if isinstance(value.type, VectorType) else value
 
 
 def _rows_before(type: VectorType, dim: int, position: int | Value) -> Iterable[tuple[int, ...]] | None:

@@ -6,14 +6,16 @@ from ...dialects import vector
 from ...dialects.vector.common import shape_of, type_of
 from ...ir import Value
 from ...rewrite import NoMatch
-from .narrowing import Dims, Narrower, Outcome, narrow, nothing_to_drop, renumbered, reshape, without
+from ...types.drops import Drop
+from ..dropping import narrow, recast
+from .narrowing import Narrower, Outcome, nothing_to_drop
 
 
-def _accumulator(b: Narrower, acc: Value, dims: Dims) -> Value:
+def _accumulator(b: Narrower, acc: Value, drop: Drop) -> Value:
     """One that loses all of its dims is a scalar."""
-    if dims and len(dims) == len(shape_of(acc)):
-        return reshape(b, acc, type_of(acc).element_type)
-    return narrow(b, acc, dims)
+    if drop and len(drop) == len(shape_of(acc)):
+        return recast(b, acc, type_of(acc).element_type)
+    return narrow(b, acc, drop)
 
 
 def narrow_contraction(op: vector.ContractionOp, b: Narrower) -> Outcome:
@@ -25,28 +27,24 @@ def narrow_contraction(op: vector.ContractionOp, b: Narrower) -> Outcome:
     %r = vector.shape_cast %c : vector<2xf32> to vector<1x2xf32>
     """
     used = lhs, rhs, acc = op.operand_dims
-    shapes = [shape_of(value) for value in op.operands]
-    gone = {along[dim] for along, shape in zip(used, shapes, strict=True) for dim in b.pick(shape)}
+    operands = [(along, shape_of(value)) for along, value in zip(used, op.operands, strict=True)]
     # MLIR lets one operand have 1 where another has [1].
-    gone -= {
-        n for along, shape in zip(used, shapes, strict=True) for n, size in zip(along, shape, strict=True) if size != 1
-    }
+    longer = [along[dim] for along, shape in operands for dim, size in enumerate(shape) if size != 1]
+    gone = Drop([along[dim] for along, shape in operands for dim in b.pick(shape)]).sparing(longer)
     if not gone:
         return nothing_to_drop(op.iterator_sizes)
     summed = [n for n, kind in enumerate(op.iterator_types) if kind == "reduction" and n in lhs and n in rhs]
-    if gone.issuperset(summed):
-        gone.remove(summed[-1])
-    if not gone:
+    if not (gone := gone.sparing_one_of(summed)):
         return NoMatch("a contraction needs one reduction dim, even of size 1; --vector-lower-contract removes it")
-    if gone.issuperset(acc) != (len(gone.union(summed)) == len(op.iterator_types)):
+    if (len(gone.along(acc)) == len(acc)) != (len({*gone, *summed}) == len(op.iterator_types)):
         return NoMatch("it has an iterator that is neither reduced over both factors nor a parallel dim of the result")
-    dims = [[dim for dim, n in enumerate(along) if n in gone] for along in used]
+    drops = [gone.along(along) for along in used]
     new = op.replace(
-        lhs=narrow(b, op.lhs, dims[0]),
-        rhs=narrow(b, op.rhs, dims[1]),
-        acc=_accumulator(b, op.acc, dims[2]),
-        indexing_maps=[old.drop_results(own).drop_dims(gone) for old, own in zip(op.indexing_maps, dims, strict=True)],
-        iterator_types=without(op.iterator_types, gone),
+        lhs=narrow(b, op.lhs, drops[0]),
+        rhs=narrow(b, op.rhs, drops[1]),
+        acc=_accumulator(b, op.acc, drops[2]),
+        indexing_maps=[gone.map(old, own) for old, own in zip(op.indexing_maps, drops, strict=True)],
+        iterator_types=gone.entries(op.iterator_types),
     )
     return b.finish(new)
 
@@ -61,9 +59,9 @@ def narrow_multi_reduction(op: vector.MultiDimReductionOp, b: Narrower) -> Outco
     shape, reduced = shape_of(op.source), op.reduced_dims
     if not reduced:
         return NoMatch("it reduces along no dim; write it as an elementwise op")
-    if not (dims := b.pick(shape)):
+    if not (drop := b.pick(shape)):
         return nothing_to_drop(shape)
-    if set(reduced) <= set(dims) and not (dims := [dim for dim in dims if dim != reduced[-1]]):
+    if not (drop := drop.sparing_one_of(reduced)):
         return NoMatch("a reduction needs one dim to reduce along, even of size 1; write it as an elementwise op")
-    acc = _accumulator(b, op.acc, renumbered(dims, reduced))
-    return b.finish(op.replace(source=narrow(b, op.source, dims), acc=acc, reduction_dims=renumbered(reduced, dims)))
+    acc = _accumulator(b, op.acc, Drop(Drop(reduced).positions(drop)))
+    return b.finish(op.replace(source=narrow(b, op.source, drop), acc=acc, reduction_dims=drop.positions(reduced)))

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ...dialects import memref, vector
 from ...dialects._mislowered import is_padded, padded_row, transfer_faults
 from ...ir import Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
+from ...types.drops import Drop
 from ...types.shaped import MemRefType, RankedTensorType, VectorType
 from ...types.views import encoding_follows_rank
 from .._lowerable import mended_if_worse
 from .._mending import on_view
+from ..dropping import recast
 from ..views import drop_unit_dims, restore_unit_dims, take
-from .narrowing import Dims, Narrower, Outcome, narrow_type, nothing_to_drop, reshape, without
+from .narrowing import Narrower, Outcome, nothing_to_drop
 
 
 def check_elements(op: vector.TransferOp) -> None:
@@ -39,36 +39,34 @@ def _finish(b: Narrower, old: vector.TransferOp, new: vector.TransferOp) -> list
     return b.finish(new)
 
 
-def reshape_transfer(op: vector.TransferOp, b: Narrower, type: VectorType, **changes: Any) -> list[Value]:
+def reshape_transfer(op: vector.TransferOp, b: Narrower, type: VectorType, **changes: object) -> list[Value]:
     """Replace a transfer with one that moves the same lanes, in the same order, as a vector of another shape."""
     new: vector.TransferOp
     if isinstance(op, vector.TransferWriteOp):
-        new = op.replace(value=reshape(b, op.value, type), mask=None, **changes)
+        new = op.replace(value=recast(b, op.value, type), mask=None, **changes)
     else:
         new = op.replace(result_type=type, mask=None, **changes)
-    return _finish(b, op, new if op.mask is None else new.replace(mask=reshape(b, op.mask, new.mask_type)))
+    return _finish(b, op, new if op.mask is None else new.replace(mask=recast(b, op.mask, new.mask_type)))
 
 
-def _dims_that_can_go(op: vector.TransferOp, b: Narrower) -> Dims:
+def _dims_that_can_go(op: vector.TransferOp, b: Narrower) -> Drop:
     shape, along = op.vector_type.shape, op.permutation_map.positions
     if not (picked := b.pick(shape)):
         raise nothing_to_drop(shape)
     check_elements(op)
     # A dim of the base that the vector does not run along has no bounds check.
-    if not (dims := [dim for dim in picked if op.in_bounds[dim] or along[dim] is None]):
+    if not (drop := Drop([dim for dim in picked if op.in_bounds[dim] or along[dim] is None])):
         raise may_overhang(picked[0])
     moving = {dim: at for dim, at in enumerate(along) if at is not None}
     if op.mask is not None or b.guard is not None:
         needed = list(moving) if moving else list(range(len(shape)))
         reason = "its mask needs one dim, even of size 1"
     else:  # Later stages do worse on a 0-D vector than on one of size 1, so that must earn a smaller base.
-        needed = [dim for dim, at in moving.items() if op.base_type.shape[at] != 1] if len(dims) == len(shape) else []
+        needed = [dim for dim, at in moving.items() if op.base_type.shape[at] != 1] if len(drop) == len(shape) else []
         reason = "it moves a single element; load or store a scalar instead"
-    if needed and set(needed) <= set(dims):
-        dims.remove(needed[-1])
-    if not dims:
+    if not (drop := drop.sparing_one_of(needed)):
         raise NoMatch(reason)
-    return dims
+    return drop
 
 
 def narrow_transfer_vector(op: vector.TransferOp, b: Narrower) -> Outcome:
@@ -79,9 +77,9 @@ def narrow_transfer_vector(op: vector.TransferOp, b: Narrower) -> Outcome:
     %v = vector.transfer_read %m[%i, %j], %pad : memref<4x8xf32>, vector<4xf32>
     %r = vector.shape_cast %v : vector<4xf32> to vector<1x4xf32>
     """
-    dims = _dims_that_can_go(op, b)
-    permutation, in_bounds = op.permutation_map.drop_results(dims), without(op.in_bounds, dims)
-    return reshape_transfer(op, b, narrow_type(op.vector_type, dims), permutation_map=permutation, in_bounds=in_bounds)
+    drop = _dims_that_can_go(op, b)
+    permutation, in_bounds = op.permutation_map.drop_results(drop), drop.entries(op.in_bounds)
+    return reshape_transfer(op, b, drop.type(op.vector_type), permutation_map=permutation, in_bounds=in_bounds)
 
 
 def narrow_transfer_base(op: vector.TransferOp, b: Narrower) -> Outcome:
@@ -93,9 +91,9 @@ def narrow_transfer_base(op: vector.TransferOp, b: Narrower) -> Outcome:
     %r = vector.transfer_read %row[%j], %pad : memref<8xf32, strided<[1]>>, vector<4xf32>
     """
     base, along = op.base_type, op.permutation_map.positions
-    if not (units := [dim for dim, size in enumerate(base.shape) if size == 1]):
+    if not (units := Drop.units(base.shape)):
         return NoMatch(f"{base} has no unit dim")
-    if not (dims := [dim for dim in units if dim not in along]):
+    if not (dims := Drop([dim for dim in units if dim not in along])):
         return NoMatch(f"its vector runs along dim {units[0]} of {base}")
     if any(op.indices[dim].constant_int for dim in dims):
         return NoMatch(f"its index in a unit dim of {base} is out of bounds")

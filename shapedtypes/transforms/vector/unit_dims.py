@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Never
 
 from ...ir import Operation
 from ...rewrite import Pattern, apply_patterns
+from ...types.drops import Drop
 from .._lowerable import kept_lowerable
 from ..canonical.vector import shape_cast_of_broadcast, shape_cast_of_mask
+from ..dropping import Picker
 from .flattening import flattening
-from .lanes import narrow_access, narrow_elementwise, narrow_indexed_access, narrow_mask, narrow_transpose
+from .lanes import elementwise, narrow_access, narrow_indexed_access, narrow_mask, narrow_transpose
 from .loops import narrow_for, narrow_while
-from .narrowing import Picker, Rule, leading_unit_dims, patterns_of, unit_dims
+from .narrowing import Rule, patterns_of
 from .parts import narrow_extract, narrow_extract_slice, narrow_insert, narrow_insert_slice
 from .reductions import narrow_contraction, narrow_multi_reduction
 from .transfers import keep_lowerable, narrow_transfer_base, narrow_transfer_vector
@@ -22,27 +24,27 @@ _LEADING = (
     narrow_indexed_access,
     narrow_contraction,
     narrow_multi_reduction,
-    narrow_elementwise,
     narrow_extract,
     narrow_insert,
     narrow_extract_slice,
     narrow_insert_slice,
     narrow_mask,
 )
-_ANYWHERE = narrow_elementwise, narrow_transpose, narrow_for, narrow_while
+_ANYWHERE = narrow_transpose, narrow_for, narrow_while
 _TRANSFERS = narrow_transfer_vector, narrow_transfer_base
+# A broadcast or a mask that a rule casts to a lower rank is then made at that rank.
+_FOLLOWERS = shape_cast_of_broadcast, shape_cast_of_mask, keep_lowerable
 
 
-def _patterns(pick: Picker, *rules: Rule) -> tuple[Pattern[Any], ...]:
-    """A broadcast or a mask that a rule casts to a lower rank is then made at that rank."""
-    return *patterns_of(pick, *rules), shape_cast_of_broadcast, shape_cast_of_mask, keep_lowerable
+def _patterns(pick: Picker, *rules: Rule) -> tuple[Pattern[Never], ...]:
+    return *patterns_of(pick, *rules), elementwise(pick), *_FOLLOWERS
 
 
-DROP_LEADING_UNIT_DIMS_PATTERNS = _patterns(leading_unit_dims, *_LEADING)
-DROP_UNIT_DIMS_PATTERNS = _patterns(unit_dims, *_ANYWHERE)
-DROP_TRANSFER_UNIT_DIMS_PATTERNS = _patterns(unit_dims, *_TRANSFERS)
-FLATTEN_TRANSFERS_PATTERNS = _patterns(unit_dims, flattening(None), *_ANYWHERE)
-REDUCE_RANK_PATTERNS = _patterns(unit_dims, flattening(None), *_LEADING, *_ANYWHERE, *_TRANSFERS)
+DROP_LEADING_UNIT_DIMS_PATTERNS = _patterns(Drop.leading_units, *_LEADING)
+DROP_UNIT_DIMS_PATTERNS = _patterns(Drop.units, *_ANYWHERE)
+DROP_TRANSFER_UNIT_DIMS_PATTERNS: tuple[Pattern[Never], ...] = (*patterns_of(Drop.units, *_TRANSFERS), *_FOLLOWERS)
+FLATTEN_TRANSFERS_PATTERNS = _patterns(Drop.units, flattening(None), *_ANYWHERE)
+REDUCE_RANK_PATTERNS = _patterns(Drop.units, flattening(None), *_LEADING, *_ANYWHERE, *_TRANSFERS)
 """The rules of all four passes, each for unit dims anywhere."""
 
 
@@ -70,4 +72,4 @@ def vector_flatten_transfers(module: Operation, *, target_bitwidth: int | None =
     With `target_bitwidth`, a transfer whose last dim has at least that many bits is left alone.
     """
     with kept_lowerable(module):
-        apply_patterns(module, _patterns(unit_dims, flattening(target_bitwidth), *_ANYWHERE))
+        apply_patterns(module, _patterns(Drop.units, flattening(target_bitwidth), *_ANYWHERE))

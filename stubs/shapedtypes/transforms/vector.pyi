@@ -4,6 +4,7 @@ from shapedtypes.ir import Value
 from shapedtypes.rewrite import Pattern
 from typing import Any
 from typing import Literal
+from typing import Never
 __all__ = [
     'CONTRACT_TO_DOT_PATTERNS',
     'CONTRACT_TO_OUTER_PRODUCT_PATTERNS',
@@ -30,7 +31,7 @@ def vector_lower_contract(module: Operation, *, strategy: Literal['dot', 'outerp
 CONTRACT_TO_DOT_PATTERNS: tuple[Pattern[Any], ...]
 CONTRACT_TO_OUTER_PRODUCT_PATTERNS: tuple[Pattern[Any], ...]
 DROP_LEADING_UNIT_DIMS_PATTERNS: tuple[Pattern[Any], ...]
-DROP_TRANSFER_UNIT_DIMS_PATTERNS: tuple[Pattern[Any], ...]
+DROP_TRANSFER_UNIT_DIMS_PATTERNS: tuple[Pattern[Never], ...]
 DROP_UNIT_DIMS_PATTERNS: tuple[Pattern[Any], ...]
 FLATTEN_TRANSFERS_PATTERNS: tuple[Pattern[Any], ...]
 REDUCE_RANK_PATTERNS: tuple[Pattern[Any], ...]
