@@ -56,8 +56,11 @@ def _spare_dims(units: Sequence[int], *groupings: Reassociation) -> tuple[int, .
 
 def _made_without(b: Rewriter, middle: Value, dims: Sequence[int]) -> Value:
     """The result of a reshape without these unit dims, in one step from the source of that reshape."""
-    detour = drop_unit_dims(Rewriter(), middle, dims).producer
-    direct = detour.shortcut() if isinstance(detour, Reshape) else None
+    narrowed = drop_unit_dims(b, middle, dims)
+    detour = narrowed.producer
+    if not isinstance(detour, Reshape) or detour.source is not middle:
+        return narrowed
+    direct = detour.shortcut()  # which does not fold if it gives a buffer another layout
     if direct is None:
         raise NoMatch("no one reshape leads to the shape without its unit dims")
     return direct if isinstance(direct, Value) else b.add(direct).results[0].named(middle.name)
