@@ -121,6 +121,7 @@ def test_a_vector_position_that_becomes_a_constant_out_of_bounds_can_be_lowered(
     )
     bodies = [
         f"{rows} %e = vector.extract %v[0, %s] : i32 from vector<2x2xi32> vector.print %e : i32",
+        f"{rows} %p = arith.maxsi %s, %s : index %e = vector.extract %v[0, %p] : i32 from vector<2x2xi32> vector.print %e : i32",
         f"{rows} %w = vector.insert %row, %v[%s] : vector<2xi32> into vector<2x2xi32> vector.print %w : vector<2x2xi32>",
     ]
     outputs = [after(program(WAYS["inlining"][1], body, number), inline) for body in bodies for number in (-1, 2)]

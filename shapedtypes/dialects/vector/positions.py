@@ -13,7 +13,7 @@ from ...types.dims import Scalable, VectorDim
 from ...types.interning import Type
 from ...types.shaped import VectorType
 from ...types.shapes import static_sizes
-from .._operands import InspectsOperands
+from .._operands import InspectsOperands, folded_int
 from ..arith.constants import filled
 from ..ub import POISON, PoisonOp
 from .casts import BroadcastOp, ShapeCastOp, TransposeOp, broadcasts_to, reshaped
@@ -54,8 +54,8 @@ def _static_position(position: Sequence[int | Value], type: VectorType) -> tuple
 
 
 def _lies_outside(position: Sequence[int | Value], whole: Value) -> bool:
-    """Whether an operand is a constant that names no element. That gives poison, but MLIR may crash on the op."""
-    known = [at.constant_int if isinstance(at, Value) else None for at in position]
+    """Whether an operand folds to a constant that names no element. That gives poison, but MLIR may crash on the op."""
+    known = [folded_int(at) if isinstance(at, Value) else None for at in position]
     pairs = zip(known, shape_of(whole), strict=False)
     return any(at is not None and (at < 0 or (isinstance(size, int) and at >= size)) for at, size in pairs)
 
