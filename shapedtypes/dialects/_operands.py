@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..ir import PURE, Builder, Operation, Value
 from ..types.attributes import IntegerAttr
 from ..types.scalars import IndexType, IntegerType
@@ -31,6 +33,8 @@ def folded_int(value: Value, depth: int = 6) -> int | None:
             return None
         constants.append(ConstantOp(IntegerAttr(known, given.type)).result)
     folded = op.retyped(constants, op.result_types).fold()
+    if isinstance(folded, Sequence):
+        folded = folded[op.results.index(value)]
     if isinstance(folded, Value):
         return folded.constant_int
     return folded.value if isinstance(folded, IntegerAttr) else None
