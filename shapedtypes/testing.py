@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from . import interpreter  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from .interpreter.culprits import find_culprit
@@ -33,7 +32,7 @@ def assert_equivalent(before: Operation | str, after: Operation | str, *, seed: 
 
 
 def assert_preserved(
-    program: Operation | str, *rewrites: Pattern[Any] | Iterable[Pattern[Any]] | Pass, seed: int = 0
+    program: Operation | str, *rewrites: Pattern | Iterable[Pattern] | Pass, seed: int = 0
 ) -> Operation:
     """Apply patterns or passes to a copy of a program, and fail unless that verifies and computes the same.
 
@@ -53,7 +52,7 @@ def assert_preserved(
     return after
 
 
-def _as_pass(rewrite: Pattern[Any] | Iterable[Pattern[Any]] | Pass) -> Pass:
+def _as_pass(rewrite: Pattern | Iterable[Pattern] | Pass) -> Pass:
     if not isinstance(rewrite, Pattern | Iterable):
         return rewrite
     patterns = [rewrite] if isinstance(rewrite, Pattern) else list(rewrite)

@@ -106,8 +106,7 @@ def type_of(value: object) -> str:
     cls = type(value)
     if cls.__module__ == "builtins":
         return cls.__name__
-    name = ast.unparse(absolute(cls.__module__, cls.__name__))
-    return f"{name}[{ast.unparse(absolute('typing', 'Any'))}]" if getattr(cls, "__parameters__", ()) else name
+    return ast.unparse(absolute(cls.__module__, cls.__name__))
 
 
 def is_inherited(cls: type, name: str) -> bool:

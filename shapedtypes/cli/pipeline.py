@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 from types import ModuleType
-from typing import Literal, Never, get_args, get_origin
+from typing import Literal, get_args, get_origin
 
 from .. import transforms
 from ..ir import Operation
@@ -24,7 +24,7 @@ def register_patterns(module: ModuleType) -> None:
             PASSES.setdefault(found.name.replace("_", "-"), _as_pass(found))
 
 
-def _as_pass(pattern: Pattern[Never]) -> Pass:
+def _as_pass(pattern: Pattern) -> Pass:
     def run(module: Operation) -> None:
         apply_patterns(module, [pattern])
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import Never
 
 from ..dialects._storage import MemorySpaces, may_become_constant
 from ..ir import editing
@@ -23,7 +22,7 @@ from .patterns import NoMatch, Pattern, PatternIndex, Rewriter
 
 
 def apply_patterns(
-    root: Operation, patterns: Iterable[Pattern[Never]] = (), *, fold: bool = True, max_depth: int | None = None
+    root: Operation, patterns: Iterable[Pattern] = (), *, fold: bool = True, max_depth: int | None = None
 ) -> bool:
     """Rewrite the ops inside `root`, to a fixed point. Returns whether anything changed.
 
@@ -56,7 +55,7 @@ def rewritable_ops(ops: Iterable[Operation]) -> list[Operation]:
 
 class _Driver:
     def __init__(
-        self, root: Operation, patterns: Iterable[Pattern[Never]], fold: bool, max_depth: int | None, trial: Trial
+        self, root: Operation, patterns: Iterable[Pattern], fold: bool, max_depth: int | None, trial: Trial
     ) -> None:
         self.trial = trial
         self.root, self.patterns, self.folds = root, PatternIndex(patterns), fold

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, Never, TypeAlias, TypeGuard, TypeVar, overload
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeGuard, TypeVar, overload
 
 from ..ir import editing
 from ..ir.blocks import Block
@@ -16,7 +16,12 @@ from .annotations import annotated_classes, callers_names
 from .changes import announce
 
 _Op = TypeVar("_Op", bound=Operation)
-_Root = TypeVar("_Root", bound=Operation, contravariant=True)
+if TYPE_CHECKING:  # see types/generics.py
+    import typing_extensions
+
+    _Root = typing_extensions.TypeVar("_Root", bound=Operation, default=Operation, covariant=True)
+else:
+    _Root = TypeVar("_Root", bound=Operation, covariant=True)
 
 
 class NoMatch(Exception):
@@ -91,7 +96,10 @@ def _is_list_of_values(given: object) -> TypeGuard[Sequence[Value]]:
 
 
 class Pattern(Generic[_Root]):
-    """A function, the classes and traits of the ops that it is for, and its benefit. Calling it calls the function."""
+    """A function, the classes and traits of the ops that it is for, and its benefit.
+
+    It can be tried on any op, so patterns for different ops mix in one list, and a bare `Pattern` annotates them all.
+    """
 
     def __init__(
         self,
@@ -100,12 +108,13 @@ class Pattern(Generic[_Root]):
         benefit: int = 1,
         traits: Iterable[Trait] = (),
     ) -> None:
-        self.function, self.roots, self.benefit, self.traits = function, roots, benefit, frozenset(traits)
+        self.function: Callable[..., Replacement] = function  # it is given only the ops that `is_for` accepts
+        self.roots, self.benefit, self.traits = roots, benefit, frozenset(traits)
         self.name: str = function.__name__
         self.__doc__ = function.__doc__
 
-    def __call__(self, op: _Root, b: Rewriter, /) -> Replacement:
-        return self.function(op, b)
+    def __call__(self, op: Operation, b: Rewriter, /) -> Replacement:
+        return self.function(op, b) if self.is_for(type(op)) else NoMatch(f"it is not for '{op.name}'")
 
     def __repr__(self) -> str:
         return f"<pattern {self.name}>"
@@ -117,7 +126,7 @@ class Pattern(Generic[_Root]):
         """The same pattern, for just these of the classes that it takes."""
         return Pattern(self.function, roots, self.benefit, self.traits)
 
-    def _attempt(self, op: Any, b: Rewriter) -> Replacement:
+    def _attempt(self, op: Operation, b: Rewriter) -> Replacement:
         try:
             replacement = self.function(op, b)
         except NoMatch as no_match:
@@ -155,21 +164,21 @@ def pattern(
     return make if function is None else make(function)
 
 
-class PatternIndex(dict[type[Operation], list[Pattern[Never]]]):
+class PatternIndex(dict[type[Operation], list[Pattern]]):
     """For each op class, its patterns in the order in which to try them."""
 
-    def __init__(self, patterns: Iterable[Pattern[Never]]) -> None:
+    def __init__(self, patterns: Iterable[Pattern]) -> None:
         self._patterns = list(dict.fromkeys(patterns))
         for given in self._patterns:
             if not isinstance(given, Pattern):
                 raise TypeError(f"{given!r} is not a pattern; decorate the function with @pattern")
         self._patterns.sort(key=lambda candidate: -candidate.benefit)
 
-    def __missing__(self, cls: type[Operation]) -> list[Pattern[Never]]:
+    def __missing__(self, cls: type[Operation]) -> list[Pattern]:
         return self.setdefault(cls, [candidate for candidate in self._patterns if candidate.is_for(cls)])
 
 
-def explain(op: Operation, patterns: Iterable[Pattern[Never]]) -> dict[str, str | None]:
+def explain(op: Operation, patterns: Iterable[Pattern]) -> dict[str, str | None]:
     """For each pattern that is for this op, by name: why it does not match, or None if it does. Nothing changes."""
     outcomes = {}
     for candidate in PatternIndex(patterns)[type(op)]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ..dialects._reshapes import Reshape
 from ..dialects.vector import ShapeCastOp
 from ..ir import Operation
@@ -16,7 +14,7 @@ from .subexpressions import merge_equal
 from .vector.transfers import keep_lowerable
 
 
-def reduce_rank_patterns() -> tuple[Pattern[Any], ...]:
+def reduce_rank_patterns() -> tuple[Pattern, ...]:
     """The patterns of `reduce_rank`, less those that clean up. `explain` says why they leave an op alone."""
     return *linalg.REDUCE_RANK_PATTERNS, *[each for each in vector.REDUCE_RANK_PATTERNS if each is not keep_lowerable]
 

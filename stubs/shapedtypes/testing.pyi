@@ -2,10 +2,9 @@ from collections.abc import Iterable
 from shapedtypes.ir import Operation
 from shapedtypes.rewrite import Pass
 from shapedtypes.rewrite import Pattern
-from typing import Any
 __all__ = [
     'assert_equivalent',
     'assert_preserved',
 ]
 def assert_equivalent(before: Operation | str, after: Operation | str, *, seed: int=0) -> None: ...
-def assert_preserved(program: Operation | str, *rewrites: Pattern[Any] | Iterable[Pattern[Any]] | Pass, seed: int=0) -> Operation: ...
+def assert_preserved(program: Operation | str, *rewrites: Pattern | Iterable[Pattern] | Pass, seed: int=0) -> Operation: ...

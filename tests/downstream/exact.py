@@ -1,7 +1,7 @@
 """A project that uses shapedtypes. A type checker must find each of these types, and no error."""
 
 from collections.abc import Sequence
-from typing import assert_type
+from typing import Any, assert_type
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
@@ -30,8 +30,9 @@ from shapedtypes import (
 )
 from shapedtypes.dialects import linalg, vector
 from shapedtypes.ir import PURE, Operation, Value, given_type, operand, result
-from shapedtypes.rewrite import NoMatch, Replacement, Rewriter, pattern
+from shapedtypes.rewrite import NoMatch, Pattern, Replacement, Rewriter, apply_patterns, pattern
 from shapedtypes.transforms import put, take
+from shapedtypes.transforms.linalg import REDUCE_RANK_PATTERNS
 
 shape: list[Dim] = [1, 1, DYNAMIC, 8]
 image = RankedTensorType(shape, f32)
@@ -111,3 +112,10 @@ def drop_unit_height(op: linalg.Conv2DNhwcHwcfOp, b: Rewriter) -> Replacement:
     rows = take(b, image, dim=1), take(b, kernel, dim=0), take(b, init, dim=1)
     conv = b.add(linalg.Conv1DNwcWcfOp(*rows, strides=op.strides[1:], dilations=op.dilations[1:]))
     return put(b, conv.result, init, dim=1)
+
+
+def patterns_mix(module: Operation) -> None:
+    exact: Pattern[linalg.Conv2DNhwcHwcfOp] = drop_unit_height
+    loose: list[Pattern[Any]] = [exact, *REDUCE_RANK_PATTERNS]
+    mixed = [drop_unit_height, *REDUCE_RANK_PATTERNS]
+    apply_patterns(module, mixed + loose)

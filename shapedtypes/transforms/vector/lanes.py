@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Never
-
 from ...dialects import vector
 from ...dialects.vector.common import shape_of
 from ...dialects.vector.masks import known_bound
@@ -34,7 +32,7 @@ def narrow_elementwise(op: Operation, b: Narrower) -> Outcome:
     return b.finish(narrowed_op(b, op, b.dims_to_drop(_lanes(op)), VectorType))
 
 
-def elementwise(pick: Picker) -> Pattern[Never]:
+def elementwise(pick: Picker) -> Pattern:
     return pattern_of(pick, narrow_elementwise, PURE, ELEMENTWISE)
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ...dialects import arith, vector
 from ...dialects._mislowered import can_transpose
@@ -162,8 +162,8 @@ def contract_to_outer_products(op: vector.ContractionOp | vector.MaskOp, b: Rewr
     return lowering.as_outer_products() or lowering.as_dots() or NoMatch(_SCALABLE)
 
 
-CONTRACT_TO_DOT_PATTERNS: tuple[Pattern[Any], ...] = (contract_to_dots,)
-CONTRACT_TO_OUTER_PRODUCT_PATTERNS: tuple[Pattern[Any], ...] = (contract_to_outer_products,)
+CONTRACT_TO_DOT_PATTERNS: tuple[Pattern, ...] = (contract_to_dots,)
+CONTRACT_TO_OUTER_PRODUCT_PATTERNS: tuple[Pattern, ...] = (contract_to_outer_products,)
 
 
 def vector_lower_contract(module: Operation, *, strategy: Literal["dot", "outerproduct"] = "dot") -> None:

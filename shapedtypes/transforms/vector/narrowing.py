@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import wraps
-from typing import Any, Never, TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from ...dialects import vector
 from ...ir import Block, Operation, Region, Trait, Value
-from ...rewrite import NoMatch, Pattern, Replacement, Rewriter
+from ...rewrite import NoMatch, Pattern, Replacement, Rewriter, pattern
 from ...rewrite.annotations import annotated_classes
 from ...types.dims import Scalable, VectorDim, spell_shape
 from ...types.drops import Drop
@@ -96,16 +96,17 @@ class Narrower:
         return replacement
 
 
-def pattern_of(pick: Picker, rule: Rule, *traits: Trait) -> Pattern[Never]:
+def pattern_of(pick: Picker, rule: Rule, *traits: Trait) -> Pattern:
     """A rule as a pattern for the ops of its annotation that have these traits."""
     function = wraps(rule)(lambda op, b: Narrower(pick, op).run(rule, op, b))
     return Pattern(function, annotated_classes(rule, 0, {}), traits=traits)
 
 
-def patterns_of(pick: Picker, *rules: Rule) -> tuple[Pattern[Never], ...]:
+def patterns_of(pick: Picker, *rules: Rule) -> tuple[Pattern, ...]:
     """A pattern for each rule, and one that applies them to the op inside a `vector.mask`. Earlier rules go first."""
     patterns = {rule: pattern_of(pick, rule) for rule in rules}
 
+    @pattern
     def narrow_masked_op(op: vector.MaskOp, b: Rewriter) -> Replacement:
         """Rewrite the op inside. The casts go around the `vector.mask`, whose region holds one op."""
         reasons = []
@@ -118,5 +119,5 @@ def patterns_of(pick: Picker, *rules: Rule) -> tuple[Pattern[Never], ...]:
         return NoMatch("; ".join(dict.fromkeys(reasons)) or "no pattern lowers the rank of the op inside it")
 
     if any(issubclass(root, vector.MaskableOp) for plain in patterns.values() for root in plain.roots):
-        return *patterns.values(), Pattern(narrow_masked_op, (vector.MaskOp,))
+        return *patterns.values(), narrow_masked_op
     return tuple(patterns.values())

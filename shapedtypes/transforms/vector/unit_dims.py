@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Never
-
 from ...ir import Operation
 from ...rewrite import Pattern, apply_patterns
 from ...types.drops import Drop
@@ -36,13 +34,13 @@ _TRANSFERS = narrow_transfer_vector, narrow_transfer_base
 _FOLLOWERS = shape_cast_of_broadcast, shape_cast_of_mask, keep_lowerable
 
 
-def _patterns(pick: Picker, *rules: Rule) -> tuple[Pattern[Never], ...]:
+def _patterns(pick: Picker, *rules: Rule) -> tuple[Pattern, ...]:
     return *patterns_of(pick, *rules), elementwise(pick), *_FOLLOWERS
 
 
 DROP_LEADING_UNIT_DIMS_PATTERNS = _patterns(Drop.leading_units, *_LEADING)
 DROP_UNIT_DIMS_PATTERNS = _patterns(Drop.units, *_ANYWHERE)
-DROP_TRANSFER_UNIT_DIMS_PATTERNS: tuple[Pattern[Never], ...] = (*patterns_of(Drop.units, *_TRANSFERS), *_FOLLOWERS)
+DROP_TRANSFER_UNIT_DIMS_PATTERNS: tuple[Pattern, ...] = (*patterns_of(Drop.units, *_TRANSFERS), *_FOLLOWERS)
 FLATTEN_TRANSFERS_PATTERNS = _patterns(Drop.units, flattening(None), *_ANYWHERE)
 REDUCE_RANK_PATTERNS = _patterns(Drop.units, flattening(None), *_LEADING, *_ANYWHERE, *_TRANSFERS)
 """The rules of all four passes, each for unit dims anywhere."""

@@ -1,6 +1,5 @@
 from shapedtypes.ir import Operation
 from shapedtypes.rewrite import Pattern
-from typing import Any
 __all__ = [
     'DOWNSCALE_CONV_PATTERNS',
     'DOWNSCALE_CONV_TO_NAMED_PATTERNS',
@@ -15,9 +14,9 @@ __all__ = [
 def linalg_downscale_conv(module: Operation, *, tile: bool=False) -> None: ...
 def linalg_fold_unit_extent_dims(module: Operation) -> None: ...
 def linalg_rank_reduce_contractions(module: Operation) -> None: ...
-DOWNSCALE_CONV_PATTERNS: tuple[Pattern[Any], ...]
-DOWNSCALE_CONV_TO_NAMED_PATTERNS: tuple[Pattern[Any], ...]
-FOLD_UNIT_EXTENT_DIMS_PATTERNS: tuple[Pattern[Any], ...]
-RANK_REDUCE_CONTRACTIONS_PATTERNS: tuple[Pattern[Any], ...]
-REDUCE_RANK_PATTERNS: tuple[Pattern[Any], ...]
-TILE_CONV_PATTERNS: tuple[Pattern[Any], ...]
+DOWNSCALE_CONV_PATTERNS: tuple[Pattern, ...]
+DOWNSCALE_CONV_TO_NAMED_PATTERNS: tuple[Pattern, ...]
+FOLD_UNIT_EXTENT_DIMS_PATTERNS: tuple[Pattern, ...]
+RANK_REDUCE_CONTRACTIONS_PATTERNS: tuple[Pattern, ...]
+REDUCE_RANK_PATTERNS: tuple[Pattern, ...]
+TILE_CONV_PATTERNS: tuple[Pattern, ...]

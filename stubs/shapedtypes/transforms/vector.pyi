@@ -2,9 +2,7 @@ from shapedtypes.ir import Builder
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Value
 from shapedtypes.rewrite import Pattern
-from typing import Any
 from typing import Literal
-from typing import Never
 __all__ = [
     'CONTRACT_TO_DOT_PATTERNS',
     'CONTRACT_TO_OUTER_PRODUCT_PATTERNS',
@@ -28,10 +26,10 @@ def vector_drop_transfer_unit_dims(module: Operation) -> None: ...
 def vector_drop_unit_dims(module: Operation) -> None: ...
 def vector_flatten_transfers(module: Operation, *, target_bitwidth: int | None=None) -> None: ...
 def vector_lower_contract(module: Operation, *, strategy: Literal['dot', 'outerproduct']='dot') -> None: ...
-CONTRACT_TO_DOT_PATTERNS: tuple[Pattern[Any], ...]
-CONTRACT_TO_OUTER_PRODUCT_PATTERNS: tuple[Pattern[Any], ...]
-DROP_LEADING_UNIT_DIMS_PATTERNS: tuple[Pattern[Any], ...]
-DROP_TRANSFER_UNIT_DIMS_PATTERNS: tuple[Pattern[Never], ...]
-DROP_UNIT_DIMS_PATTERNS: tuple[Pattern[Any], ...]
-FLATTEN_TRANSFERS_PATTERNS: tuple[Pattern[Any], ...]
-REDUCE_RANK_PATTERNS: tuple[Pattern[Any], ...]
+CONTRACT_TO_DOT_PATTERNS: tuple[Pattern, ...]
+CONTRACT_TO_OUTER_PRODUCT_PATTERNS: tuple[Pattern, ...]
+DROP_LEADING_UNIT_DIMS_PATTERNS: tuple[Pattern, ...]
+DROP_TRANSFER_UNIT_DIMS_PATTERNS: tuple[Pattern, ...]
+DROP_UNIT_DIMS_PATTERNS: tuple[Pattern, ...]
+FLATTEN_TRANSFERS_PATTERNS: tuple[Pattern, ...]
+REDUCE_RANK_PATTERNS: tuple[Pattern, ...]
