@@ -65,6 +65,8 @@ def checkout(tmp_path):
 def test_each_outcome_is_told_apart(checkout):
     grow = "%m = memref.alloc() : memref<1xi8>\n%n = memref.realloc %m : memref<1xi8> to memref<2xi8>"
     unlowered = DOUBLING.replace("return", f"{grow}\nmemref.dealloc %n : memref<2xi8>\nreturn")
+    summed = "%two = arith.addi %c1, %c1 : index vector.print %two : index return"
+    lucky = PACKED.replace("[1, 2]", "[0, 0]").replace("return", f"%c1 = arith.constant 1 : index {summed}")
     expected = {
         Case(DOUBLING, ("--right",)): Outcome.SAME,
         Case(DOUBLING, ("--rename",)): Outcome.TIDIED,
@@ -77,6 +79,7 @@ def test_each_outcome_is_told_apart(checkout):
         Case(unlowered, ("--wrong",)): Outcome.UNRUNNABLE,
         Case(unlowered, ("--invalid",)): Outcome.INVALID,
         Case(PACKED, ("--rename",)): Outcome.DISPUTED,
+        Case(lucky, ("--wrong",)): Outcome.DISPUTED,
         Case(DOUBLING.replace("addi", "divsi").replace("3, 5", "0, 5"), ()): Outcome.UNDEFINED,
     }
     with closing(Passes(checkout)) as passes:

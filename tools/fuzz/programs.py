@@ -12,19 +12,29 @@ from shapedtypes import (
     RankedTensorType,
     ShapedType,
     Type,
-    element_type_of,
     i1,
     index,
 )
 from shapedtypes.dialects import arith, func, memref
 from shapedtypes.ir import Block, Region, Value
+from shapedtypes.rewrite import Rewriter
 from shapedtypes.strategies.chains import number
 from shapedtypes.strategies.dice import Dice
 from shapedtypes.strategies.mixed import mixed_chain
 from shapedtypes.strategies.printing import add_print
 from shapedtypes.strategies.programs import module_of
-from shapedtypes.syntax import print_ir
+from shapedtypes.syntax import parse_module, print_ir
 from shapedtypes.types.scalars import FunctionType
+
+
+def _options(element: Type) -> list[int]:
+    return [1, 1, 0] if element is i1 else [-7, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6, 7]
+
+
+def _numbers(random: Random, type: ShapedType) -> list[int]:
+    element = type.element_type
+    values = random.choices(_options(element), k=math.prod(type.static_shape))
+    return [element.wrap(value) for value in values] if isinstance(element, IntegerType) else values
 
 
 class _Main:
@@ -44,15 +54,12 @@ class _Main:
 
     def data(self, type: Type, count: int) -> Value:
         """Small whole numbers, which depend on the type and on how many of that type came before."""
-        random, element = Random(f"{self.seed} {type} {count}"), element_type_of(type)
-        options = [1, 1, 0] if element is i1 else [-7, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6, 7]
+        random = Random(f"{self.seed} {type} {count}")
         if not isinstance(type, ShapedType):
-            return number(self.block, random.choice(options), type)
-        values = random.choices(options, k=math.prod(type.static_shape))
-        if isinstance(element, IntegerType):
-            values = [element.wrap(value) for value in values]
+            return number(self.block, random.choice(_options(type)), type)
+        values = _numbers(random, type)
         if isinstance(type, MemRefType):
-            return self.buffer(DenseElementsAttr(values, RankedTensorType(type.shape, element)), type)
+            return self.buffer(DenseElementsAttr(values, RankedTensorType(type.shape, type.element_type)), type)
         return self.block.add(arith.ConstantOp(DenseElementsAttr(values, type))).result
 
 
@@ -69,3 +76,16 @@ def closed_program(dice: Dice) -> str:
     main.block.add(func.ReturnOp([]))
     entry = func.FuncOp("main", FunctionType([], []), Region(main.block))
     return print_ir(module_of(*main.globals, *chain.helpers, function, entry))
+
+
+def with_other_data(program: str, seed: int) -> str:
+    """The same program, with other numbers in the shaped arguments that its `@main` supplies."""
+    module, random = parse_module(program), Random(seed)
+    for op in list(module.walk()):
+        in_main = isinstance(op.parent, func.FuncOp) and op.parent.sym_name == "main"
+        field = "initial_value" if isinstance(op, memref.GlobalOp) else "value"
+        data = op.properties.get(field) if in_main or op.parent is module else None
+        if isinstance(data, DenseElementsAttr) and data.type.element_type is not index:
+            other = DenseElementsAttr(_numbers(random, data.type), data.type)
+            Rewriter().replace(op, op.replace(**{field: other}), author="the fuzzer")
+    return print_ir(module)
