@@ -25,7 +25,8 @@ _PASSES = {
     "vector_lower_contract": "vector",
 }
 _VIEWS = ("collapse", "drop_unit_dims", "expand", "put", "put_window", "restore_unit_dims", "size_of", "take", "window")
-_HOMES = _PASSES | dict.fromkeys(_VIEWS, "views") | {"reshape_load": "vector", "reshape_store": "vector"}
+_OTHERS = {"register_canonical": "canonical.registry", "reshape_load": "vector", "reshape_store": "vector"}
+_HOMES = _PASSES | dict.fromkeys(_VIEWS, "views") | _OTHERS
 
 __all__ = [
     "canonicalize",
@@ -41,6 +42,7 @@ __all__ = [
     "put",
     "put_window",
     "reduce_rank",
+    "register_canonical",
     "remove_dead_ops",
     "reshape_load",
     "reshape_store",
@@ -58,6 +60,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from .canonical import canonicalize
+    from .canonical.registry import register_canonical
     from .cleanup import flatten_groups, remove_dead_ops
     from .inlining import inline
     from .linalg import linalg_downscale_conv, linalg_fold_unit_extent_dims, linalg_rank_reduce_contractions

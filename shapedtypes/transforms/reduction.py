@@ -8,8 +8,9 @@ from ..ir import Operation
 from ..rewrite import Pattern, apply_patterns
 from . import linalg, vector
 from ._lowerable import kept_lowerable
-from .canonical import MOST_ROUNDS, canonical_patterns
+from .canonical import MOST_ROUNDS
 from .canonical.cf import simplify_blocks
+from .canonical.registry import canonical_patterns
 from .subexpressions import merge_equal
 from .vector.transfers import keep_lowerable
 

@@ -2,25 +2,13 @@
 
 from __future__ import annotations
 
-import sys
-from importlib import import_module
-from pkgutil import iter_modules
-
 from ...ir import Operation
-from ...rewrite import Pattern, apply_patterns
+from ...rewrite import apply_patterns
 from .._lowerable import kept_lowerable
 from .cf import simplify_blocks
+from .registry import canonical_patterns
 
 MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
-
-
-def canonical_patterns() -> list[Pattern]:
-    """Those of the dialects that are loaded, as no other can have ops. Loading some patterns may load more dialects."""
-    found: dict[str, tuple[Pattern, ...]] = {}
-    files = [file.name for file in iter_modules(__path__)]
-    while due := [name for name in files if name not in found and f"shapedtypes.dialects.{name}" in sys.modules]:
-        found |= {name: import_module(f"{__name__}.{name}").PATTERNS for name in due}
-    return [pattern for name in sorted(found) for pattern in found[name]]
 
 
 def canonicalize(module: Operation) -> None:

@@ -16,6 +16,7 @@ from ...ir import Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.scalars import IntegerType, i1
 from ...types.shaped import element_type_of, with_element_type
+from .registry import register_canonical
 
 
 def _constant(b: Rewriter, number: int, like: Value) -> Value:
@@ -36,6 +37,7 @@ def _offset(value: Value) -> tuple[int, Value, int]:
     raise NoMatch("it is not a constant added to, or taken from, a sum with a constant")
 
 
+@register_canonical
 @pattern
 def merge_offsets(op: arith.AddIOp | arith.SubIOp, b: Rewriter) -> Replacement:
     """
@@ -52,9 +54,10 @@ def merge_offsets(op: arith.AddIOp | arith.SubIOp, b: Rewriter) -> Replacement:
     return arith.SubIOp(offset, source, attributes=op.attributes)
 
 
-_ASSOCIATIVE = {"arith.muli": mul, "arith.andi": and_, "arith.ori": or_, "arith.xori": xor}
+_ASSOCIATIVE = {arith.MulIOp: mul, arith.AndIOp: and_, arith.OrIOp: or_, arith.XOrIOp: xor}
 
 
+@register_canonical
 @pattern
 def merge_constants(op: arith.MulIOp | arith.AndIOp | arith.OrIOp | arith.XOrIOp, b: Rewriter) -> Replacement:
     """
@@ -62,13 +65,15 @@ def merge_constants(op: arith.MulIOp | arith.AndIOp | arith.OrIOp | arith.XOrIOp
     %b = arith.muli %a, %c2    ->    %b = arith.muli %x, %c10
     """
     inner = op.lhs.producer
-    if not isinstance(inner, type(op)) or None in (known := (splat(inner.rhs), splat(op.rhs))):
+    if not isinstance(inner, type(op)) or splat(inner.rhs) is None or splat(op.rhs) is None:
         return NoMatch("it is not the same op twice, each time with a constant")
     if inner.lhs in (op.result, inner.result):
         return NoMatch("it uses its own result")
-    return type(op)(inner.lhs, _constant(b, _ASSOCIATIVE[op.name](*known), op.lhs), attributes=op.attributes)
+    merged = _ASSOCIATIVE[type(op)](splat(inner.rhs), splat(op.rhs))
+    return type(op)(inner.lhs, _constant(b, merged, op.lhs), attributes=op.attributes)
 
 
+@register_canonical
 @pattern
 def subtract_negation(op: arith.AddIOp, b: Rewriter) -> Replacement:
     """
@@ -81,6 +86,7 @@ def subtract_negation(op: arith.AddIOp, b: Rewriter) -> Replacement:
     return NoMatch("neither operand is a product with -1")
 
 
+@register_canonical
 @pattern
 def cancel_minuend(op: arith.SubIOp, b: Rewriter) -> Replacement:
     """
@@ -101,13 +107,15 @@ _FLOAT_OPPOSITES = {"ord": "uno", "uno": "ord", "true": "false", "false": "true"
 }
 
 
+@register_canonical
 @pattern
 def invert_comparison(op: arith.XOrIOp, b: Rewriter) -> Replacement:
     """
     %a = arith.cmpf olt, %x, %y
     %b = arith.xori %a, %true    ->    %b = arith.cmpf uge, %x, %y
     """
-    test = (source := negated(op.result)) and source.producer
+    source = negated(op.result)
+    test = source.producer if source else None
     if isinstance(test, arith.CmpIOp):
         predicate = test.predicate[:-2] + _OPPOSITES[test.predicate[-2:]]
     elif isinstance(test, arith.CmpFOp):
@@ -118,6 +126,7 @@ def invert_comparison(op: arith.XOrIOp, b: Rewriter) -> Replacement:
     return test.replace(predicate=predicate, attributes={**test.attributes, **op.attributes})
 
 
+@register_canonical
 @pattern
 def extend_after_logic(op: arith.AndIOp | arith.OrIOp | arith.XOrIOp, b: Rewriter) -> Replacement:
     """
@@ -133,6 +142,7 @@ def extend_after_logic(op: arith.AndIOp | arith.OrIOp | arith.XOrIOp, b: Rewrite
     return type(left)(b.add(op.replace(lhs=left.source, rhs=right.source)).result, op.result.type)
 
 
+@register_canonical
 @pattern
 def drop_unused_half(
     op: arith.AddUIExtendedOp | arith.MulSIExtendedOp | arith.MulUIExtendedOp, b: Rewriter
@@ -146,6 +156,7 @@ def drop_unused_half(
     return b.add(kind(op.lhs, op.rhs, attributes=op.attributes)).result, b.add(PoisonOp(op.results[1].type)).result
 
 
+@register_canonical
 @pattern
 def select_to_extension(op: arith.SelectOp, b: Rewriter) -> Replacement:
     """
@@ -161,9 +172,3 @@ def select_to_extension(op: arith.SelectOp, b: Rewriter) -> Replacement:
     if is_all(op.true_value, 0):
         condition = b.add(arith.XOrIOp(condition, _constant(b, 1, condition))).result
     return condition if element is i1 else arith.ExtUIOp(condition, chosen, attributes=op.attributes)
-
-
-PATTERNS = (
-    *(merge_offsets, merge_constants, subtract_negation, cancel_minuend),
-    *(invert_comparison, extend_after_logic, drop_unused_half, select_to_extension),
-)

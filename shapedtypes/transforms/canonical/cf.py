@@ -11,8 +11,10 @@ from ...ir.editing import absorb_successor, erase_blocks
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...rewrite.changes import announce
 from ...rewrite.legalizing import legalize, valid_if_stopped
+from .registry import register_canonical
 
 
+@register_canonical
 @pattern
 def branch_with_select(op: cf.CondBranchOp, b: Rewriter) -> Replacement:
     """Where both ways lead to one block, choose the values and not the way.
@@ -59,6 +61,3 @@ def _join_chains(region: Region) -> None:
     erase_blocks(list(absorbed))
     for branch in absorbed.values():  # only now, since the IR is not valid while the emptied blocks are in it
         announce("block merging", branch)
-
-
-PATTERNS = (branch_with_select,)

@@ -12,7 +12,8 @@ from ...ir.assembly import schema_of
 from ...rewrite import NoMatch, Replacement, Rewriter, add_folded, pattern
 from ...types.dense import DenseElementsAttr
 from ...types.maps import AffineMap
-from .._simplifying import cast_to
+from .registry import register_canonical
+from .shaped import cast_to
 
 _Named = TypeVar("_Named", bound=linalg.NamedOp)
 _View = tensor.ExtractSliceOp | tensor.CollapseShapeOp
@@ -37,6 +38,7 @@ def _check_no_stopover(first: linalg.NamedOp, second: linalg.NamedOp) -> None:
         raise NoMatch("its input is a copy in another memory space or encoding")
 
 
+@register_canonical
 @pattern
 def merge_transposes(op: linalg.TransposeOp, b: Rewriter) -> Replacement:
     """Transpose once. If the two undo each other, what is left folds away.
@@ -54,6 +56,7 @@ def merge_transposes(op: linalg.TransposeOp, b: Rewriter) -> Replacement:
     return op.replace(input=first.input, permutation=order, location=None)
 
 
+@register_canonical
 @pattern
 def merge_broadcasts(op: linalg.BroadcastOp | linalg.TransposeOp, b: Rewriter) -> Replacement:
     """Broadcast straight to the last shape, unless that would put the dims of the input in another order.
@@ -75,6 +78,7 @@ def merge_broadcasts(op: linalg.BroadcastOp | linalg.TransposeOp, b: Rewriter) -
     return linalg.BroadcastOp(first.input, op.init, added, attributes=op.attributes)
 
 
+@register_canonical
 @pattern
 def shuffle_uniform(op: linalg.BroadcastOp | linalg.TransposeOp, b: Rewriter) -> Replacement:
     """There is nothing to move where all elements are the same: in a fill, or in a splat constant.
@@ -95,6 +99,7 @@ def shuffle_uniform(op: linalg.BroadcastOp | linalg.TransposeOp, b: Rewriter) ->
     return linalg.FillOp(fill.value, op.init, attributes=op.attributes)
 
 
+@register_canonical
 @pattern
 def extract_from_fill(op: tensor.ExtractOp, b: Rewriter) -> Replacement:
     """Any element of a filled tensor is the value that it was filled with.
@@ -106,6 +111,7 @@ def extract_from_fill(op: tensor.ExtractOp, b: Rewriter) -> Replacement:
     return _made_by(op.source, linalg.FillOp).value
 
 
+@register_canonical
 @pattern
 def fill_only_view(op: _View, b: Rewriter) -> Replacement:
     """Fill just the slice, or the tensor of lower rank, if such views are all that is used of a fill.
@@ -125,6 +131,7 @@ def fill_only_view(op: _View, b: Rewriter) -> Replacement:
     return fill.replace(init=add_folded(b, op.replace(source=fill.init)), location=None)
 
 
+@register_canonical
 @pattern
 def remove_identity(op: linalg.GenericOp | linalg.MapOp | linalg.CopyOp, b: Rewriter) -> Replacement:
     """Remove an op that only hands on whole operands. On buffers, that is one that copies each onto itself.
@@ -152,6 +159,7 @@ def remove_identity(op: linalg.GenericOp | linalg.MapOp | linalg.CopyOp, b: Rewr
     return sources if op.results else ()
 
 
+@register_canonical
 @pattern
 def skip_operand_casts(op: linalg.StructuredOp, b: Rewriter) -> Replacement:
     """Work on what the operands were before casts that only forgot their sizes or layout.
@@ -175,14 +183,3 @@ def skip_operand_casts(op: linalg.StructuredOp, b: Rewriter) -> Replacement:
     except VerificationError as error:
         return NoMatch(f"with the sizes that the casts hide, {error.message}")
     return [cast_to(b, new, old.type) for new, old in zip(b.add(refined).results, op.results, strict=True)]
-
-
-PATTERNS = (
-    merge_transposes,
-    merge_broadcasts,
-    shuffle_uniform,
-    extract_from_fill,
-    fill_only_view,
-    remove_identity,
-    skip_operand_casts,
-)

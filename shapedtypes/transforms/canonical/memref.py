@@ -8,11 +8,13 @@ from ...dialects._reshapes import Reshape
 from ...ir import Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.shaped import MemRefType
-from .._simplifying import SHARED_PATTERNS, cast_to
+from .registry import register_canonical
+from .shaped import cast_to
 
 _MOST_WRITES = 64  # each write looks at all the others
 
 
+@register_canonical
 @pattern
 def skip_needless_view(
     op: memref.SubViewOp | memref.CollapseShapeOp | memref.ExpandShapeOp, b: Rewriter
@@ -36,6 +38,7 @@ def skip_needless_view(
     return cast_to(b, found, op.result.type)
 
 
+@register_canonical
 @pattern
 def use_static_metadata(op: memref.ExtractStridedMetadataOp, b: Rewriter) -> Replacement:
     """An offset, size or stride that the type states is a constant.
@@ -56,6 +59,7 @@ def use_static_metadata(op: memref.ExtractStridedMetadataOp, b: Rewriter) -> Rep
     ]
 
 
+@register_canonical
 @pattern
 def drop_unread_write(op: memref.StoreOp | memref.DeallocOp, b: Rewriter) -> Replacement:
     """Nothing needs to be done to a new buffer that is only stored to and freed, and so the buffer goes too.
@@ -74,6 +78,3 @@ def drop_unread_write(op: memref.StoreOp | memref.DeallocOp, b: Rewriter) -> Rep
         ):
             return NoMatch(f"a '{user.name}' may read the buffer")
     return ()
-
-
-PATTERNS = (*SHARED_PATTERNS, skip_needless_view, use_static_metadata, drop_unread_write)

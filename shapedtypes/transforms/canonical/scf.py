@@ -11,6 +11,7 @@ from ...types.limits import INT64_MIN
 from .._bodies import splice, uses_itself
 from .._stack import check_loop_stack
 from ..cleanup import is_plain_group
+from .registry import register_canonical
 
 
 def _known(entry: int | Value) -> int | None:
@@ -46,6 +47,7 @@ def _all_results(op: Operation, dropped: Mapping[int, Value], smaller: Operation
     return [dropped.get(position) or next(kept) for position in range(len(op.results))]
 
 
+@register_canonical
 @pattern
 def flatten_group(op: scf.ExecuteRegionOp, b: Rewriter) -> Replacement:
     """Splice a group of one block into the block around it.
@@ -57,6 +59,7 @@ def flatten_group(op: scf.ExecuteRegionOp, b: Rewriter) -> Replacement:
     return splice(b, op.body.block) if is_plain_group(op) else NoMatch("it is no_inline, or not one plain block")
 
 
+@register_canonical
 @pattern
 def take_known_branch(op: scf.IfOp | scf.IndexSwitchOp, b: Rewriter) -> Replacement:
     """Keep only the region that a constant picks.
@@ -74,6 +77,7 @@ def take_known_branch(op: scf.IfOp | scf.IndexSwitchOp, b: Rewriter) -> Replacem
     return () if body.is_empty else _run_once(b, op, body)
 
 
+@register_canonical
 @pattern
 def drop_needless_results(op: scf.IfOp | scf.IndexSwitchOp, b: Rewriter) -> Replacement:
     """Drop the results that are unused, or that are one value on every path.
@@ -98,6 +102,7 @@ def drop_needless_results(op: scf.IfOp | scf.IndexSwitchOp, b: Rewriter) -> Repl
     return _all_results(op, dropped, b.add(op.replace(default_region=first, case_regions=others)))
 
 
+@register_canonical
 @pattern
 def drop_empty_else(op: scf.IfOp, b: Rewriter) -> Replacement:
     """Leave out an `else` that does nothing.
@@ -111,6 +116,7 @@ def drop_empty_else(op: scf.IfOp, b: Rewriter) -> Replacement:
     return op.replace(else_region=Region())
 
 
+@register_canonical
 @pattern(benefit=0)
 def choose_by_select(op: scf.IfOp, b: Rewriter) -> Replacement:
     """Choose between values that both exist already with `arith.select`.
@@ -129,6 +135,7 @@ def _only_yields(body: Region) -> bool:
     return body.block.first is body.block.last
 
 
+@register_canonical
 @pattern
 def remove_short_loop(op: scf.ForOp, b: Rewriter) -> Replacement:
     """Replace a loop that never runs with its inits, and one that runs once with its body.
@@ -150,6 +157,7 @@ def remove_short_loop(op: scf.ForOp, b: Rewriter) -> Replacement:
     return NoMatch("it may run more than once")
 
 
+@register_canonical
 @pattern
 def drop_needless_carried(op: scf.ForOp, b: Rewriter) -> Replacement:
     """Drop the carried values that never change, or on which nothing else depends.
@@ -186,6 +194,7 @@ def _needed_values(op: scf.ForOp) -> Container[Value | Operation]:
     return needed
 
 
+@register_canonical
 @pattern
 def remove_finished_while(op: scf.WhileOp, b: Rewriter) -> Replacement:
     """Replace a loop whose condition never holds with its first region.
@@ -199,6 +208,7 @@ def remove_finished_while(op: scf.WhileOp, b: Rewriter) -> Replacement:
     return _run_once(b, op, op.before, op.inits)[1:]
 
 
+@register_canonical
 @pattern
 def drop_needless_while_values(op: scf.WhileOp, b: Rewriter) -> Replacement:
     """Drop the values that go round a `scf.while` unchanged, or that nothing reads.
@@ -228,6 +238,7 @@ def drop_needless_while_values(op: scf.WhileOp, b: Rewriter) -> Replacement:
     return _all_results(op, leaving, b.add(op.replace(inits=_others(op.inits, entering), **bodies)))
 
 
+@register_canonical
 @pattern
 def remove_short_parallel_loop(op: scf.ParallelOp | scf.ForallOp, b: Rewriter) -> Replacement:
     """Replace a parallel loop that never runs with its inits, and one that runs once with its body.
@@ -265,6 +276,7 @@ def remove_short_parallel_loop(op: scf.ParallelOp | scf.ForallOp, b: Rewriter) -
     return list(shared.values())
 
 
+@register_canonical
 @pattern
 def state_constant_bounds(op: scf.ForallOp, b: Rewriter) -> Replacement:
     """Write constant bounds and steps as numbers.
@@ -278,18 +290,3 @@ def state_constant_bounds(op: scf.ForallOp, b: Rewriter) -> Replacement:
         name: tuple([n if _known(n) in (None, INT64_MIN) else _known(n) for n in part]) for name, part in parts.items()
     }
     return NoMatch("no bound is a constant") if stated == parts or uses_itself(op) else op.replace(**stated)
-
-
-PATTERNS = (
-    flatten_group,
-    take_known_branch,
-    drop_needless_results,
-    drop_empty_else,
-    choose_by_select,
-    remove_short_loop,
-    drop_needless_carried,
-    remove_finished_while,
-    drop_needless_while_values,
-    remove_short_parallel_loop,
-    state_constant_bounds,
-)

@@ -17,10 +17,12 @@ from ...types.dims import DYNAMIC
 from ...types.interning import Attribute
 from ...types.limits import INT64_MAX
 from ...types.shapes import refine_shapes, shapes_compatible
-from .._simplifying import SHARED_PATTERNS, cast_to
 from ..views import drop_unit_dims, restore_unit_dims
+from .registry import register_canonical
+from .shaped import cast_to
 
 
+@register_canonical
 @pattern
 def refine_insertion(op: tensor.InsertSliceOp | tensor.ParallelInsertSliceOp, b: Rewriter) -> Replacement:
     """Write constants into an insertion, and look through casts. Its source keeps the dims that it had.
@@ -51,6 +53,7 @@ def refine_insertion(op: tensor.InsertSliceOp | tensor.ParallelInsertSliceOp, b:
     return [cast_to(b, value, op.dest.type) for value in refined.results]
 
 
+@register_canonical
 @pattern
 def skip_staging_tensor(op: tensor.InsertSliceOp | tensor.ParallelInsertSliceOp, b: Rewriter) -> Replacement:
     """Insert a part directly, if it was first put in a tensor that it fills.
@@ -87,6 +90,7 @@ def _as_reshape(b: Rewriter, op: tensor.ExtractSliceOp | tensor.InsertSliceOp) -
     return reshaped
 
 
+@register_canonical
 @pattern
 def slice_to_reshape(op: tensor.ExtractSliceOp | tensor.InsertSliceOp, b: Rewriter) -> Replacement:
     """A slice that only adds or drops unit dims becomes a reshape, where it then composes with the op before it.
@@ -102,6 +106,7 @@ def slice_to_reshape(op: tensor.ExtractSliceOp | tensor.InsertSliceOp, b: Rewrit
     return _as_reshape(b, op)
 
 
+@register_canonical
 @pattern
 def reshape_through_slice(op: tensor.CollapseShapeOp | tensor.ExpandShapeOp, b: Rewriter) -> Replacement:
     """The same for such a slice that comes before a reshape.
@@ -117,6 +122,7 @@ def reshape_through_slice(op: tensor.CollapseShapeOp | tensor.ExpandShapeOp, b: 
     return op.replace(source=_as_reshape(b, earlier))
 
 
+@register_canonical
 @pattern
 def refine_pad(op: tensor.PadOp, b: Rewriter) -> Replacement:
     """Write constant amounts into a pad and look through a cast of its source; a pad by nothing is only a cast.
@@ -151,6 +157,7 @@ def _pad_again(
     return cast_to(b, b.add(padded).result, made)
 
 
+@register_canonical
 @pattern
 def merge_pads(op: tensor.PadOp, b: Rewriter) -> Replacement:
     """Two borders of one value are one border.
@@ -178,6 +185,7 @@ def merge_pads(op: tensor.PadOp, b: Rewriter) -> Replacement:
     return _pad_again(b, op, first.source, low, high, {**first.attributes, **op.attributes})
 
 
+@register_canonical
 @pattern
 def cast_lone_input(op: tensor.ConcatOp, b: Rewriter) -> Replacement:
     """A concatenation of one tensor is that tensor.
@@ -187,15 +195,3 @@ def cast_lone_input(op: tensor.ConcatOp, b: Rewriter) -> Replacement:
         %y = tensor.cast %x : tensor<4xf32> to tensor<?xf32>
     """
     return cast_to(b, op.inputs[0], op.result_type) if len(op.inputs) == 1 else NoMatch("it has several inputs")
-
-
-PATTERNS = (
-    *SHARED_PATTERNS,
-    refine_insertion,
-    skip_staging_tensor,
-    slice_to_reshape,
-    reshape_through_slice,
-    refine_pad,
-    merge_pads,
-    cast_lone_input,
-)

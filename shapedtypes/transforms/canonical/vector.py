@@ -17,6 +17,7 @@ from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.dims import VectorDim
 from ...types.scalars import FloatType
 from ...types.shaped import VectorType, element_type_of
+from .registry import register_canonical
 
 
 def _origins(op: vector.ShapeCastOp) -> list[int | None]:
@@ -37,6 +38,7 @@ def _padded_source(broadcast: vector.BroadcastOp) -> tuple[VectorDim, ...]:
     return (1,) * (broadcast.result_type.rank - len(shape)) + shape
 
 
+@register_canonical
 @pattern
 def shape_cast_of_mask(op: vector.ShapeCastOp, b: Rewriter) -> Replacement:
     """A unit dim takes its bound with it, if that is known to be positive.
@@ -67,6 +69,7 @@ def shape_cast_of_mask(op: vector.ShapeCastOp, b: Rewriter) -> Replacement:
     return vector.CreateMaskOp(bounds, target, attributes=op.attributes)
 
 
+@register_canonical
 @pattern
 def shape_cast_of_broadcast(op: vector.ShapeCastOp, b: Rewriter) -> Replacement:
     """Unit dims are dropped before a broadcast, where that may cancel what added them.
@@ -96,6 +99,7 @@ def _leading_units(longer: Value, shorter: Value) -> tuple[int, ...]:
     return (0,) * count
 
 
+@register_canonical
 @pattern
 def shape_cast_of_extract(op: vector.ShapeCastOp, b: Rewriter) -> Replacement:
     """An extract goes on through the leading unit dims that are cast away.
@@ -112,6 +116,7 @@ def shape_cast_of_extract(op: vector.ShapeCastOp, b: Rewriter) -> Replacement:
     return extract.replace(position=position, attributes={**extract.attributes, **op.attributes})
 
 
+@register_canonical
 @pattern
 def insert_of_shape_cast(op: vector.InsertOp, b: Rewriter) -> Replacement:
     """An insert goes on through the leading unit dims that were added for it.
@@ -126,6 +131,7 @@ def insert_of_shape_cast(op: vector.InsertOp, b: Rewriter) -> Replacement:
     return op.replace(value=cast.source, position=(*op.position, *_leading_units(op.value, cast.source)))
 
 
+@register_canonical
 @pattern
 def broadcast_of_only_element(op: vector.BroadcastOp, b: Rewriter) -> Replacement:
     """A vector of one element need not go by way of a scalar.
@@ -141,6 +147,7 @@ def broadcast_of_only_element(op: vector.BroadcastOp, b: Rewriter) -> Replacemen
     return reshaped(extract.source, op) or NoMatch("it repeats the element")
 
 
+@register_canonical
 @pattern
 def extract_of_broadcast(op: vector.ExtractOp, b: Rewriter) -> Replacement:
     """What is still to be stretched is extracted first.
@@ -159,6 +166,7 @@ def extract_of_broadcast(op: vector.ExtractOp, b: Rewriter) -> Replacement:
     return vector.BroadcastOp(part, target, attributes=op.attributes)
 
 
+@register_canonical
 @pattern
 def slice_of_broadcast(op: vector.ExtractStridedSliceOp, b: Rewriter) -> Replacement:
     """A slice is taken before a broadcast.
@@ -179,6 +187,7 @@ def slice_of_broadcast(op: vector.ExtractStridedSliceOp, b: Rewriter) -> Replace
     return vector.BroadcastOp(part, op.result.type, attributes=op.attributes)
 
 
+@register_canonical
 @pattern
 def extract_of_mask(op: vector.ExtractOp, b: Rewriter) -> Replacement:
     """A row that is known to be inside its bound is the mask of the other bounds, and one outside is all false.
@@ -202,6 +211,7 @@ def extract_of_mask(op: vector.ExtractOp, b: Rewriter) -> Replacement:
     return vector.CreateMaskOp(mask.bounds[depth:], target, attributes=op.attributes)
 
 
+@register_canonical
 @pattern
 def corner_of_mask(op: vector.ExtractStridedSliceOp, b: Rewriter) -> Replacement:
     """A slice from the origin has the same bounds.
@@ -216,6 +226,7 @@ def corner_of_mask(op: vector.ExtractStridedSliceOp, b: Rewriter) -> Replacement
     return vector.CreateMaskOp(mask.bounds, op.result.type, attributes=op.attributes)
 
 
+@register_canonical
 @pattern
 def extract_of_elements(op: vector.ExtractOp, b: Rewriter) -> Replacement:
     """What a vector was made of is at hand.
@@ -235,6 +246,7 @@ def extract_of_elements(op: vector.ExtractOp, b: Rewriter) -> Replacement:
     return vector.FromElementsOp(made.elements[start : start + target.element_count], target, attributes=op.attributes)
 
 
+@register_canonical
 @pattern
 def reduction_of_one_term(op: vector.ReductionOp | vector.MultiDimReductionOp, b: Rewriter) -> Replacement:
     """A reduction along unit dims is elementwise.
@@ -265,6 +277,7 @@ def reduction_of_one_term(op: vector.ReductionOp | vector.MultiDimReductionOp, b
     return combined
 
 
+@register_canonical
 @pattern
 def mask_around_nothing(op: vector.MaskOp, b: Rewriter) -> Replacement:
     """With no op inside, a mask only picks between a value and its passthru.
@@ -279,19 +292,3 @@ def mask_around_nothing(op: vector.MaskOp, b: Rewriter) -> Replacement:
     if shape_of(passthru) != shape_of(op.mask):
         return NoMatch("the mask has another shape than the value")
     return arith.SelectOp(op.mask, yielded.operands[0], passthru, attributes=op.attributes)
-
-
-PATTERNS = (
-    shape_cast_of_mask,
-    shape_cast_of_broadcast,
-    shape_cast_of_extract,
-    insert_of_shape_cast,
-    broadcast_of_only_element,
-    extract_of_broadcast,
-    slice_of_broadcast,
-    extract_of_mask,
-    corner_of_mask,
-    extract_of_elements,
-    reduction_of_one_term,
-    mask_around_nothing,
-)

@@ -8,6 +8,7 @@ from shapedtypes.dialects import _Ranked
 from shapedtypes.ir import Builder
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Value
+from shapedtypes.rewrite import Pattern
 from shapedtypes.transforms.linalg import linalg_downscale_conv
 from shapedtypes.transforms.linalg import linalg_fold_unit_extent_dims
 from shapedtypes.transforms.linalg import linalg_rank_reduce_contractions
@@ -19,6 +20,8 @@ from shapedtypes.transforms.vector import vector_drop_unit_dims
 from shapedtypes.transforms.vector import vector_flatten_transfers
 from shapedtypes.transforms.vector import vector_lower_contract
 from typing import Any
+from typing import Never
+from typing import TypeVar
 __all__ = [
     'canonicalize',
     'collapse',
@@ -33,6 +36,7 @@ __all__ = [
     'put',
     'put_window',
     'reduce_rank',
+    'register_canonical',
     'remove_dead_ops',
     'reshape_load',
     'reshape_store',
@@ -57,6 +61,8 @@ def inline(module: Operation, *, max_ops: int=100000) -> None: ...
 def put(b: Builder, part: Value, into: Value, dim: int | Iterable[int], index: _Index | Sequence[_Index]=0) -> Value[Any]: ...
 def put_window(b: Builder, part: Value, into: Value, offsets: Sequence[_Index], sizes: Sequence[_Index], strides: Sequence[_Index] | None=None, drop: Iterable[int]=()) -> Value[Any]: ...
 def reduce_rank(module: Operation) -> None: ...
+_Pattern = TypeVar('_Pattern', bound=Pattern[Never])
+def register_canonical(pattern: _Pattern) -> _Pattern: ...
 def remove_dead_ops(module: Operation) -> None: ...
 def restore_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> Value[Any]: ...
 def size_of(b: Builder, value: Value, dim: int) -> int | Value: ...

@@ -9,7 +9,7 @@ from shapedtypes.rewrite import apply_patterns, explain
 from shapedtypes.strategies import contraction_programs, transfer_programs
 from shapedtypes.testing import assert_preserved
 from shapedtypes.transforms import reduce_rank, vector
-from shapedtypes.transforms.canonical import canonical_patterns
+from shapedtypes.transforms.canonical.registry import canonical_patterns
 
 from ...mlir import mlir_each
 from .chains import chain

@@ -5,23 +5,24 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ..dialects import affine, arith, memref, tensor
-from ..dialects._casts import may_be_same_shape, uncast
-from ..dialects._reshapes import Collapse, Expand
-from ..dialects._sizes import DimOf, DimQuery, Index, Ranked, dynamic, ranked, resolved, static, trace_size
-from ..dialects._slices import Extraction, Window
-from ..ir import Builder, Value
-from ..rewrite import NoMatch, Replacement, Rewriter, pattern
-from ..types.affine import AffineDim
-from ..types.dims import DYNAMIC
-from ..types.errors import InvalidTypeError, ShapeError
-from ..types.interning import Type
-from ..types.limits import INT64_MAX
-from ..types.shaped import MemRefType, RankedTensorType, ShapedType
-from ..types.shapes import collapse_shape
-from ..types.views import collapse_type, expand_type
-from ._reshaping import narrow_between_reshapes
-from .views import _output_shape, window
+from ...dialects import affine, arith, memref, tensor
+from ...dialects._casts import may_be_same_shape, uncast
+from ...dialects._reshapes import Collapse, Expand
+from ...dialects._sizes import DimOf, DimQuery, Index, Ranked, dynamic, ranked, resolved, static, trace_size
+from ...dialects._slices import Extraction, Window
+from ...ir import Builder, Value
+from ...rewrite import NoMatch, Replacement, Rewriter, pattern
+from ...types.affine import AffineDim
+from ...types.dims import DYNAMIC
+from ...types.errors import InvalidTypeError, ShapeError
+from ...types.interning import Type
+from ...types.limits import INT64_MAX
+from ...types.shaped import MemRefType, RankedTensorType, ShapedType
+from ...types.shapes import collapse_shape
+from ...types.views import collapse_type, expand_type
+from .._reshaping import narrow_between_reshapes
+from ..views import _output_shape, window
+from .registry import register_canonical
 
 
 def cast_to(b: Builder, value: Value, wanted: Type) -> Value:
@@ -49,6 +50,7 @@ def _extract_again(b: Rewriter, op: Extraction, source: Value, selected: Window,
     return cast_to(b, b.add(tensor.ExtractSliceOp(source, *selected, refined, attributes=op.attributes)).result, made)
 
 
+@register_canonical
 @pattern
 def refine_extraction(op: Extraction, b: Rewriter) -> Replacement:
     """Write constants into a slice, and look through a cast of its source. It drops the dims that it dropped before.
@@ -64,6 +66,7 @@ def refine_extraction(op: Extraction, b: Rewriter) -> Replacement:
     return _extract_again(b, op, source, selected, op.dropped_dims)
 
 
+@register_canonical
 @pattern
 def merge_extractions(op: Extraction, b: Rewriter) -> Replacement:
     """A slice of a slice is one slice, which drops the dims that either did.
@@ -100,6 +103,7 @@ def _scaled_sum(b: Builder, start: Index, count: Index, step: Index) -> Index:
     return affine.apply(b, AffineDim(0) + AffineDim(1) * factor, [start, other])
 
 
+@register_canonical
 @pattern
 def refine_collapse(op: Collapse, b: Rewriter) -> Replacement:
     """Collapse before a cast that forgets sizes, not after it.
@@ -125,6 +129,7 @@ def refine_collapse(op: Collapse, b: Rewriter) -> Replacement:
     return cast_to(b, b.add(op.replace(source=source, result_type=refined)).results[0], made)
 
 
+@register_canonical
 @pattern
 def refine_expansion(op: Expand, b: Rewriter) -> Replacement:
     """Write constant sizes into an expansion, and look through a cast of its source.
@@ -164,6 +169,7 @@ def refine_expansion(op: Expand, b: Rewriter) -> Replacement:
     return cast_to(b, b.add(expansion).results[0], made)
 
 
+@register_canonical
 @pattern
 def refine_dynamic_sizes(
     op: tensor.EmptyOp | tensor.SplatOp | tensor.GenerateOp | memref.AllocOp | memref.AllocaOp | memref.ViewOp,
@@ -183,6 +189,7 @@ def refine_dynamic_sizes(
     return cast_to(b, b.add(op.replace(result_type=refined, dynamic_sizes=dynamic(sizes))).result, made)
 
 
+@register_canonical
 @pattern
 def ask_earlier_size(op: DimQuery, b: Rewriter) -> Replacement:
     """Ask for a size where it first appears, which may be another dim of another kind of value.
@@ -201,12 +208,4 @@ def ask_earlier_size(op: DimQuery, b: Rewriter) -> Replacement:
     return kind(found.value, arith.constant(b, found.dim), attributes=op.attributes)
 
 
-SHARED_PATTERNS = (
-    refine_extraction,
-    merge_extractions,
-    refine_collapse,
-    refine_expansion,
-    narrow_between_reshapes,
-    refine_dynamic_sizes,
-    ask_earlier_size,
-)
+register_canonical(narrow_between_reshapes)
