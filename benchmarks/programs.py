@@ -132,3 +132,99 @@ def nests(depth: int) -> str:
         lines += f"%t{n} = arith.addi %s{n}, %c{n} : i32", f"%s{n + 1} = arith.muli %t{n}, %x : i32"
     lines += f"memref.store %s{depth}, %m[%i0] : memref<?xi32>", "}" * depth
     return _function("nests", _LOOP_ARGUMENTS, "i32", ["%s0 = arith.muli %x, %x : i32", *lines * 200], "%x")
+
+
+def _carrying(count: int, type: str, updates: list[str], returned: range) -> str:
+    """A loop that carries `%a0`, `%a1` and so on, and yields `%s0`, `%s1` and so on. Some results are summed."""
+    types = ", ".join([type] * count)
+    carried = ", ".join(f"%a{n} = %x" for n in range(count))
+    lines = [f"%r:{count} = scf.for %i = %step to %n step %step iter_args({carried}) -> ({types}) {{", *updates]
+    lines += f"scf.yield {', '.join(f'%s{n}' for n in range(count))} : {types}", "}"
+    lines.append(f"%sum0 = arith.muli %x, %x : {type}")
+    lines += [f"%sum{n + 1} = arith.addi %sum{n}, %r#{position} : {type}" for n, position in enumerate(returned)]
+    return _function("carrying", f"%x: {type}, %n: index, %step: index", type, lines, f"%sum{len(returned)}")
+
+
+def carried_vectors(count: int, type: str = "vector<1x4xi32>") -> str:
+    """A loop that carries that many vectors with a unit dim, each of which is needed."""
+    return _carrying(count, type, [f"%s{n} = arith.muli %a{n}, %x : {type}" for n in range(count)], range(count))
+
+
+def carried_tensors(count: int) -> str:
+    """The same with tensors."""
+    return carried_vectors(count, "tensor<1x4xi32>")
+
+
+def carried_unused(count: int) -> str:
+    """A loop that carries that many values, each of which feeds the next. Only the one in the middle is used."""
+    updates = [f"%s{n} = arith.muli %a{n}, %a{max(n - 1, 0)} : i32" for n in range(count)]
+    return _carrying(count, "i32", updates, range(count // 2, count // 2 + 1))
+
+
+def carried_unchanged(count: int) -> str:
+    """A loop that hands each of that many values on to the next place. All start the same, so none ever changes."""
+    updates = ["%zero = arith.constant 0 : i32"]
+    updates += [f"%s{n} = arith.addi %a{max(n - 1, 0)}, %zero : i32" for n in range(count)]
+    return _carrying(count, "i32", updates, range(count))
+
+
+def carried_folding(count: int) -> str:
+    """A loop in which each of that many values folds to itself only once the one before it has gone."""
+    updates = ["%s0 = arith.ori %a0, %a0 : i32"]
+    for n in range(1, count):
+        updates += f"%d{n} = arith.subi %a{n - 1}, %x : i32", f"%s{n} = arith.addi %a{n}, %d{n} : i32"
+    return _carrying(count, "i32", updates, range(count))
+
+
+def carried_by_while(count: int) -> str:
+    """An `scf.while` that hands that many values on to the next place, of which only the first is used."""
+    types, names = ", ".join(["i32"] * count), range(count)
+    lines = [f"%r:{count} = scf.while ({', '.join(f'%a{n} = %x' for n in names)}) : ({types}) -> ({types}) {{"]
+    lines += f"scf.condition(%c) {', '.join(f'%a{n}' for n in names)} : {types}", "} do {"
+    lines.append(f"^bb0({', '.join(f'%b{n}: i32' for n in names)}):")
+    lines += [f"%s{n} = arith.muli %b{max(n - 1, 0)}, %x : i32" for n in names]
+    lines += f"scf.yield {', '.join(f'%s{n}' for n in names)} : {types}", "}"
+    return _function("whiles", "%x: i32, %c: i1", "i32", lines, "%r#0")
+
+
+def _nested(depth: int, type: str, opening: str, closing: str) -> str:
+    """20 nests, that deep. Level `{n}` sees `%a{n}`, and makes `%r{n}` of the `%r{inner}` inside it."""
+    lines = [opening.format(n=n, inner=n + 1, type=type) for n in range(depth)]
+    lines.append(f"%r{depth} = arith.muli %a{depth}, %a0 : {type}")
+    lines += [closing.format(n=n, inner=n + 1, type=type) for n in reversed(range(depth))]
+    arguments = f"%a0: {type}, %n: index, %one: index"
+    lines[:0] = "%c0 = arith.constant 0 : index", "%c1 = arith.constant 1 : index", "%true = arith.constant true"
+    return "".join(_function(f"nest{number}", arguments, type, lines, "%r0") for number in range(20))
+
+
+_LOOP = "%r{n} = scf.for %i{n} = %one to %n step %one iter_args(%a{inner} = %a{n}) -> {type} {{"
+_YIELD = "%y{n} = arith.muli %r{inner}, %a0 : {type}\nscf.yield %y{n} : {type} }}"
+
+
+def nested_vectors(depth: int) -> str:
+    """Nests of loops that carry a vector with a unit dim through every level."""
+    return _nested(depth, "vector<1x4xi32>", _LOOP, _YIELD)
+
+
+def nested_tensors(depth: int) -> str:
+    """The same with a tensor."""
+    return _nested(depth, "tensor<1x4xi32>", _LOOP, _YIELD)
+
+
+def nested_single_trips(depth: int) -> str:
+    """Nests of loops that each run once."""
+    return _nested(depth, "i32", _LOOP.replace("%one to %n step %one", "%c0 to %c1 step %c1"), _YIELD)
+
+
+def nested_branches(depth: int) -> str:
+    """Nests of conditionals whose condition is a constant."""
+    opening = "%r{n} = scf.if %true -> {type} {{\n%a{inner} = arith.addi %a{n}, %a0 : {type}"
+    return _nested(depth, "i32", opening, _YIELD + " else {{ scf.yield %a0 : {type} }}")
+
+
+def nested_unchanged(depth: int) -> str:
+    """Nests of loops that each carry a second value, which never changes."""
+    opening = "%r{n}, %u{n} = scf.for %i{n} = %one to %n step %one "
+    opening += "iter_args(%a{inner} = %a{n}, %b{n} = %a0) -> ({type}, {type}) {{"
+    closing = "%y{n} = arith.muli %r{inner}, %b{n} : {type}\nscf.yield %y{n}, %b{n} : {type}, {type} }}"
+    return _nested(depth, "i32", opening, closing)

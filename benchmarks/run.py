@@ -174,8 +174,7 @@ class Bench:
             *[(make, 10_000, general) for make in (programs.many_uses, programs.one_name)],
             *[(make, 1000, general) for make in (programs.many_functions, programs.many_blocks)],
             (programs.ladder, 1000, general),
-            (programs.erasures, 1000, ("--canonicalize",)),
-            (programs.nests, 9, ("--canonicalize",)),
+            *[(make, size, (flag,)) for make, size in LOOPS.items() for flag in ("--canonicalize", "--reduce-rank")],
         ]:
             sized = {f"{n:,}": self.ours(self.file(make(n)), *passes) for n in (size, 10 * size)}
             yield f"`{' '.join([make.__name__, *passes])}`", sized
@@ -202,6 +201,21 @@ class Bench:
 
 
 GROUPS = "types", "startup", "text", "passes", "scaling", "networks", "interpreter"
+LOOPS = {
+    programs.erasures: 1000,
+    programs.carried_vectors: 1000,
+    programs.carried_tensors: 1000,
+    programs.carried_unused: 1000,
+    programs.carried_unchanged: 1000,
+    programs.carried_by_while: 1000,
+    programs.carried_folding: 30,
+    programs.nests: 9,
+    programs.nested_vectors: 9,
+    programs.nested_tensors: 9,
+    programs.nested_single_trips: 9,
+    programs.nested_branches: 9,
+    programs.nested_unchanged: 9,
+}
 NETWORKS = [ROOT / "examples/eegnet.mlir"]
 
 

@@ -64,7 +64,8 @@ class _Driver:
         self.worklist = dict.fromkeys(reversed(rewritable_ops([root])[1:]))
         self.scope = set(self.worklist)
         # The op around a changed block waits until the worklist is empty, as a look at it may cost as much as its size.
-        self.touched: dict[Block | None, None] = {}
+        # So does an op with many results, such as a loop, when one of them loses a use.
+        self.touched: dict[Block | Operation | None, None] = {}
         self.max_depth = 1000 + len(self.worklist) if max_depth is None else max_depth
         self.lineage: dict[Operation, tuple[int, tuple[str, ...]]] = {}  # the depth, and the last few authors
         self.changed = False
@@ -73,8 +74,8 @@ class _Driver:
         while self.worklist:
             self.drain()
             while self.touched:
-                block, _ = self.touched.popitem()
-                self.visit(block and block.parent)
+                place, _ = self.touched.popitem()
+                self.visit(place.parent if isinstance(place, Block) else place)
         return self.changed
 
     def drain(self) -> None:
@@ -173,6 +174,8 @@ class _Driver:
                         self.visit(user)
                     if value.producer is None:
                         self.touched[value.block] = None
+                    elif len(value.producer.results) > 1:
+                        self.touched[value.producer] = None
                     else:
                         self.worklist[value.producer] = None
 

@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
-from ..ir import Block, Builder, IRMapping, Operation, Value, clone_ops
+from ..dialects import scf
+from ..ir import Block, Builder, IRMapping, Operation, Value, clone, clone_ops
+
+ControlFlow: TypeAlias = scf.ForOp | scf.WhileOp | scf.IfOp | scf.IndexSwitchOp | scf.ExecuteRegionOp
+"""The ops whose regions may hold any ops, and run one at a time."""
 
 
 def splice(
@@ -20,6 +25,52 @@ def splice(
     return [mapping.lookup(value) for value in terminator.operands]
 
 
+class NestCopier:
+    """Copies a body, and makes in the same sweep the change that each op inside it is due for.
+
+    To change one level at a time would copy the innermost ops once for each op around them.
+    """
+
+    def __init__(self) -> None:
+        self.mapping = IRMapping()
+
+    def changed(self, b: Builder, op: ControlFlow) -> Sequence[Value] | None:
+        """Add what stands for an op, and return what takes over its results. None asks for a copy."""
+        raise NotImplementedError
+
+    def copies_of(self, values: Iterable[Value]) -> list[Value]:
+        return [self.mapping.lookup(value) for value in values]
+
+    def splice(self, b: Builder, body: Block, arguments: Sequence[Value]) -> list[Value]:
+        """As the function of this name. The arguments are values of the copy."""
+        self._map(body.arguments, arguments)
+        *ops, terminator = body
+        for op in ops:
+            if not isinstance(op, ControlFlow) or any(len(region.blocks) > 1 for region in op.regions):
+                b.add(clone(op, self.mapping))
+            elif (values := self.changed(b, op)) is None:
+                b.add(self._copy_around_changes(op))
+            else:
+                self._map(op.results, values)
+                for old, new in zip(op.results, values, strict=True):
+                    if new.name is None and new.producer and not new.use_count:  # only a copy has no uses yet
+                        new.name = old.name
+        return self.copies_of(terminator.operands)
+
+    def _map(self, originals: Sequence[Value], copies: Sequence[Value]) -> None:
+        for original, copy in zip(originals, copies, strict=True):
+            self.mapping[original] = copy
+
+    def _copy_around_changes(self, op: Operation) -> Operation:
+        copy = clone(op, self.mapping, regions=False)
+        for source, target in zip(op.regions, copy.regions, strict=True):
+            for body in source.blocks:
+                block = target.add(Block.like(body.arguments))
+                self.splice(block, body, block.arguments)
+                block.add(clone(body.terminator, self.mapping))
+        return copy
+
+
 def rename_values(ops: Iterable[Operation], rename: Callable[[str], str]) -> None:
     """Change each name that these ops define, at any depth."""
     for top in ops:
@@ -32,7 +83,15 @@ def rename_values(ops: Iterable[Operation], rename: Callable[[str], str]) -> Non
 
 def uses_itself(op: Operation) -> bool:
     """Whether an op needs its own result, as it may in dead code or a graph region. Its body cannot replace it."""
-    return bool(op.results) and any(value.producer is op for inner in op.walk() for value in inner.operands)
+    return any(holder_in(op.block, user) is op for value in op.results for user in value.users)
+
+
+def holder_in(block: Block | None, op: Operation) -> Operation | None:
+    """The op of this block that is `op` or holds it, if there is one."""
+    found: Operation | None = op
+    while found is not None and found.block is not block:
+        found = found.parent
+    return found
 
 
 def size_of(op: Operation) -> int:

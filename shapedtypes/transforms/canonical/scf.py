@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Sequence
 
-from ...dialects import arith, scf, tensor, ub
-from ...ir import Block, Effect, IRMapping, Operation, Region, Value, clone_ops
+from ...dialects import arith, scf, tensor
+from ...ir import Builder, IRMapping, Region, Value, clone_ops
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.limits import INT64_MIN
-from .._bodies import splice, uses_itself
+from .._bodies import ControlFlow, NestCopier, splice, uses_itself
 from .._stack import check_loop_stack
 from ..cleanup import is_plain_group
+from .needless import Passing, Pruner
 from .registry import register_canonical
 
 
@@ -18,88 +19,80 @@ def _known(entry: int | Value) -> int | None:
     return entry if isinstance(entry, int) else entry.constant_int
 
 
-def _run_once(b: Rewriter, op: Operation, body: Region, arguments: Sequence[Value] = ()) -> list[Value]:
-    if uses_itself(op):
-        raise NoMatch("it uses its own result")
-    if len(body.block.arguments) != len(arguments):
-        raise NoMatch("its region has arguments that nothing gives a value")
-    return splice(b, body.block, arguments)
+def _only_run(op: ControlFlow) -> tuple[Region, Sequence[Value]] | None:
+    """The region whose one run does all that the op does, with its arguments. None if no such region is known."""
+    if isinstance(op, scf.ExecuteRegionOp):
+        return (op.body, ()) if is_plain_group(op) else None
+    if isinstance(op, scf.WhileOp):
+        return (op.before, op.inits) if op.before.block.terminator.operands[0].constant_int == 0 else None
+    if isinstance(op, scf.ForOp):
+        indices = op.constant_indices
+        # Every iteration of a body that only yields values from outside gives what the first one does.
+        if indices and (not indices[1:] or (_only_yields(op.body) and not any(map(op.body.defines, op.yielded)))):
+            check_loop_stack(op, 1)
+            return op.body, [op.lower, *op.inits]
+        return None
+    known = op.operands[0].constant_int
+    if isinstance(op, scf.IndexSwitchOp):
+        return (op.region_for(known or 0), ()) if known is not None or not op.cases else None
+    return None if known is None else (op.regions[0 if known else 1], ())
 
 
-def _without(body: Region, dropped: Container[int], arguments: Mapping[Value, Value]) -> Region:
-    """A copy of a region that passes on nothing at the dropped positions, with other values for some arguments."""
-    block = Block.like([argument for argument in body.block.arguments if argument not in arguments])
-    kept, end = iter(block.arguments), body.block.terminator
-    yielded = splice(block, body.block, [arguments.get(argument) or next(kept) for argument in body.block.arguments])
-    if isinstance(end, scf.ConditionOp):
-        block.add(end.replace(condition=yielded[0], values=_others(yielded[1:], dropped)))
-    else:
-        block.add(end.replace(values=_others(yielded, dropped)))
-    return Region(block)
+class _Flattener(NestCopier):
+    def flattened(self, b: Builder, op: ControlFlow) -> Sequence[Value]:
+        if (run := _only_run(op)) is None:
+            raise NoMatch("it is not known to run one plain block once")
+        body, arguments = run
+        if body.is_empty:
+            return ()
+        if len(body.block.arguments) != len(arguments):
+            raise NoMatch("its region has arguments that nothing gives a value")
+        passed = self.splice(b, body.block, self.copies_of(arguments))
+        return passed[1:] if isinstance(op, scf.WhileOp) else passed
 
-
-def _others(values: Sequence[Value], dropped: Container[int]) -> list[Value]:
-    return [value for position, value in enumerate(values) if position not in dropped]
-
-
-def _all_results(op: Operation, dropped: Mapping[int, Value], smaller: Operation) -> list[Value]:
-    kept = iter(smaller.results)
-    return [dropped.get(position) or next(kept) for position in range(len(op.results))]
+    def changed(self, b: Builder, op: ControlFlow) -> Sequence[Value] | None:
+        try:
+            return self.flattened(b, op)
+        except NoMatch:
+            return None
 
 
 @register_canonical
 @pattern
-def flatten_group(op: scf.ExecuteRegionOp, b: Rewriter) -> Replacement:
-    """Splice a group of one block into the block around it.
+def splice_only_run(op: ControlFlow, b: Rewriter) -> Replacement:
+    """Put its ops in the place of a group, a known branch, a loop of one trip, or a `while` that ends at once.
 
-    %r = scf.execute_region -> f32 {
-      %s = arith.negf %x : f32          ->   %s = arith.negf %x : f32
+    %r = scf.for %i = %c0 to %c1 step %c1 iter_args(%a = %x) -> (f32) {
+      %s = arith.negf %a : f32          ->   %s = arith.negf %x : f32
       scf.yield %s : f32 }
     """
-    return splice(b, op.body.block) if is_plain_group(op) else NoMatch("it is no_inline, or not one plain block")
+    return NoMatch("it uses its own result") if uses_itself(op) else _Flattener().flattened(b, op)
 
 
 @register_canonical
 @pattern
-def take_known_branch(op: scf.IfOp | scf.IndexSwitchOp, b: Rewriter) -> Replacement:
-    """Keep only the region that a constant picks.
+def remove_empty_loop(op: scf.ForOp, b: Rewriter) -> Replacement:
+    """Replace a loop that never runs with its inits.
 
-    scf.if %true {
-      func.call @a() : () -> ()         ->   func.call @a() : () -> ()
-    } else { ... }
+    %r = scf.for %i = %n to %n step %c1 iter_args(%a = %x) -> (f32) { ... }
+    makes %r the same as %x.
     """
-    known = op.operands[0].constant_int
-    if isinstance(op, scf.IndexSwitchOp) and (known is not None or not op.cases):
-        return _run_once(b, op, op.region_for(known or 0))
-    if known is None:
-        return NoMatch("which region runs is not known")
-    body = op.regions[0 if known else 1]
-    return () if body.is_empty else _run_once(b, op, body)
+    lower, upper = op.lower.constant_int, op.upper.constant_int
+    has_no_index = lower is not None and upper is not None and op.indices(lower, upper, 1) == range(0)
+    return op.inits if (op.lower is op.upper or has_no_index) and not uses_itself(op) else NoMatch("it may run")
 
 
 @register_canonical
 @pattern
-def drop_needless_results(op: scf.IfOp | scf.IndexSwitchOp, b: Rewriter) -> Replacement:
-    """Drop the results that are unused, or that are one value on every path.
+def drop_needless_values(op: Passing, b: Rewriter) -> Replacement:
+    """Drop the results and carried values that are one value on every path, or on which nothing depends.
 
-    %r:2 = scf.if %c -> (f32, f32) {             %r = scf.if %c -> (f32) {
-      ... scf.yield %x, %a : f32, f32      ->      ... scf.yield %a : f32
-    } else { scf.yield %x, %b : f32, f32 }       } else { scf.yield %b : f32 }
+    %r:2 = scf.for ... iter_args(%a = %x, %b = %y)        %r = scf.for ... iter_args(%b = %y)
+      %s = arith.addf %a, %b : f32                   ->     %s = arith.addf %x, %b : f32
+      scf.yield %a, %s : f32, f32                           scf.yield %s : f32
     """
-    if not op.results:
-        return NoMatch("it has no results")
-    dropped = {}
-    for result, *choices in zip(op.results, *[body.block.terminator.operands for body in op.regions], strict=True):
-        if len(set(choices)) == 1 and not op.regions[0].defines(choices[0]):
-            dropped[result.index] = choices[0]
-        elif not result.use_count:
-            dropped[result.index] = b.add(ub.PoisonOp(result.type)).result
-    if not dropped or uses_itself(op):
-        return NoMatch("each result is used, and differs between the regions")
-    first, *others = [_without(body, dropped, {}) for body in op.regions]
-    if isinstance(op, scf.IfOp):
-        return _all_results(op, dropped, b.add(op.replace(then_region=first, else_region=others[0])))
-    return _all_results(op, dropped, b.add(op.replace(default_region=first, case_regions=others)))
+    values = None if uses_itself(op) else Pruner().changed(b, op)
+    return NoMatch("each value changes and is read") if values is None else values
 
 
 @register_canonical
@@ -133,109 +126,6 @@ def choose_by_select(op: scf.IfOp, b: Rewriter) -> Replacement:
 
 def _only_yields(body: Region) -> bool:
     return body.block.first is body.block.last
-
-
-@register_canonical
-@pattern
-def remove_short_loop(op: scf.ForOp, b: Rewriter) -> Replacement:
-    """Replace a loop that never runs with its inits, and one that runs once with its body.
-
-    %r = scf.for %i = %c0 to %c1 step %c1 iter_args(%a = %x) -> (f32) {
-      %s = arith.negf %a : f32          ->   %s = arith.negf %x : f32
-      scf.yield %s : f32 }
-    """
-    lower, upper, indices = op.lower.constant_int, op.upper.constant_int, op.constant_indices
-    never_runs = op.lower is op.upper or (
-        lower is not None and upper is not None and op.indices(lower, upper, 1) == range(0)
-    )
-    if never_runs and not uses_itself(op):
-        return op.inits
-    # Every iteration of a body that only yields values from outside gives what the first one does.
-    if indices and (not indices[1:] or (_only_yields(op.body) and not any(map(op.body.defines, op.yielded)))):
-        check_loop_stack(op, 1)
-        return _run_once(b, op, op.body, [op.lower, *op.inits])
-    return NoMatch("it may run more than once")
-
-
-@register_canonical
-@pattern
-def drop_needless_carried(op: scf.ForOp, b: Rewriter) -> Replacement:
-    """Drop the carried values that never change, or on which nothing else depends.
-
-    %r:2 = scf.for ... iter_args(%a = %x, %b = %y)        %r = scf.for ... iter_args(%b = %y)
-      %s = arith.addf %a, %b : f32                   ->     %s = arith.addf %x, %b : f32
-      scf.yield %a, %s : f32, f32                           scf.yield %s : f32
-    """
-    dropped, arguments, needed = {}, {}, _needed_values(op)
-    for result, init, argument, yielded in zip(op.results, op.inits, op.carried, op.yielded, strict=True):
-        if yielded in (argument, init) or not (result.use_count or argument in needed):
-            dropped[result.index] = arguments[argument] = init
-    if not dropped or uses_itself(op):
-        return NoMatch("each carried value changes and is read")
-    smaller = op.replace(inits=_others(op.inits, dropped), body=_without(op.body, dropped, arguments))
-    return _all_results(op, dropped, b.add(smaller))
-
-
-def _needed_values(op: scf.ForOp) -> Container[Value | Operation]:
-    """The values on which the loop's effects and its used results depend, in any iteration."""
-    if all(result.use_count for result in op.results):
-        return set(op.carried)
-    block, yielded = op.body.block, dict(zip(op.carried, op.yielded, strict=True))
-    pending: list[Value | Operation] = [inner for inner in block if inner.effect() is Effect.WRITE]
-    pending += [value for value, result in zip(op.yielded, op.results, strict=True) if result.use_count]
-    needed: set[Value | Operation] = set()
-    while pending:
-        if (part := pending.pop()) not in needed:
-            needed.add(part)
-            if isinstance(part, Operation):
-                pending += [value for inner in part.walk() for value in inner.operands]
-            elif part.block is block:
-                pending.append(part.producer or yielded.get(part, part))
-    return needed
-
-
-@register_canonical
-@pattern
-def remove_finished_while(op: scf.WhileOp, b: Rewriter) -> Replacement:
-    """Replace a loop whose condition never holds with its first region.
-
-    %r = scf.while (%a = %x) : (f32) -> f32 {
-      %s = arith.negf %a : f32                   ->   %s = arith.negf %x : f32
-      scf.condition(%false) %s : f32 } do { ... }
-    """
-    if op.before.block.terminator.operands[0].constant_int != 0:
-        return NoMatch("its condition may hold")
-    return _run_once(b, op, op.before, op.inits)[1:]
-
-
-@register_canonical
-@pattern
-def drop_needless_while_values(op: scf.WhileOp, b: Rewriter) -> Replacement:
-    """Drop the values that go round a `scf.while` unchanged, or that nothing reads.
-
-    %r:2 = scf.while (%a = %x, %b = %y) ...          %r = scf.while (%b = %y) ...
-      scf.condition(%c) %a, %b : f32, f32       ->     scf.condition(%c) %b : f32
-    } do { ^bb0(%p: f32, %q: f32): ...               } do { ^bb0(%q: f32): ...
-      scf.yield %p, %s : f32, f32 }                    scf.yield %s : f32 }
-    """
-    before, after = op.before.block, op.after.block
-    forwarded = dict(zip(after.arguments, before.terminator.operands[1:], strict=True))
-    inits = {
-        argument: init
-        for argument, init, yielded in zip(before.arguments, op.inits, after.terminator.operands, strict=True)
-        if yielded is init or forwarded.get(yielded) is argument or not argument.use_count
-    }
-    known = {}
-    for (argument, value), result in zip(forwarded.items(), op.results, strict=True):
-        if not op.before.defines(value):
-            known[argument] = value
-        elif not (argument.use_count or result.use_count):
-            known[argument] = b.add(ub.PoisonOp(result.type)).result
-    if not (inits or known) or uses_itself(op):
-        return NoMatch("each value changes and is read")
-    entering, leaving = {argument.index for argument in inits}, {key.index: value for key, value in known.items()}
-    bodies = {"before": _without(op.before, leaving, inits), "after": _without(op.after, entering, known)}
-    return _all_results(op, leaving, b.add(op.replace(inits=_others(op.inits, entering), **bodies)))
 
 
 @register_canonical
