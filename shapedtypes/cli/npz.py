@@ -44,7 +44,8 @@ def _read_arguments(archive: ZipFile, path: str, keys: Sequence[str], max_bytes:
         raise UsageError(f"the inputs in {path} take {size} bytes, past the budget of {max_bytes}")
     arrays = {key: _read_array(archive, info) for key, info in used.items()}
     for key in keys:
-        if (poison := arrays.get(f"poison_{key}")) is not None:
+        poison = arrays.get(f"poison_{key}")
+        if poison is not None:
             if poison.dtype != bool or poison.shape != arrays[key].shape:
                 raise UsageError(f"poison_{key} in {path} must be an array of bool with the shape of {key}")
             arrays[key] = np.ma.masked_array(arrays[key], poison)

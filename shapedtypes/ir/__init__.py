@@ -1,7 +1,7 @@
 """The IR: values, ops, blocks, regions and locations, and declaring, cloning and verifying them."""
 
 from .blocks import Block, Builder, Region
-from .cloning import IRMapping, UnmappedError, clone, clone_ops, clone_region, structurally_equal
+from .cloning import IRMapping, clone, clone_ops, clone_region, structurally_equal
 from .constraints import Constraint, any_of, like, shaped_of
 from .errors import IRError, ParseError, RewriteError, VerificationError
 from .fields import (
@@ -42,7 +42,7 @@ from .traits import (
     Trait,
 )
 from .unregistered import UnregisteredOp
-from .values import UnexpectedTypeError, Value
+from .values import Value
 from .verifier import verify
 
 __all__ = [
@@ -76,9 +76,7 @@ __all__ = [
     "Region",
     "RewriteError",
     "Trait",
-    "UnexpectedTypeError",
     "UnknownLocation",
-    "UnmappedError",
     "UnregisteredOp",
     "Value",
     "VerificationError",

@@ -93,6 +93,10 @@ class Block:
             raise IRError("the block is empty, so it has no terminator")
         return self._last
 
+    def defined_values(self) -> list[Value]:
+        """Its arguments and the results of its ops, without those of the regions inside."""
+        return [*self._arguments, *[value for op in self for value in op._results]]
+
     def add(self, op: _Op, /) -> _Op:
         """Put a new op at the end, and return it."""
         if op._block is not None or op._erased:
@@ -319,9 +323,7 @@ def insert_blocks(blocks: list[Block], region: Region, position: int) -> None:
             if scope is not None:
                 scope.claim_block(block, last=False)
             else:
-                for value in block._arguments:
-                    value._name = None
-                names.clear_names(block)
+                names.clear_block(block)
 
 
 def free_name(value: Value) -> None:

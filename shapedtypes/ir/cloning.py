@@ -43,7 +43,7 @@ class IRMapping:
     def __getitem__(self, key: Block) -> Block: ...
     @overload
     def __getitem__(self, key: _Op) -> _Op: ...
-    def __getitem__(self, key: object) -> Any:
+    def __getitem__(self, key: object) -> object:
         if key not in self._entries:
             raise UnmappedError(
                 f"{key!r} is not in the mapping: it was neither cloned nor seeded; lookup() allows that"

@@ -164,7 +164,8 @@ def check_use(author: str, op: Operation, value: Value, users: Iterable[Operatio
 def _ancestor_in(region: Region | None, op: Operation) -> Operation | None:
     """The op, or the one around it, that stands in this region. None if there is none, or an isolated op is between."""
     while op._block is not None and op._block._region is not region:
-        if (parent := op.parent) is None or ISOLATED in parent.traits:
+        parent = op.parent
+        if parent is None or ISOLATED in parent.traits:
             return None
         op = parent
     return op if op._block is not None else None

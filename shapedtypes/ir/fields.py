@@ -49,7 +49,7 @@ class Codec(Generic[_T]):
 class Field:
     kind: Kind
     arity: Arity = "one"
-    default: Any = REQUIRED
+    default: object = REQUIRED
     kw_only: bool = False
     name: str = ""
     # Operands and results
@@ -88,21 +88,22 @@ class Field:
         return accepted
 
 
-def _typed(kind: Kind, arity: Arity, constraint: ConstraintLike, rule: TypeRule | None, **rest: Any) -> Field:
+def _typed(field: Field, constraint: ConstraintLike, rule: TypeRule | None = None) -> Field:
     fixed = constraint if isinstance(constraint, Type) else None
-    return Field(kind, arity, constraint=as_constraint(constraint), fixed_type=fixed, rule=rule, **rest)
+    field.constraint, field.fixed_type, field.rule = as_constraint(constraint), fixed, rule
+    return field
 
 
 def operand(constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, kw_only: bool = False) -> Any:
     """One `Value`."""
-    return _typed("operand", "one", constraint, type, kw_only=kw_only)
+    return _typed(Field("operand", kw_only=kw_only), constraint, type)
 
 
 def optional_operand(
     constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, default: None = REQUIRED, kw_only: bool = False
 ) -> Any:
     """A `Value | None`."""
-    return _typed("operand", "optional", constraint, type, default=default, kw_only=kw_only)
+    return _typed(Field("operand", "optional", default, kw_only), constraint, type)
 
 
 def operands(
@@ -113,12 +114,12 @@ def operands(
     kw_only: bool = False,
 ) -> Any:
     """A `Sequence[Value]`."""
-    return _typed("operand", "many", constraint, type, default=default, kw_only=kw_only)
+    return _typed(Field("operand", "many", default, kw_only), constraint, type)
 
 
 def mixed_indices(key: str, *, default: tuple[()] = REQUIRED, kw_only: bool = False) -> Any:
     """A `Sequence[int | Value]`, which MLIR stores as `index` operands and an `array<i64>` under `key`."""
-    return _typed("operand", "many", index, None, default=default, kw_only=kw_only, key=key)
+    return _typed(Field("operand", "many", default, kw_only, key=key), index)
 
 
 def result(
@@ -133,17 +134,17 @@ def result(
     Its type comes from the constraint if that is one type, else from `type=`, else from the next `given_type()`
     field, else from the op's `infer_types`.
     """
-    return _typed("result", "one", constraint, type, suggested_name=name)
+    return _typed(Field("result", suggested_name=name), constraint, type)
 
 
 def optional_result(constraint: ConstraintLike = ANY, *, init: Literal[False] = False) -> Any:
     """A `Value | None`."""
-    return _typed("result", "optional", constraint, None)
+    return _typed(Field("result", "optional"), constraint)
 
 
 def results(constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, init: Literal[False] = False) -> Any:
     """A `Sequence[Value]`."""
-    return _typed("result", "many", constraint, type)
+    return _typed(Field("result", "many"), constraint, type)
 
 
 def given_type(*, default: None = REQUIRED, kw_only: bool = False) -> Any:
@@ -160,7 +161,7 @@ def given_types(*, default: tuple[()] = REQUIRED, kw_only: bool = False) -> Any:
 
 
 def attribute(
-    codec: Codec[Any], *, key: str = "", default: Any = REQUIRED, always: bool = False, kw_only: bool = False
+    codec: Codec[_T], *, key: str = "", default: object = REQUIRED, always: bool = False, kw_only: bool = False
 ) -> Any:
     """An inherent attribute, shown as a Python value. `key` is MLIR's name for it, if that is not the field's.
 
@@ -193,6 +194,6 @@ def successors(*, default: tuple[()] = REQUIRED, kw_only: bool = False) -> Any:
     return Field("successor", "many", default, kw_only)
 
 
-def builtin_field(accessor: Callable[[Any], object], *, default: None, kw_only: Literal[True]) -> Any:
+def builtin_field(accessor: Callable[[_T], object], *, default: None, kw_only: Literal[True]) -> Any:
     """A field that every op has."""
     return property(accessor, doc=accessor.__doc__)

@@ -92,10 +92,8 @@ class Scope:
             elif value._name:
                 value._name = self.unique(value._name, reserved, last)
                 reserved.append(value._name)
-        for region in op._regions:
-            region._scope = inner = Scope(self)
-            for block in region._blocks:
-                inner.claim_block(block)
+        if op._regions:
+            name_inside(op, self)
         for value in op._results:
             if value._name is not None:
                 self.add(value._name)
@@ -182,10 +180,10 @@ def _index(op: Operation, outer: Scope | None) -> None:
                     _index(child, scope)
 
 
-def name_root(root: Operation) -> None:
-    """Make the names under a new root unique."""
-    for region in root._regions:
-        region._scope = scope = Scope(None)
+def name_inside(op: Operation, outer: Scope | None) -> None:
+    """Make the names in the regions of a new op unique. A root has no scope around it."""
+    for region in op._regions:
+        region._scope = scope = Scope(outer)
         for block in region._blocks:
             scope.claim_block(block)
 
@@ -197,9 +195,13 @@ def clear_names(ops: Iterable[Operation]) -> None:
         for region in op._regions:
             region._scope = None
             for block in region._blocks:
-                for value in block._arguments:
-                    value._name = None
-                clear_names(block)
+                clear_block(block)
+
+
+def clear_block(block: Block) -> None:
+    for value in block._arguments:
+        value._name = None
+    clear_names(block)
 
 
 def drop_value_names(root: Operation) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from operator import attrgetter
@@ -28,7 +28,9 @@ _NO_ATTRIBUTES: dict[str, Attribute] = {}
 class _Slotted(type):
     """Gives every op class empty `__slots__`, so that no attribute can be set on an op."""
 
-    def __new__(mcs, class_name: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **options: Any) -> Any:
+    def __new__(
+        mcs, class_name: str, bases: tuple[type, ...], namespace: dict[str, object], /, **options: object
+    ) -> _Slotted:
         return super().__new__(mcs, class_name, bases, {"__slots__": (), **namespace}, **options)
 
 
@@ -322,7 +324,7 @@ class Operation(_Stored):
 
     # Deriving
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, **changes: object) -> Self:
         """A new op with these fields changed, which is not in any block. Regions that are not given are cloned."""
         schema, given = self._schema, dict(changes)
         for field in schema.parameters:
@@ -331,7 +333,8 @@ class Operation(_Stored):
                 if field.kind == "region":
                     value = cloning.clone_region(value) if field.arity == "one" else map(cloning.clone_region, value)
                 given[field.name] = value
-        copy: Self = type(self)(**given)
+        constructor: Callable[..., Self] = type(self)
+        copy = constructor(**given)
         for key, field in schema.properties.items():  # a default that was written out, or left out, stays so
             if field.name not in changes:
                 copy._properties.pop(key, None)
@@ -437,7 +440,7 @@ Folded: TypeAlias = Value | Attribute | Sequence[Value | Attribute] | Operation
 
 
 def _construct(
-    op: Operation, values: Sequence[Any], attributes: Mapping[str, AttributeLike] | None, location: Location | None
+    op: Operation, values: Sequence[object], attributes: Mapping[str, AttributeLike] | None, location: Location | None
 ) -> None:
     schema = op._schema
     known = schema.store(op, values)
@@ -463,13 +466,13 @@ def _construct(
     op._location = None if location is UNKNOWN else location
     if ISOLATED in op.traits:
         op._become_root()
-        names.name_root(op)
+        names.name_inside(op, None)
 
 
 class _LazyConstructor:
     """Compiles a class's `__init__` when it is first looked up, so a class that is never constructed costs nothing."""
 
-    def __get__(self, op: Operation | None, cls: type[Operation]) -> Any:
+    def __get__(self, op: Operation | None, cls: type[Operation]) -> Callable[..., None]:
         compiled = cls._schema.constructor(_construct if hasattr(cls, "name") else _refuse_unnamed)
         compiled.__qualname__ = cls.__name__
         type.__setattr__(cls, "__init__", compiled)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from weakref import WeakValueDictionary
 
 from ..types.dense import DenseArrayAttr
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 else:
     Operation = on_demand("shapedtypes.ir:Operation")
 
+_T = TypeVar("_T")
 DYNAMIC_INDEX = INT64_MIN
 """How MLIR marks, in a static array, the place of an index that is an operand. No field shows it."""
 KnownTypes: TypeAlias = dict[str, Sequence[Type]]
@@ -51,7 +52,8 @@ def split_indices(entries: Iterable[int | Value]) -> tuple[list[Value], DenseArr
         else:
             static.append(int(entry))
     key = tuple(static)
-    if (array := _STATIC_ARRAYS.get(key)) is None:
+    array = _STATIC_ARRAYS.get(key)
+    if array is None:
         array = _STATIC_ARRAYS[key] = DenseArrayAttr(key, i64)
     return values, array
 
@@ -82,8 +84,8 @@ class Schema:
 
     def sizes(self, kind: str, total: int) -> list[int]:
         """How `total` operands, results, regions or successors divide among the fields, if no segments say."""
-        if (known := self._sizes.get((kind, total))) is not None:
-            return known
+        if (kind, total) in self._sizes:
+            return self._sizes[kind, total]
         fields = self.groups[kind]
         varying = sum(field.arity != "one" for field in fields)
         each, rest = divmod(total - len(fields) + varying, varying or 1)
@@ -104,36 +106,27 @@ class Schema:
         if before and after:
             return lambda op: store(op)[at : -behind or None]
 
-        def segment(op: Operation) -> Sequence[Any]:
-            items: Sequence[Any] = store(op)
+        def segment(op: Operation) -> Sequence[object]:
+            items: Sequence[object] = store(op)
             sizes = op._segments if field.kind == "operand" and op._segments else self.sizes(field.kind, len(items))
             start = sum(sizes[:at])
             return items[start : start + sizes[at]]
 
         return segment
 
-    def accessor(self, field: Field) -> Callable[[Operation], Any]:
-        key = field.key
+    def accessor(self, field: Field) -> Callable[[Operation], object]:
+        """A function that gives what the field shows of an op."""
         if field.codec:
-            decode, default = field.codec.decode, field.default
-            return lambda op: default if (found := op._properties.get(key)) is None else decode(found)
+            key, decode, default = field.key, field.codec.decode, field.default
+            return lambda op: decode(op._properties[key]) if key in op._properties else default
+        if field.key:
+            return self.indices(field)
         if field.kind == "given":
             typed = self.members(self.given[field.name])
             if field.arity == "one":
                 return lambda op: typed(op)[0]._type
             return lambda op: tuple([value._type for value in typed(op)])
         members, fields = self.members(field), self.groups[field.kind]
-        if key:
-
-            def indices(op: Operation) -> tuple[int | Value, ...]:
-                array: Any = op._properties[key]
-                static: tuple[int, ...] = array.values
-                if DYNAMIC_INDEX not in static:
-                    return static
-                values = iter(members(op))
-                return tuple([next(values) if entry == DYNAMIC_INDEX else entry for entry in static])
-
-            return indices
         if field.arity == "many":
             return lambda op: tuple(members(op))
         at = fields.index(field)
@@ -142,6 +135,20 @@ class Schema:
         if field.kind == "region" and all(other.arity == "one" for other in fields):
             return lambda op: op._regions[at]
         return lambda op: next(iter(members(op)), None)
+
+    def indices(self, field: Field) -> Callable[[Operation], Sequence[int | Value]]:
+        """The accessor of a `mixed_indices` field."""
+        key, members = field.key, self.members(field)
+
+        def read(op: Operation) -> Sequence[int | Value]:
+            array = op._properties[key]
+            assert isinstance(array, DenseArrayAttr)
+            if DYNAMIC_INDEX not in array.values:
+                return array.values
+            values = iter(members(op))
+            return tuple([next(values) if entry == DYNAMIC_INDEX else entry for entry in array.values])
+
+        return read
 
     @cached_property
     def _typed_members(self) -> list[tuple[Field, Callable[[Operation], Sequence[Value]]]]:
@@ -175,9 +182,9 @@ class Schema:
         if field.rule is None or not count:
             return [field.fixed_type] * count if field.fixed_type else []
         name, function = (field.rule, None) if isinstance(field.rule, str) else field.rule
-        if (types := known.get(name)) is None:
+        if name not in known:
             return None
-        source = self.fields[name]
+        source, types = self.fields[name], known[name]
         if function is not None:
             self.check_constraint(source, types)
             types = [function(found) for found in types]
@@ -216,8 +223,8 @@ class Schema:
     def take_properties(self, attributes: dict[str, Attribute], properties: dict[str, Attribute]) -> None:
         """Move the inherent ones of `attributes`, as text gives them, into `properties`, and add the defaults."""
         for key, field in self.properties.items():
-            if (given := attributes.pop(key, None)) is not None:
-                properties[key] = field.accepted(given)
+            if key in attributes:
+                properties[key] = field.accepted(attributes.pop(key))
             elif key in properties:
                 continue
             elif field.always:
@@ -246,36 +253,25 @@ class Schema:
                 operands.append(value)
                 segments.append(1)
                 known[field.name] = [value._type]
-                continue
-            if field.codec is not None:
+            elif field.codec is not None:
                 if field.always and value is field.default:
                     properties[field.key] = self.defaults[field.key]
                 elif (value is not field.default and (field.always or value is not None)) or field.default is REQUIRED:
                     properties[field.key] = field.encode(value)
-                continue
-            group: list[Any]
-            if field.key:
-                group, properties[field.key] = split_indices(value)
-            elif field.arity == "many":
-                group = list(value) if hasattr(value, "__iter__") else [None]
-            elif value is None and (field.arity == "optional" or field.default is None):
-                group = [Region()] if kind == "region" else []
-            else:
-                group = [value]
-            wanted = _CLASSES[kind]
-            for member in group:
-                if not isinstance(member, wanted):
-                    what = f"a sequence of {wanted.__name__}s" if field.arity == "many" else f"a {wanted.__name__}"
-                    raise TypeError(f"{type(op).__name__}: {field.name} must be {what}, not {value!r}")
-            if kind == "operand":
+            elif kind == "operand":
+                if field.key:
+                    group, properties[field.key] = split_indices(value)
+                else:
+                    group = _given(op, field, value, Value)
                 operands += group
                 segments.append(len(group))
                 known[field.name] = [member._type for member in group]
-            elif kind == "given":
-                if group or field.arity == "many":
-                    known[self.given[field.name].name] = list[Any](group)
-            else:
-                (regions if kind == "region" else successors).extend(list[Any](group))
+            elif kind == "region":
+                regions += _given(op, field, value, Region) or ([Region()] if field.arity == "one" else [])
+            elif kind == "successor":
+                successors += _given(op, field, value, Block)
+            elif value is not None or field.default is not None:
+                known[self.given[field.name].name] = _given(op, field, value, Type)
         if regions and any(region._op is not None or region._is_shared for region in regions):
             raise IRError(f"{type(op).__name__}: the region belongs to another op; give a clone of it")
         op._setup(operands, tuple(segments) if self.has_segments else None, properties, regions, successors)
@@ -288,17 +284,30 @@ class Schema:
         positional = "".join(f"{text}, " for field, text in listed.items() if not field.kw_only)
         keywords = "".join(f"{text}, " for field, text in listed.items() if field.kw_only)
         arguments = "".join(f"{field.name}, " for field in self.parameters)
-        scope: dict[str, Any] = {**defaults, "__finish": finish, "__none": MappingProxyType({}), "__unknown": UNKNOWN}
+        made: dict[str, Callable[..., None]] = {}
+        scope = {**defaults, "__finish": finish, "__none": MappingProxyType({}), "__unknown": UNKNOWN}
         exec(
             f"def __init__(self, {positional}*, {keywords}attributes=__none, location=__unknown):\n"
             f"    __finish(self, ({arguments}), attributes, location)",
             scope,
+            made,
         )
-        made: Callable[..., None] = scope["__init__"]
-        return made
+        return made["__init__"]
 
 
-_CLASSES: dict[str, type] = {"operand": Value, "given": Type, "region": Region, "successor": Block}
+def _given(op: Operation, field: Field, argument: object, wanted: type[_T]) -> list[_T]:
+    """The values, types, regions or blocks in one of a constructor's arguments."""
+    if field.arity == "many":
+        members = list(argument) if hasattr(argument, "__iter__") else [None]
+    elif argument is None and (field.arity == "optional" or field.default is None):
+        members = []
+    else:
+        members = [argument]
+    fitting = [member for member in members if isinstance(member, wanted)]
+    if len(fitting) < len(members):
+        what = f"a sequence of {wanted.__name__}s" if field.arity == "many" else f"a {wanted.__name__}"
+        raise TypeError(f"{type(op).__name__}: {field.name} must be {what}, not {argument!r}")
+    return fitting
 
 
 def stated_attributes(op: Operation, elide: Collection[str]) -> list[tuple[str, Attribute]]:

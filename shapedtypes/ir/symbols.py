@@ -21,7 +21,8 @@ def symbols_in(table: Operation) -> dict[str, Operation]:
         return {}
     block = table._regions[0]._blocks[0]
     if block._symbols is None:
-        block._symbols = {name: op for op in reversed(block) if (name := symbol_name(op)) is not None}
+        named = [(symbol_name(op), op) for op in reversed(block)]
+        block._symbols = {name: op for name, op in named if name is not None}
     return block._symbols
 
 

@@ -46,7 +46,7 @@ class Trial:
 
 
 def root_of(op: Operation) -> Operation:
-    while op._block is not None and op._block._live and (parent := op.parent) is not None:
+    while op._block is not None and op._block._live and (parent := op.parent):
         op = parent
     return op
 

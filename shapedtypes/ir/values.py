@@ -32,7 +32,7 @@ class Value(Generic[E]):
     __slots__ = ("_type", "_op", "_block", "_index", "_name", "_uses", "_where")
 
     def __init__(self, type: E, op: Operation | None, block: Block | None, index: int) -> None:
-        self._type: Any = type
+        self._type = type
         self._op = op
         self._block = block  # of an argument only
         self._index = index

@@ -105,7 +105,8 @@ class _Verifier:
         self.visible = outer
         if SYMBOL_TABLE in op.traits and op._regions[0]._blocks:
             for child in op._regions[0].block:
-                if (name := symbol_name(child)) is not None and symbols_in(op)[name] is not child:
+                name = symbol_name(child)
+                if name is not None and symbols_in(op)[name] is not child:
                     raise child.error(f"defines the symbol @{name} a second time")
 
     def check_form(self, op: Operation, field: Field, region: Region) -> None:
@@ -127,7 +128,7 @@ class _Verifier:
         visible, blocks = self.visible, region._blocks
         if len(blocks) == 1:
             is_graph = GRAPH_REGIONS in op.traits or isinstance(op, UnregisteredOp)
-            visible.update(_defined(blocks[0]) if is_graph else ())
+            visible.update(blocks[0].defined_values() if is_graph else ())
             visible.difference_update(self.check_block(blocks[0], depth))
             return
         for block in blocks:
@@ -145,7 +146,7 @@ class _Verifier:
             else:
                 visible.difference_update(item)
         if unreachable := [block for block in blocks if block not in tree]:  # dominance means nothing in these
-            everything = [value for block in blocks for value in _defined(block)]
+            everything = [value for block in blocks for value in block.defined_values()]
             visible.update(everything)
             for block in unreachable:
                 self.check_block(block, depth)
@@ -165,7 +166,3 @@ class _Verifier:
                 defined += op._results
             op = op._next
         return defined
-
-
-def _defined(block: Block) -> list[Value]:
-    return [*block._arguments, *[value for op in block for value in op._results]]

@@ -46,16 +46,16 @@ class ConstantPool:
         self._kept[key], self._keys[op] = op, key
 
     def forget(self, op: Operation) -> None:
-        if (key := self._keys.pop(op, None)) is not None:
-            del self._kept[key]
+        if op in self._keys:
+            del self._kept[self._keys.pop(op)]
 
     def settle(self, op: Operation) -> Operation:
         """The kept copy of a constant op. If there was none, this op becomes it, and moves to the entry."""
         if op in self._keys or op.attributes:  # a user's attributes make it a constant apart
             return op
         key = self._home(op), type(op), op.results[0].type, tuple(op.properties.items())
-        if (kept := self._kept.get(key)) is not None:
-            return kept
+        if key in self._kept:
+            return self._kept[key]
         if op.block is not key[0] or (op.previous_op is not None and op.previous_op not in self._keys):
             editing.move_to_front(op, key[0])
         self._keep(op, key)
@@ -67,8 +67,8 @@ class ConstantPool:
         assert source is not None
         kind = _kind_for(constant)
         key = self._home(source), kind, folded.type, (("value", constant),)
-        if (kept := self._kept.get(key)) is None:
+        if key not in self._kept:
             kept = assemble(kind, [], (folded.type,), {"value": accepted(constant)}).located_like(source)
             editing.insert_at_front(kept, key[0], folded)
             self._keep(kept, key)
-        return kept
+        return self._kept[key]

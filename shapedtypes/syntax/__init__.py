@@ -5,7 +5,7 @@ from . import codecs
 from .draft import Draft
 from .files import parse_file, parse_module, print_ir
 from .parser import Argument, Parser
-from .pickling import restore_op
+from .pickling import restore_op  # noqa: F401  (pickles find it here)
 from .printer import Printer
 
-__all__ = ["Argument", "Draft", "Parser", "Printer", "codecs", "parse_file", "parse_module", "print_ir", "restore_op"]
+__all__ = ["Argument", "Draft", "Parser", "Printer", "codecs", "parse_file", "parse_module", "print_ir"]

@@ -8,15 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..ir.errors import ParseError
 from ..ir.locations import Location, Source
-from ..types.attributes import (
-    UNIT,
-    ArrayAttr,
-    DictionaryAttr,
-    DistinctAttr,
-    StringAttr,
-    SymbolRefAttr,
-    TypeAttr,
-)
+from ..types.attributes import UNIT, ArrayAttr, DictionaryAttr, DistinctAttr, StringAttr, SymbolRefAttr, TypeAttr
 from ..types.dense import DenseResourceAttr
 from ..types.dims import DYNAMIC, Dim
 from ..types.errors import InvalidTypeError, ShapeError
@@ -89,7 +81,7 @@ class AttributeParser(Scanner):
         value = self._nested(self._type) if name[0] == "!" else self.attribute()
         self._aliases[name] = _Alias(value, self.offset - start + self._expansion, self._deepest)
 
-    def _use_alias(self, name: str) -> Any:
+    def _use_alias(self, name: str) -> Interned:
         alias = self._aliases[name]
         self._reach(self._depth + alias.depth - 1)
         self._expansion += alias.size
@@ -113,7 +105,8 @@ class AttributeParser(Scanner):
         elif text == "(" and (signature := _signature(self.text, end)):
             text, end = text + signature[0], signature.end()
         # Inside another type, one that uses an alias is read again, so that the alias counts towards the limits.
-        if (found := self._types.get(text)) is not None and not (self._depth and ("#" in text or "!" in text)):
+        found = self._types.get(text)
+        if found is not None and not (self._depth and ("#" in text or "!" in text)):
             self.end = end
             self.advance()
             return found
@@ -151,10 +144,10 @@ class AttributeParser(Scanner):
         if typed is None:
             return self._nested(self._attribute, type)
         text = self.token + typed[0]
-        if (found := self._numbers.get(text)) is None:
+        if text not in self._numbers:
             return self._numbers.setdefault(text, self._nested(self._attribute, type))
         self._jump(typed.end())
-        return found
+        return self._numbers[text]
 
     def _attribute(self, given: Type | None) -> Attribute:
         token = self.token
@@ -200,9 +193,9 @@ class AttributeParser(Scanner):
         if self.token != "{":
             return {}
         braces = _braces(self.text, self.end - 1)
-        if braces and (entries := self._dictionaries.get(braces[0])) is not None:
+        if braces and braces[0] in self._dictionaries:
             self._jump(braces.end())
-            return entries.copy()
+            return self._dictionaries[braces[0]].copy()
         entries = self._entries()
         if braces and self._ended_at(braces.end()):
             self._dictionaries[braces[0]] = entries.copy()

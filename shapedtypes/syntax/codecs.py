@@ -26,7 +26,7 @@ from ..types.extensions import OpaqueAttr
 from ..types.interning import Attribute, Type
 from ..types.maps import AffineMap
 from ..types.naming import on_demand
-from ..types.scalars import IndexType, IntegerType, i1, i32, i64, index
+from ..types.scalars import IndexType, IntegerType, i1, i32, i64
 from .types import starts_type
 
 if TYPE_CHECKING:
@@ -36,22 +36,7 @@ else:
     Parser = on_demand("shapedtypes.syntax:Parser")
     Printer = on_demand("shapedtypes.syntax:Printer")
 
-__all__ = [
-    "BOOL",
-    "FLAG",
-    "I32",
-    "I32_ARRAY",
-    "I64",
-    "I64_ARRAY",
-    "INDEX",
-    "STRING",
-    "Enum",
-    "Flags",
-    "Integer",
-    "IntegerArray",
-    "IntegerEnum",
-    "ListOf",
-]
+__all__ = ["BOOL", "FLAG", "I64", "I64_ARRAY", "STRING", "Enum", "Flags", "Integer", "ListOf"]
 
 _T = TypeVar("_T")
 _A = TypeVar("_A", bound=Attribute)
@@ -353,7 +338,6 @@ DICTIONARY = _Dictionary()
 FLAG = _Flag()
 I32 = Integer(i32)
 I64 = Integer(i64)
-INDEX = Integer(index)
 I32_ARRAY = IntegerArray(i32)
 I64_ARRAY = IntegerArray(i64)
 STRING = _String()

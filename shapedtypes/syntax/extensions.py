@@ -33,7 +33,9 @@ def parse_extension(p: AttributeParser, given: Type | None) -> Interned:
             return cls(*(p.listed("<>", lambda: _parameter(p, 0)) if has_body else ()))
         except TypeError as error:
             raise InvalidTypeError(str(error)) from None
-    body = _body(p) if has_body else p.advance()[:0]
+    body = _body(p) if has_body else ""
+    if not has_body:
+        p.advance()
     if "." not in name and (short := _has_short_form(body)):  # MLIR takes `!a<b>` and `!a.b` for one
         body = f".{short[1]}"
     blobs = {key: blob for key in resource_names(body) if (blob := p._resources.blob(key, p.offset))}
@@ -80,7 +82,4 @@ def _parameter(p: AttributeParser, depth: int) -> object:
         return number_attribute(text, f64 if "." in text else p.type()).value
     if not p.accept("attr"):
         return p.type()
-    p.expect("<")
-    attribute = p.attribute()
-    p.expect(">")
-    return attribute
+    return p.enclosed("<>", p.attribute)

@@ -64,7 +64,8 @@ class _Compiler:
             raise self.fail(f"expected {token!r}, but found {found!r}")
 
     def field(self, token: str) -> Field:
-        if (field := self.schema.fields.get(token.removeprefix("$"))) is None:
+        field = self.schema.fields.get(token.removeprefix("$"))
+        if field is None:
             raise self.fail(f"{token!r} is not a field")
         self.shown.add(field.key)
         return field
@@ -158,7 +159,7 @@ class _Compiler:
             def read_indices(p: Parser, draft: Draft) -> None:
                 draft.parts[name], draft.properties[key] = split_indices(p.listed("[]", p.mixed_index))
 
-            indices = self.schema.accessor(field)
+            indices = self.schema.indices(field)
             return _Element(read_indices, lambda op, p: f"[{p.mixed_indices(indices(op))}]", lambda p: p.token == "[")
 
         def read(p: Parser, draft: Draft) -> None:

@@ -27,7 +27,8 @@ def parse_generic(p: Parser) -> Operation:
     offset, name = p.offset, p.string()
     if not name or "\0" in name:
         raise p.error("an op's name cannot be empty or hold a null character", offset)
-    if (cls := lookup_op(name)) is None:
+    cls = lookup_op(name)
+    if cls is None:
         dialect = name.partition(".")[0]
         if dialect in COMPLETE_DIALECTS:
             raise p.error(f"the {dialect} dialect has no op '{name}'{_near_name(name)}", offset)

@@ -32,10 +32,7 @@ def parse_location(p: AttributeParser) -> Location:
         p.expect(")")
         return CallSiteLocation(callee, caller)
     if p.accept("fused"):
-        metadata = None
-        if p.accept("<"):
-            metadata = p.attribute()
-            p.expect(">")
+        metadata = p.enclosed("<>", p.attribute) if p.token == "<" else None
         return fuse(p.listed("[]", p.location), metadata)
     if not p.accept("unknown"):
         raise p.unexpected("a location")
@@ -43,10 +40,8 @@ def parse_location(p: AttributeParser) -> Location:
 
 
 def _file_or_name(p: AttributeParser, name: str) -> Location:
-    if p.accept("("):
-        child = p.location()
-        p.expect(")")
-        return NamedLocation(name, child)
+    if p.token == "(":
+        return NamedLocation(name, p.enclosed("()", p.location))
     if not p.accept(":"):
         return NamedLocation(name)
     line = p.integer()

@@ -205,7 +205,8 @@ class Parser(AttributeParser):
             raise self.unexpected("an op")
         name = self.token if "." in self.token else f"{self._default_dialect}.{self.token}"
         cls = lookup_op(name)
-        if cls is None or (read := reader_for(cls)) is None:
+        read = reader_for(cls) if cls else None
+        if cls is None or read is None:
             raise self.error(unknown_op(self.token, cls))
         if name is self.token:
             self._readers[name] = cls, read

@@ -83,7 +83,8 @@ class Printer:
         key = keyword, tuple(entries)
         if not key[1]:
             return ""
-        if (text := self._dictionaries.get(key)) is None:
+        text = self._dictionaries.get(key)
+        if text is None:
             text = f" {keyword}{' ' if keyword else ''}{spell_entries(key[1], self.attribute)}"
             if Spellings.is_plain(text):
                 self._dictionaries[key] = text
@@ -229,8 +230,7 @@ class Printer:
 
 
 def _names_in(blocks: list[Block]) -> set[str | None]:
-    values = [value for block in blocks for op in block for value in op.results]
-    return {v.name for v in (*values, *[v for block in blocks for v in block.arguments]) if v.name and "arg" in v.name}
+    return {value.name for block in blocks for value in block.defined_values() if value.name and "arg" in value.name}
 
 
 def _groups(results: Sequence[Value]) -> list[list[Value]]:

@@ -131,7 +131,8 @@ class Scanner:
         if end >= 0 and text.find("\\", start, end) < 0 and text.find("\n", start, end) < 0:
             self._jump(end + 1)
             return text[start:end]
-        if (match := _string(text, start - 1)) is None:
+        match = _string(text, start - 1)
+        if match is None:
             raise self.error("this string does not end on its line")
 
         def unescape(escape: re.Match[bytes]) -> bytes:

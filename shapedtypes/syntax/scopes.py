@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from ..ir.assembly import patch_operands
 from ..ir.blocks import Block
 from ..ir.errors import ParseError
@@ -15,7 +13,7 @@ from ..types.interning import Type
 from .scanner import Scanner
 
 _Outer = tuple[int, dict[str, Block], dict[str, int]]
-_NO_TYPE_YET: Any = None
+_NO_TYPE_YET = object.__new__(Type)  # it is not interned, so no text can state it
 
 
 class Scopes:
@@ -116,7 +114,8 @@ class Scopes:
 
     def patch_uses(self) -> None:
         for stand_in, (token, offset) in self.promised.items():
-            if (value := self._fulfilled.get(stand_in)) is None:
+            value = self._fulfilled.get(stand_in)
+            if value is None:
                 raise self.scanner.error(f"{token} is not defined", offset)
             if value.type is not stand_in.type:
                 raise self.scanner.error(f"{token} has type {value.type}, but is used here as {stand_in.type}", offset)

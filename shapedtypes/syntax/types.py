@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from ..types.dims import DYNAMIC, AnyDim, Scalable
+from ..types.dims import DYNAMIC, AnyDim, Scalable, checked_shape, checked_vector_shape
 from ..types.errors import InvalidTypeError
 from ..types.floats import FORMATS
 from ..types.interning import Attribute, Type
-from ..types.layouts import StridedLayout
+from ..types.layouts import StridedLayout, checked_layout
 from ..types.limits import MAX_RANK
 from ..types.maps import AffineMap
 from ..types.scalars import (
@@ -21,6 +21,7 @@ from ..types.scalars import (
     NoneType,
     Signedness,
     TupleType,
+    checked_part,
 )
 from ..types.shaped import MemRefType, RankedTensorType, UnrankedMemRefType, UnrankedTensorType, VectorType
 from .scanner import SPACE
@@ -80,23 +81,30 @@ def _parse_dims(p: AttributeParser) -> list[AnyDim] | None:
 
 
 def _parse_container(p: AttributeParser, kind: str) -> Type:
-    shape: Any = _parse_dims(p)
-    element: Any = p.type()
+    shape, element = _parse_dims(p), p.type()
     extras: list[Attribute] = []
     while p.accept(",") and not (kind == "tensor" and p.token == ">" and not extras):  # MLIR allows that comma
         extras.append(p.attribute())
     p.expect(">")
     if kind == "memref":
-        layout: Any = None
-        if shape is not None and extras and (len(extras) == 2 or isinstance(extras[0], StridedLayout | AffineMap)):
-            layout = extras.pop(0)
-        if len(extras) > 1:
-            raise InvalidTypeError("a memref has at most a layout and then a memory space")
-        return UnrankedMemRefType(element, *extras) if shape is None else MemRefType(shape, element, layout, *extras)
+        return _memref(shape, element, extras)
     if len(extras) > (kind == "tensor" and shape is not None):
         raise InvalidTypeError(f"this {kind} type cannot have the attribute {extras[-1]}")
-    if kind == "tensor":
-        return UnrankedTensorType(element) if shape is None else RankedTensorType(shape, element, *extras)
+    if shape is None and kind == "tensor":
+        return UnrankedTensorType(element)
     if shape is None or (shape and kind == "complex"):
         raise InvalidTypeError("a vector must have a rank" if kind == "vector" else "a complex type has no shape")
-    return VectorType(shape, element) if kind == "vector" else ComplexType(element)
+    if kind == "tensor":
+        return RankedTensorType(checked_shape(shape, kind), element, *extras)
+    return VectorType(checked_vector_shape(shape), element) if kind == "vector" else ComplexType(checked_part(element))
+
+
+def _memref(shape: list[AnyDim] | None, element: Type, extras: list[Attribute]) -> Type:
+    layout = None
+    if shape is not None and extras and (len(extras) == 2 or isinstance(extras[0], StridedLayout | AffineMap)):
+        layout = checked_layout(extras.pop(0))
+    if len(extras) > 1:
+        raise InvalidTypeError("a memref has at most a layout and then a memory space")
+    if shape is None:
+        return UnrankedMemRefType(element, *extras)
+    return MemRefType(checked_shape(shape, "memref"), element, layout, *extras)

@@ -65,7 +65,8 @@ class AffineExpr(Interned, init=False):
         """This expression and all that are inside it, from left to right."""
         stack = [self]
         while stack:
-            yield (expr := stack.pop())
+            expr = stack.pop()
+            yield expr
             if isinstance(expr, AffineBinary):
                 stack += expr.rhs, expr.lhs
 
@@ -229,8 +230,10 @@ def left_nested(expr: AffineExpr) -> AffineExpr:
     if not terms or str(AffineBinary("+", lhs, rhs)) != f"{lhs} + {rhs}":  # `a + -b` would become `a - b`
         return kept
     for term in rhs, *reversed(terms):
-        if lhs + term is not (lhs := AffineBinary("+", lhs, term)):
+        as_written = AffineBinary("+", lhs, term)
+        if lhs + term is not as_written:
             return kept
+        lhs = as_written
     return lhs
 
 
@@ -270,8 +273,9 @@ def _divisor(expr: AffineExpr) -> int:
             return _divisor(lhs) * _divisor(rhs)
         case AffineBinary("+" | "mod", lhs, rhs):
             return math.gcd(_divisor(lhs), _divisor(rhs))
-        case AffineBinary(_, lhs, AffineConstant(value)) if value and (known := _divisor(lhs)) % value == 0:
-            return abs(known // value)
+        case AffineBinary(_, lhs, AffineConstant(value)) if value:
+            known = _divisor(lhs)
+            return 1 if known % value else abs(known // value)
     return 1
 
 

@@ -50,7 +50,8 @@ def to_dtype(element_type: Type) -> DType:
 
 def from_dtype(dtype: DTypeLike) -> Type:
     given = np.dtype(dtype)
-    if (found := _FROM_DTYPE.get(given if given.isnative else given.newbyteorder())) is None:
+    found = _FROM_DTYPE.get(given if given.isnative else given.newbyteorder())
+    if found is None:
         raise InvalidTypeError(f"MLIR has no element type for the dtype {given}")
     return found
 

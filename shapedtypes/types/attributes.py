@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, SupportsIndex, TypeAlias, final
+from typing import SupportsFloat, SupportsIndex, TypeAlias, final
 
 from .dims import is_bool, is_masked, whole_number
 from .errors import InvalidTypeError
@@ -72,10 +72,10 @@ def checked_alignment(alignment: object) -> int:
     return number or 1
 
 
-def float_bits(value: Any, type: FloatType) -> int:
+def float_bits(value: object, type: FloatType) -> int:
     """The bits of the value of `type` that is nearest to `value`."""
     if not isinstance(value, float | int):
-        if isinstance(value, str) or not hasattr(value, "__float__") or is_masked(value):
+        if isinstance(value, str) or not isinstance(value, SupportsFloat) or is_masked(value):
             raise InvalidTypeError(f"a constant of type {type} must be a number, not {value!r}")
         value = value.__float__()
     bits = FORMATS[type.name].encode(value)

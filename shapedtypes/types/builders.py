@@ -14,17 +14,11 @@ from itertools import pairwise
 from typing import Any, Final, Generic, Literal, Self, SupportsIndex, TypeAlias, TypeVar, overload
 
 from .attributes import AttributeLike
-from .dims import (
-    AnyDim,
-    as_sizes,
-    checked_position,
-    is_integer,
-    spell_shape,
-)
+from .dims import AnyDim, as_sizes, checked_position, is_integer, spell_shape
 from .errors import ShapeError
 from .extensions import OpaqueType
 from .following import Trail, may_name_dims
-from .generics import E
+from .generics import E, F
 from .interning import Type
 from .shapes import checked_order
 
@@ -97,7 +91,7 @@ class ShapedBuilder(Generic[_Size, E]):
     def permute(self, order: Iterable[SupportsIndex], /) -> Self: ...
     @overload
     def permute(self, *order: SupportsIndex) -> Self: ...
-    def permute(self, *order: Any) -> Self:
+    def permute(self, *order: SupportsIndex | Iterable[SupportsIndex]) -> Self:
         """Reorder the dims: dim n becomes the old dim `order[n]`. As in NumPy, give one sequence or each position."""
         dims = checked_order(order[0] if len(order) == 1 and isinstance(order[0], Iterable) else order, self._shape)
         self._shape = [self._shape[dim] for dim in dims]
@@ -136,7 +130,7 @@ class ShapedBuilder(Generic[_Size, E]):
             )
         self._borrow(as_sizes(shape), element_type)
 
-    def _borrow(self, shape: tuple[_Size | int, ...], element_type: Any) -> None:
+    def _borrow(self: ShapedBuilder[_Size, F], shape: tuple[_Size | int, ...], element_type: F) -> None:
         self._shape, self._element_type, self._trails = shape, element_type, NO_TRAILS
         if type(element_type) is OpaqueType and may_name_dims(element_type):
             self._watch("element_type")

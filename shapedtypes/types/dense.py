@@ -41,7 +41,7 @@ def is_bit(element_type: Type) -> bool:
     return isinstance(element_type, IntegerType) and element_type.width == 1
 
 
-def pack(value: Any, element_type: Type) -> bytes:
+def pack(value: Number, element_type: Type) -> bytes:
     size = element_bytes(element_type)
     if isinstance(element_type, ComplexType):
         real, imaginary = value if isinstance(value, tuple) else (value.real, value.imag)
@@ -89,7 +89,8 @@ def base_shape(type: Type) -> tuple[int, ...]:
     """The shape of a constant, in which a scalable dim counts as its base size."""
     if isinstance(type, ShapedType):
         sizes = [size.base if isinstance(size, Scalable) else size for size in type.shape]
-        if len(static := [size for size in sizes if isinstance(size, int)]) == len(sizes):
+        static = [size for size in sizes if isinstance(size, int)]
+        if len(static) == len(sizes):
             return tuple(static)
     raise InvalidTypeError(f"a constant needs a shaped type with no dynamic size, not {type}")
 
@@ -268,7 +269,7 @@ class DenseResourceAttr(Attribute, init=False):
 class DenseArrayAttr(Attribute, init=False):
     """`array<i64: 1, 2>`."""
 
-    __slots__ = ("data", "element_type", "_values")
+    __slots__ = ("data", "element_type", "values")
     data: bytes
     element_type: IntegerType | FloatType
     _can_be_encoding = False
@@ -281,14 +282,14 @@ class DenseArrayAttr(Attribute, init=False):
         if not isinstance(element_type, IntegerType | FloatType) or (element_type.width % 8 and element_type.width > 1):
             raise InvalidTypeError(f"an array holds bits, or integers or floats of whole bytes, not {element_type}")
         made = intern(cls, bytes(data), element_type)
-        if not hasattr(made, "_values"):
-            object.__setattr__(made, "_values", unpack(data, element_type))
+        if not hasattr(made, "values"):
+            object.__setattr__(made, "values", unpack(data, element_type))
         return made
 
-    @property
-    def values(self) -> tuple[Any, ...]:
-        values: tuple[Any, ...] = object.__getattribute__(self, "_values")
-        return values
+    if TYPE_CHECKING:  # It is a slot that is derived from the fields, and an annotation would make it one of them.
+
+        @property
+        def values(self) -> tuple[Any, ...]: ...
 
     def _spell(self, show: Show) -> str:
         elements = ", ".join(_spell_elements(self.data, i1 if is_bit(self.element_type) else self.element_type))

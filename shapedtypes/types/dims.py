@@ -137,7 +137,7 @@ def spell_shape(shape: Sequence[object]) -> str:
     return "x".join(map(str, shape)) or "()"
 
 
-def checked_position(position: SupportsIndex, shape: Sequence[object], action: str, count: int | None = None) -> int:
+def checked_position(position: object, shape: Sequence[object], action: str, count: int | None = None) -> int:
     """`position` counted from the front. There are `count` places, by default one for each dim."""
     if type(position) is not int and not is_integer(position):
         raise TypeError(f"cannot {action} dim {position!r}: a position is an integer, not a {type(position).__name__}")

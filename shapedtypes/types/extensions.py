@@ -102,7 +102,7 @@ def _typed(value: object, hint: object, what: str) -> object:
                 return tuple([_typed(item, part, f"each of {what}") for item, part in zip(value, each, strict=True)])
     elif hint is float and type(value) is int:
         return float(value)
-    elif value in parts if origin is Literal else _is_instance(value, origin or hint):
+    elif (value in parts) if origin is Literal else _is_instance(value, origin or hint):
         return value
     raise InvalidTypeError(f"{what} must be {hint.__name__ if type(hint) is type else hint}, not {value!r}")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .interning import Attribute, Type
 from .naming import on_demand
@@ -17,19 +17,15 @@ else:
     DType = on_demand("shapedtypes.types.arrays:DType")
 
 
-def _parse(what: str, text: str) -> Any:
-    return import_module("shapedtypes.syntax").attributes.parse_whole(what, text)
-
-
 def parse_type(text: str) -> Type:
     """The type that MLIR spells this way. Bad text raises `InvalidTypeError`, which points at the fault."""
-    parsed: Type = _parse("type", text)
+    parsed: Type = import_module("shapedtypes.syntax").attributes.parse_whole("type", text)
     return parsed
 
 
 def parse_attribute(text: str) -> Attribute:
     """The attribute that MLIR spells this way. Bad text raises `InvalidTypeError`, which points at the fault."""
-    parsed: Attribute = _parse("attribute", text)
+    parsed: Attribute = import_module("shapedtypes.syntax").attributes.parse_whole("attribute", text)
     return parsed
 
 

@@ -133,7 +133,8 @@ def _decimal(significand: int, power: int, precision: int) -> tuple[str, int]:
     number, scale = (significand << power, 0) if power >= 0 else (significand * 5**-power, power)
     cut = max(0, number.bit_length() - (precision * 196 + 58) // 59) * 59 // 196
     number, scale = number // 10**cut, scale + cut
-    if (extra := len(str(number)) - precision) > 0:
+    extra = len(str(number)) - precision
+    if extra > 0:
         number, scale = (number // 10 ** (extra - 1) + 5) // 10, scale + extra
     digits = str(number).rstrip("0")
     return digits, scale + len(str(number)) - len(digits)

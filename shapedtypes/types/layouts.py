@@ -8,7 +8,7 @@ from typing import SupportsIndex, TypeAlias, final
 
 from .affine import AffineBinary, AffineConstant, AffineDim, AffineExpr
 from .dims import DYNAMIC, Dim, Dynamic, add, as_sizes, checked_shape, multiply, whole_number
-from .errors import ShapeError
+from .errors import InvalidTypeError, ShapeError
 from .extensions import OpaqueAttr
 from .following import Trail, may_name_dims
 from .interning import Attribute, Show, intern
@@ -40,6 +40,12 @@ class StridedLayout(Attribute, init=False):
 
 Layout: TypeAlias = StridedLayout | AffineMap | OpaqueAttr
 """An explicit layout. The identity layout, which is row-major and contiguous, is None."""
+
+
+def checked_layout(layout: object) -> Layout:
+    if not isinstance(layout, Layout):
+        raise InvalidTypeError(f"a layout must be a StridedLayout, an AffineMap or None, not {layout!r}")
+    return layout
 
 
 def layout_rank(layout: Layout) -> int | None:

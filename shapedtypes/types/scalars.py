@@ -97,12 +97,16 @@ class ComplexType(Type, init=False):
     element_type: IntegerType | FloatType
 
     def __new__(cls, element_type: IntegerType | FloatType) -> ComplexType:
-        if not isinstance(element_type, IntegerType | FloatType):
-            raise InvalidTypeError(f"the parts of a complex number are integers or floats, not {element_type!r}")
-        return intern(cls, element_type)
+        return intern(cls, checked_part(element_type))
 
     def _spell(self, show: Show) -> str:
         return f"complex<{self.element_type}>"
+
+
+def checked_part(part: object) -> IntegerType | FloatType:
+    if not isinstance(part, IntegerType | FloatType):
+        raise InvalidTypeError(f"the parts of a complex number are integers or floats, not {part!r}")
+    return part
 
 
 @final

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
-from typing import Any, SupportsIndex, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from .dims import DYNAMIC, AnyDim, Dim, Scalable, VectorDim, as_sizes, checked_position, spell_shape, whole_number
 from .errors import ShapeError
@@ -39,7 +39,7 @@ def element_count(shape: Sequence[AnyDim]) -> int:
     return 0 if 0 in sizes else math.prod(static_sizes(sizes))
 
 
-def checked_order(order: Iterable[SupportsIndex], shape: Sequence[object]) -> list[int]:
+def checked_order(order: Iterable[object], shape: Sequence[object]) -> list[int]:
     dims = [checked_position(position, shape, "permute") for position in order]
     if sorted(dims) != list(range(len(shape))):
         raise ShapeError(f"cannot permute shape {spell_shape(shape)} as {dims}: name each of its dims once")
@@ -107,23 +107,25 @@ def check_reassociation(groups: Reassociation, shape: Sequence[AnyDim]) -> None:
         raise ShapeError(f"the groups {shown} must hold each dim of {spell_shape(shape)} once, in order")
 
 
-def merged_size(sizes: Sequence[AnyDim]) -> AnyDim:
+def merged_size(sizes: Sequence[_Size]) -> _Size:
     """The size of one dim that stands for all of these."""
-    if DYNAMIC in sizes:
-        return DYNAMIC
-    scalable = [size.base for size in sizes if isinstance(size, Scalable)]
-    if len(scalable) > 1:
-        raise ShapeError(f"cannot merge {spell_shape(sizes)}: no size stands for a multiple of vscale squared")
+    for size in sizes:
+        if size is DYNAMIC:
+            return size
     product = math.prod([size for size in sizes if isinstance(size, int)])
-    return Scalable(product * scalable[0]) if scalable else product
+    for size in sizes:
+        if isinstance(size, Scalable):
+            if sum(isinstance(other, Scalable) for other in sizes) > 1:
+                raise ShapeError(f"cannot merge {spell_shape(sizes)}: no size stands for a multiple of vscale squared")
+            return Scalable(product * size.base)
+    return product
 
 
 def collapse_shape(shape: Sequence[_Size], groups: Reassociation) -> tuple[_Size, ...]:
     """The shape with each group of dims merged into one."""
     shape = plain_sizes(shape)
     check_reassociation(groups, shape)
-    merged: list[Any] = [merged_size([shape[dim] for dim in group]) for group in groups]
-    return tuple(merged)
+    return tuple([merged_size([shape[dim] for dim in group]) for group in groups])
 
 
 def unit_reassociation(rank: int, dropped: Iterable[int]) -> tuple[tuple[int, ...], ...]:
@@ -160,8 +162,11 @@ def reassociation_between(left: Sequence[AnyDim], right: Sequence[AnyDim]) -> tu
                 if isinstance(merged, Scalable) and isinstance(expanded[end - 1], Scalable):
                     break
                 merged = merged_size([merged, expanded[end - 1]])
-                for key, ends in earlier.items() if merged == target else ():
-                    if len(known := reached.setdefault(end, {})) < 2:
+                if merged != target:
+                    continue
+                known = reached.setdefault(end, {})
+                for key, ends in earlier.items():
+                    if len(known) < 2:
                         known.setdefault((*key, working[end]), (*ends, end))
         ways = reached
     found = [

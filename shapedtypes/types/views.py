@@ -146,7 +146,8 @@ def _collapsed_layout(source: MemRefType, groups: Reassociation) -> StridedLayou
 def expand_type(source: Shaped, groups: Reassociation, shape: Sequence[AnyDim]) -> Shaped:
     """The result of `expand_shape`, or of a `shape_cast`, that splits each dim into its group of `shape`."""
     shape = plain_sizes(shape)
-    if (collapsed := collapse_shape(shape, groups)) != source.shape:
+    collapsed = collapse_shape(shape, groups)
+    if collapsed != source.shape:
         shown = [list(group) for group in groups]
         raise ShapeError(f"cannot expand {source} to {spell_shape(shape)}: {shown} gives {spell_shape(collapsed)}")
     leaders = _leaders(shape, groups)

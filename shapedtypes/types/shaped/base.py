@@ -5,11 +5,7 @@ from __future__ import annotations
 from typing import Generic
 
 from .. import shapes
-from ..dims import (
-    DYNAMIC,
-    AnyDim,
-    Scalable,
-)
+from ..dims import DYNAMIC, AnyDim, Scalable
 from ..errors import InvalidTypeError
 from ..extensions import DialectType, OpaqueType
 from ..generics import E

@@ -3,24 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, final, overload
+from typing import TYPE_CHECKING, Generic, Self, SupportsIndex, final, overload
 
 from .. import layouts
 from ..attributes import AttributeLike, DictionaryAttr, IntegerAttr, StringAttr, to_attribute
 from ..builders import ShapedBuilder, snapshot
-from ..dims import (
-    DYNAMIC,
-    Dim,
-    Dynamic,
-    as_sizes,
-    checked_shape,
-    spell_shape,
-)
+from ..dims import DYNAMIC, Dim, Dynamic, as_sizes, checked_shape, spell_shape
 from ..errors import FollowError, InvalidTypeError, ShapeError
 from ..extensions import DialectAttr, OpaqueAttr
 from ..generics import B, E, F
 from ..interning import TABLE, Attribute, Show, Type, intern
-from ..layouts import Layout, StridedLayout, follow_layout, layout_rank, may_be_layout, view_layout
+from ..layouts import Layout, StridedLayout, checked_layout, follow_layout, layout_rank, may_be_layout, view_layout
 from ..maps import AffineMap
 from ..naming import on_demand
 from ..scalars import ComplexType
@@ -166,15 +159,17 @@ class MemRefType(ShapedType[E], init=False):
         memory_space: AttributeLike | None = None,
     ) -> MemRefType[E]:
         sizes = tuple(shape) if type(shape) is list else shape if type(shape) is tuple else as_sizes(shape)
-        try:
-            found: Any = TABLE[cls, sizes, element_type, layout, memory_space]()
-        except (KeyError, TypeError):
-            found = None
         for size in sizes:
             if type(size) is not int and size is not DYNAMIC:
+                break
+        else:
+            try:
+                found = TABLE[cls, sizes, element_type, layout, memory_space]()
+            except (KeyError, TypeError):
                 found = None
-        made: MemRefType[E] = found or _make_memref(sizes, element_type, layout, memory_space)
-        return made
+            if type(found) is MemRefType:
+                return found
+        return _make_memref(sizes, element_type, layout, memory_space)
 
     @staticmethod
     def from_array(array: Array) -> MemRefType:
@@ -267,9 +262,8 @@ def _make_memref(
 ) -> MemRefType[F]:
     sizes, space = checked_shape(shape, "memref"), _memory_space(space)
     if layout is not None:
-        if not isinstance(layout, Layout):
-            raise InvalidTypeError(f"a layout must be a StridedLayout, an AffineMap or None, not {layout!r}")
-        if (rank := layout_rank(layout)) not in (None, len(sizes)):
+        rank = layout_rank(checked_layout(layout))
+        if rank not in (None, len(sizes)):
             raise InvalidTypeError(f"the layout {layout} is for rank {rank}, not for shape {spell_shape(sizes)}")
         if isinstance(layout, AffineMap) and layout.is_identity:
             layout = None

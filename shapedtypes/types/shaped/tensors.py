@@ -3,17 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, final, overload
+from typing import TYPE_CHECKING, Generic, Self, SupportsIndex, final, overload
 
 from ..attributes import AttributeLike, to_attribute
 from ..builders import NO_TRAILS, ShapedBuilder, snapshot
-from ..dims import (
-    DYNAMIC,
-    Dim,
-    Dynamic,
-    as_sizes,
-    checked_shape,
-)
+from ..dims import DYNAMIC, Dim, Dynamic, as_sizes, checked_shape
 from ..encodings import Encoding, follow_encoding, has_to_follow
 from ..errors import InvalidTypeError
 from ..extensions import OpaqueType
@@ -101,15 +95,17 @@ class RankedTensorType(ShapedType[E], init=False):
         sizes = tuple(shape) if type(shape) is list else shape if type(shape) is tuple else as_sizes(shape)
         # The fast path, repeated in each constructor since a call would cost a third of it. Python finds
         # `(True,)` under `(1,)`, so a hit counts only if every size is of the exact class.
-        try:
-            found: Any = TABLE[cls, sizes, element_type, encoding]()
-        except (KeyError, TypeError):
-            found = None
         for size in sizes:
             if type(size) is not int and size is not DYNAMIC:
+                break
+        else:
+            try:
+                found = TABLE[cls, sizes, element_type, encoding]()
+            except (KeyError, TypeError):
                 found = None
-        made: RankedTensorType[E] = found or _make_tensor(sizes, element_type, encoding)
-        return made
+            if type(found) is RankedTensorType:
+                return found
+        return _make_tensor(sizes, element_type, encoding)
 
     @staticmethod
     def from_array(array: Array) -> RankedTensorType:

@@ -3,15 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, SupportsIndex, final, overload
+from typing import SupportsIndex, final, overload
 
 from ..builders import ShapedBuilder
-from ..dims import (
-    Scalable,
-    VectorDim,
-    as_sizes,
-    checked_vector_shape,
-)
+from ..dims import Scalable, VectorDim, as_sizes, checked_vector_shape
 from ..generics import B, E, F
 from ..interning import TABLE, Show, Type, intern
 from .base import SCALARS, ShapedType, checked_element
@@ -60,15 +55,17 @@ class VectorType(ShapedType[E], init=False):
 
     def __new__(cls, shape: Iterable[SupportsIndex | Scalable], element_type: E) -> VectorType[E]:
         sizes = tuple(shape) if type(shape) is list else shape if type(shape) is tuple else as_sizes(shape)
-        try:
-            found: Any = TABLE[cls, sizes, element_type]()
-        except (KeyError, TypeError):
-            found = None
         for size in sizes:
             if type(size) is not int and type(size) is not Scalable:
+                break
+        else:
+            try:
+                found = TABLE[cls, sizes, element_type]()
+            except (KeyError, TypeError):
                 found = None
-        made: VectorType[E] = found or intern(cls, checked_vector_shape(sizes), _element(element_type))
-        return made
+            if type(found) is VectorType:
+                return found
+        return intern(cls, checked_vector_shape(sizes), _element(element_type))
 
     @property
     def is_scalable(self) -> bool:
