@@ -11,10 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from shapedtypes import DYNAMIC, ShapeError
+from shapedtypes import DYNAMIC, ShapedType, ShapeError
 from shapedtypes.interpreter import UndefinedBehaviorError
 from shapedtypes.ir import NamedLocation, ParseError
+from shapedtypes.rewrite import run_passes
 from shapedtypes.syntax import parse_module
+from shapedtypes.transforms import canonicalize, cse, reduce_rank
+from shapedtypes.types.interning import TABLE
 from tools.write_stubs import PUBLIC
 
 STORED = Path(__file__).parent / "data" / "stored"
@@ -26,7 +29,9 @@ def exports(name):
 
 
 @pytest.mark.parametrize("module", PUBLIC)
-def test_every_public_class_shows_its_source(module):
+def test_every_public_class_and_function_shows_its_source(module):
+    for function in filter(inspect.isfunction, exports(module)):
+        assert f"def {function.__name__}" in inspect.getsource(function)
     for cls in filter(inspect.isclass, exports(module)):
         assert f"class {cls.__name__}" in inspect.getsource(cls)
 
@@ -69,3 +74,25 @@ def test_nothing_keeps_the_types_and_attributes_of_a_module_that_was_read_and_pr
     del module, parts
     gc.collect()
     assert [str(reference()) for reference in references if reference() is not None] == []
+
+
+def test_nothing_keeps_the_types_of_a_module_that_was_rewritten():
+    module = parse_module("""
+    func.func @f(%x: tensor<1x1x7727x2xf32>, %w: tensor<1x3x2x4xf32>, %init: tensor<1x1x7725x4xf32>,
+                 %m: memref<1x7727xf32>, %i: index, %pad: f32) -> (tensor<1x1x7725x4xf32>, vector<1x7723xf32>) {
+      %y = linalg.conv_2d_nhwc_hwcf ins(%x, %w : tensor<1x1x7727x2xf32>, tensor<1x3x2x4xf32>)
+          outs(%init : tensor<1x1x7725x4xf32>) -> tensor<1x1x7725x4xf32>
+      %z = math.absf %y : tensor<1x1x7725x4xf32>
+      %v = vector.transfer_read %m[%i, %i], %pad {in_bounds = [true, false]} : memref<1x7727xf32>, vector<1x7723xf32>
+      %s = arith.addf %v, %v : vector<1x7723xf32>
+      return %z, %s : tensor<1x1x7725x4xf32>, vector<1x7723xf32>
+    }""")
+    run_passes(module, [reduce_rank, canonicalize, cse])
+    assert "conv_1d" in str(module) and "vector<7723xf32>" in str(module)
+    del module
+    for _ in range(3):  # a value that dies frees those inside it only for the next collection
+        gc.collect()
+    alive = [entry() for entry in list(TABLE.values())]
+    assert [
+        str(found) for found in alive if isinstance(found, ShapedType) and {7723, 7725, 7727} & {*found.shape}
+    ] == []

@@ -11,11 +11,10 @@ if find_spec("hypothesis") is None:
     raise ImportError("shapedtypes.strategies needs Hypothesis: install shapedtypes with its `hypothesis` extra")
 
 from . import registration  # noqa: F401
-from .derived import BuilderCall, BuilderChain, RankReduction, arrays, builder_chains, rank_reductions, reassociations
+from .derived import BuilderChain, RankReduction, arrays, builder_chains, rank_reductions, reassociations
 from .types import element_types, memref_types, ranked_tensor_types, shaped_types, shapes, vector_types
 
 __all__ = [
-    "BuilderCall",
     "BuilderChain",
     "RankReduction",
     "arrays",

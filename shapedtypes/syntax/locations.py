@@ -32,7 +32,10 @@ def parse_location(p: AttributeParser) -> Location:
         p.expect(")")
         return CallSiteLocation(callee, caller)
     if p.accept("fused"):
-        metadata = p.enclosed("<>", p.attribute) if p.token == "<" else None
+        metadata = None
+        if p.accept("<"):
+            metadata = p.attribute()
+            p.expect(">")
         return fuse(p.listed("[]", p.location), metadata)
     if not p.accept("unknown"):
         raise p.unexpected("a location")
@@ -40,8 +43,10 @@ def parse_location(p: AttributeParser) -> Location:
 
 
 def _file_or_name(p: AttributeParser, name: str) -> Location:
-    if p.token == "(":
-        return NamedLocation(name, p.enclosed("()", p.location))
+    if p.accept("("):
+        child = p.location()
+        p.expect(")")
+        return NamedLocation(name, child)
     if not p.accept(":"):
         return NamedLocation(name)
     line = p.integer()

@@ -25,10 +25,14 @@ class FloatFormat(NamedTuple):
         return self.signed + self.exponent_bits + self.explicit_one + self.fraction_bits
 
     @property
+    def greatest(self) -> float:
+        """The greatest finite value."""
+        return self.decode(self._pack(False, self._largest()))
+
+    @property
     def finite_range(self) -> tuple[float, float]:
         """The least and the greatest finite value."""
-        greatest = self.decode(self._pack(False, self._largest()))
-        return -greatest if self.signed else self.decode(0), greatest
+        return -self.greatest if self.signed else self.decode(0), self.greatest
 
     def _pack(self, negative: bool, magnitude: int) -> int:
         if self.explicit_one:

@@ -19,7 +19,6 @@ from typing import TypeAlias
 from typing import TypeVar
 from typing import overload
 __all__ = [
-    'BuilderCall',
     'BuilderChain',
     'RankReduction',
     'arrays',
@@ -40,19 +39,19 @@ __all__ = [
     'transfer_programs',
     'vector_types',
 ]
+_Shaped = TypeVar('_Shaped', bound=RankedTensorType[Any] | VectorType[Any] | MemRefType[Any])
 _Builder = TypeVar('_Builder')
 @dataclass(frozen=True)
-class BuilderCall:
+class _BuilderCall:
     method: str
     args: tuple[Any, ...] = ...
     kwargs: tuple[tuple[str, Any], ...] = ...
     def apply(self, builder: _Builder) -> _Builder: ...
     def __repr__(self) -> str: ...
-_Shaped = TypeVar('_Shaped', bound=RankedTensorType[Any] | VectorType[Any] | MemRefType[Any])
 @dataclass(frozen=True)
 class BuilderChain(Generic[_Shaped]):
     source: _Shaped
-    calls: tuple[BuilderCall, ...]
+    calls: tuple[_BuilderCall, ...]
     def build(self) -> _Shaped: ...
     def __repr__(self) -> str: ...
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def _rounded(n: Numbers, a: Number, format: FloatFormat, mode: str) -> Number:
     else:
         whole = {"to_nearest_even": "rint", "downward": "floor", "upward": "ceil", "toward_zero": "trunc"}[mode]
         rounded = n.call(whole, a / step) * step
-    largest = format.decode(format._largest())
+    largest = format.greatest
     is_held = {"downward": a > 0, "upward": a < 0}.get(mode, mode == "toward_zero") & (abs(a) < math.inf)
     rounded = n.where(abs(rounded) > largest, n.call("copysign", n.where(is_held, largest, math.inf), a), rounded)
     return rounded if format.signed else n.where(rounded == 0, 2.0**lowest, rounded)
@@ -65,7 +65,7 @@ def _as_type(n: Numbers, a: Number, name: str) -> Number:
     rounded = nearest(n, a, format)
     if format.specials == "ieee":
         return rounded
-    past = format.decode(format._largest()) if format.specials == "none" else math.nan
+    past = format.greatest if format.specials == "none" else math.nan
     return n.where(abs(rounded) == math.inf, n.call("copysign", past, a), rounded)
 
 

@@ -37,7 +37,7 @@ def _is_lossless(op: ExtFOp) -> bool:
         wide.specials == "ieee"
         and wide.dtype is not None
         and wide.fraction_bits >= narrow.fraction_bits
-        and wide.decode(wide._largest()) >= narrow.decode(narrow._largest())
+        and wide.greatest >= narrow.greatest
         and wide.decode(1) <= narrow.decode(narrow.signed)
     )
 
