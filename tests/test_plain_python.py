@@ -31,7 +31,8 @@ def exports(name):
 @pytest.mark.parametrize("module", PUBLIC)
 def test_every_public_class_and_function_shows_its_source(module):
     for function in filter(inspect.isfunction, exports(module)):
-        assert f"def {function.__name__}" in inspect.getsource(function)
+        if not getattr(function, "is_hypothesis_strategy_function", False):  # Hypothesis generates those
+            assert f"def {function.__name__}" in inspect.getsource(function)
     for cls in filter(inspect.isclass, exports(module)):
         assert f"class {cls.__name__}" in inspect.getsource(cls)
 

@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from ..ir import ISOLATED, Effect, Operation, Value
+from ..ir.caching import remembered
 from ..types.dense import DenseElementsAttr, base_shape
 from ..types.dims import Dim, VectorDim
 from ..types.errors import InvalidTypeError, ShapeError
@@ -98,7 +98,7 @@ def _may_have_gaps_in_rows(base: Value) -> bool:
 # Slices
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def misreads_subview(source: MemRefType, full: MemRefType, reduced: MemRefType) -> bool:
     """Whether MLIR takes a subview of `source` that drops dims of `full` to drop others, or crashes on finding none."""
     readings = [dims_dropped_by_strides(full, reduced, guide.strides) for guide in (full, source)]

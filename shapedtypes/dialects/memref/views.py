@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from ...ir import PURE, READS, Folded, Operation, Value, attribute, given_type, operand, operands, result, shaped_of
+from ...ir.caching import remembered
 from ...ir.constraints import ANY_MEMREF, SIGNLESS_OR_INDEX, STRIDED_MEMREF
 from ...syntax import Draft, Parser, Printer
 from ...syntax.affine import parse_affine_map
@@ -44,7 +44,11 @@ from ._rules import check_identity_layouts, check_same_space
 from .metadata import ExtractStridedMetadataOp
 
 _ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")
-_subview_type = lru_cache(maxsize=1024)(subview_type)
+
+
+@remembered
+def _subview_type(source: MemRefType, *window: tuple[Dim, ...]) -> MemRefType:
+    return subview_type(source, *window)
 
 
 def _filled(laid_out: MemRefType, like: MemRefType) -> MemRefType:
