@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from ..ir import PURE, Folded, Operation, Value, given_type, operand, result
-from ..types.dims import DYNAMIC, AnyDim
+from ..types.dims import DYNAMIC
 from ..types.interning import Type
-from ..types.shaped import MemRefType, RankedTensorType, ShapedType
+from ..types.shaped import MemRefType, RankedTensorType, ShapedType, element_type_of
 from ..types.shapes import shapes_compatible
-from ._sizes import DimOf, KnowsSizes
+from ._size_rules import HasShape, SizeRule
+from ._sizes import KnowsSizes
 
 
 def may_be_same_shape(left: Type, right: Type) -> bool:
-    both_ranked = isinstance(left, ShapedType) and isinstance(right, ShapedType)
-    return not both_ranked or shapes_compatible(_shape(left), _shape(right))
-
-
-def _shape(type: Type) -> Sequence[AnyDim]:
-    return type.shape if isinstance(type, ShapedType) else ()
-
-
-def check_same_shape(op: Operation, source: Type, target: Type) -> None:
-    if not may_be_same_shape(source, target):
-        raise op.error(f"needs shapes that can be the same, not those of {source} and {target}")
+    if isinstance(left, ShapedType) and isinstance(right, ShapedType):
+        return shapes_compatible(left.shape, right.shape)
+    return True
 
 
 def knows_as_much(precise: Type, vague: Type) -> bool:
@@ -50,17 +43,16 @@ class Conversion(KnowsSizes, traits=(PURE,)):
 
     def fault(self, source: Type, target: Type) -> str | None:
         """Why an op of this kind cannot go between two types whose shapes fit, if it cannot."""
-        raise NotImplementedError
+        return None if element_type_of(source) is element_type_of(target) else "their element types differ"
 
     def verify(self) -> None:
         source, target = self.source.type, self.result_type
-        check_same_shape(self, source, target)
+        super().verify()
         if fault := self.fault(source, target):
             raise self.error(f"cannot go from {source} to {target}: {fault}")
 
-    def result_size(self, result: Value, dim: int) -> DimOf | None:
-        both_ranked = isinstance(self.source.type, ShapedType) and isinstance(result.type, ShapedType)
-        return DimOf(self.source, dim) if both_ranked else None
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.result, self.source)
 
     def can_skip(self, first: Type, middle: Type, last: Type) -> bool:
         """Whether going straight from the first type to the last loses nothing."""
@@ -80,6 +72,11 @@ class Conversion(KnowsSizes, traits=(PURE,)):
 
 
 class Cast(Conversion):
+    """An op that gives the very tensor or buffer that it takes, in a type that says more or less about it.
+
+    Other ops look through one that only forgets, and take its source.
+    """
+
     def can_skip(self, first: Type, middle: Type, last: Type) -> bool:
         return knows_as_much(first, middle) or knows_as_much(last, middle)
 

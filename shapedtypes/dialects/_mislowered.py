@@ -231,6 +231,7 @@ def _looks_whole(write: TransferOp) -> bool:
 
 def _keeps_buffer(base: Value, write: Operation) -> bool:
     """Whether a tensor has no contents to lose, or is made for this write alone, which then happens in place."""
+    from .bufferization import MaterializeInDestinationOp
     from .tensor import EmptyOp
 
     for _ in range(_FURTHEST_TRACE):
@@ -240,7 +241,9 @@ def _keeps_buffer(base: Value, write: Operation) -> bool:
         if op is None or base.use_count != 1 or op.block is not write.block:
             return False
         if not isinstance(op, Collapse | Expand | Cast):
-            is_view = isinstance(op, Extraction | Conversion) or MemRefType in map(type, op.operand_types)
+            is_view = isinstance(op, Extraction | Conversion | MaterializeInDestinationOp) or MemRefType in map(
+                type, op.operand_types
+            )
             return isinstance(op, KnowsSizes) and not is_view
         base = op.source
     return False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
@@ -12,7 +12,8 @@ from ..ir import PURE, Folded, Operation, Value, attribute, mixed_indices, opera
 from ..syntax import codecs
 from ..types.dims import DYNAMIC, Dim, spell_shape
 from ..types.shapes import Reassociation
-from ._sizes import DimOf, Index, KnowsSizes, has_size, ranked
+from ._size_rules import Computed, DimOf, HasShape, SizeRule, dims_of
+from ._sizes import Index, KnowsSizes, has_size, ranked
 
 _Groups: TypeAlias = tuple[tuple[int, ...], ...]
 _Extent: TypeAlias = tuple[object, int | Fraction]
@@ -20,6 +21,11 @@ _Extent: TypeAlias = tuple[object, int | Fraction]
 
 
 class Reshape(KnowsSizes, traits=(PURE,)):
+    """An op that gives the elements of `source` in the same order, with groups of dims merged or split.
+
+    Derive from `Collapse` or `Expand`. A reshape that undoes another folds away.
+    """
+
     source: Value = operand()
     reassociation: Reassociation = attribute(codecs.ListOf(codecs.ListOf(codecs.I64)))
 
@@ -33,9 +39,13 @@ class Reshape(KnowsSizes, traits=(PURE,)):
         """Whether its types agree on the number of elements. MLIR lets any tensor collapse to rank 0."""
         return bool(self.reassociation) or all(size == 1 for size in self.fine_shape)
 
-    def _instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[Index] | None) -> Reshape | None:
+    def instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[Index] | None) -> Reshape | None:
         """An op of this dialect that gives this shape from another source: an expansion to `sizes`, or a collapse."""
-        raise NotImplementedError
+        return None
+
+    def verify(self) -> None:
+        if self.reassociation:  # see `is_sound`
+            super().verify()
 
     def shortcut(self) -> Value | Reshape | None:
         """The same elements in the same shape, in fewer reshapes. A buffer's type may differ in its layout."""
@@ -53,11 +63,11 @@ class Reshape(KnowsSizes, traits=(PURE,)):
         if start.rank == made.rank:
             return earlier.source
         if start.rank > made.rank:
-            return self._instead_from(earlier.source, groups, None)
+            return self.instead_from(earlier.source, groups, None)
         sizes: Sequence[Index] | None = self.sizes if isinstance(self, Expand) else None
         if isinstance(self, Collapse) and isinstance(earlier, Expand):
             sizes = self.merged_sizes(earlier.sizes)
-        return None if sizes is None else self._instead_from(earlier.source, groups, sizes)
+        return None if sizes is None else self.instead_from(earlier.source, groups, sizes)
 
     def fold(self) -> Folded | None:
         shorter = self.shortcut()
@@ -66,16 +76,16 @@ class Reshape(KnowsSizes, traits=(PURE,)):
 
 
 class Collapse(Reshape):
+    """A reshape that merges each group of dims of `source` into one."""
+
     syntax = "$source $reassociation attr-dict `:` type($source) `into` type($result)"
 
     @property
     def fine_shape(self) -> tuple[Dim, ...]:
         return ranked(self.source).shape
 
-    def result_size(self, result: Value, dim: int) -> DimOf | None:
-        shape = self.fine_shape
-        first, *others = [merged for merged in self.reassociation[dim] if shape[merged] != 1]
-        return None if others else DimOf(self.source, first)
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield from _merging(self.source, dims_of(self.source), self.reassociation, self.results[0])
 
     def merged_sizes(self, sizes: Sequence[Index]) -> list[Index] | None:
         """The sizes of the result from those of the source; None if that takes arithmetic."""
@@ -89,6 +99,8 @@ class Collapse(Reshape):
 
 
 class Expand(Reshape):
+    """A reshape that splits each dim of `source` into its group."""
+
     output_shape: Sequence[int | Value] = mixed_indices("static_output_shape")
     syntax = "$source $reassociation `output_shape` $output_shape attr-dict `:` type($source) `into` type($result)"
 
@@ -102,13 +114,25 @@ class Expand(Reshape):
         pairs = zip(self.fine_shape, self.output_shape, strict=True)
         return tuple([given if stated is DYNAMIC else stated for stated, given in pairs])
 
-    def result_size(self, result: Value, dim: int) -> Index:
-        return self.output_shape[dim]
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.results[0], self.sizes)
+        yield from _merging(self.results[0], self.sizes, self.reassociation, self.source)
 
     def verify(self) -> None:
         if (count := len(self.output_shape)) != len(self.fine_shape):
             made = self.results[0].type
             raise self.error(f"has {count} sizes in its output_shape, but {made} has rank {len(self.fine_shape)}")
+        super().verify()
+
+
+def _merging(fine: Value, sizes: Sequence[Index | DimOf], groups: Reassociation, coarse: Value) -> Iterator[SizeRule]:
+    yield HasShape(coarse, [Computed(_product, [sizes[dim] for dim in group], neutral=1) for group in groups])
+    if not groups:
+        yield HasShape(fine, [1] * len(sizes))
+
+
+def _product(*factors: int) -> int:
+    return math.prod(factors)
 
 
 def _splits_as_merged(collapse: Collapse, expand: Expand) -> bool:

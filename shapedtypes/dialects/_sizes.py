@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from ..ir import PURE, Constraint, Folded, Operation, Value, operand, result
 from ..types.attributes import IntegerAttr
@@ -12,6 +12,7 @@ from ..types.interning import Type
 from ..types.limits import INT64_MIN
 from ..types.scalars import IndexType, index
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, element_type_of
+from ._size_rules import Computed, DimOf, HasShape, Measure, Size, SizeRule
 
 Index: TypeAlias = int | Value
 Ranked: TypeAlias = RankedTensorType | MemRefType
@@ -63,19 +64,44 @@ def check_same_element(op: Operation, source: Type, target: Type) -> None:
         raise op.error(f"needs the same element type in {source} and {target}")
 
 
-class DimOf(NamedTuple):
-    """The size of a dim of a value, whatever that is."""
-
-    value: Value
-    dim: int
-
-
 class KnowsSizes(Operation):
-    """An op that can say where the dynamic sizes of its results come from."""
+    """An op that states how its sizes relate.
 
-    def result_size(self, result: Value, dim: int) -> Index | DimOf | None:
-        """The size of a dynamic dim, if it is an operand or the size of one; None if it takes arithmetic."""
+    The verifier checks the rules as far as types tell, and the interpreter before each run of the op. `size_of`
+    follows them from a result to an operand, and `--check` picks inputs that meet them.
+    """
+
+    def size_rules(self) -> Iterable[SizeRule]:
+        """What holds wherever the op is defined. A rule may count on those before it."""
         raise NotImplementedError
+
+    def verify(self) -> None:
+        """An op with a `verify` of its own calls this one last, once it knows that the ranks are right."""
+        self._verify_sizes(self.size_rules())
+
+    def _verify_sizes(self, rules: Iterable[SizeRule]) -> None:
+        if fault := Measure(self.operands, self.results).first_fault(rules):
+            raise self.error(fault)
+
+    def result_size(self, result: Value, dim: int) -> Size | None:
+        """What the rules say of a dim of a result, without any arithmetic that changes nothing."""
+        rules = (rule for rule in self.size_rules() if isinstance(rule, HasShape) and rule.value is result)
+        if (rule := next(rules, None)) is None:
+            return None
+        if isinstance(rule.shape, Value):
+            return DimOf(rule.shape, dim) if isinstance(rule.shape.type, ShapedType) else None
+        size = rule.shape[dim]
+        return simplified(size) if isinstance(size, Computed) else size
+
+
+def simplified(size: Computed) -> Size:
+    """The one input that is not known to be neutral, if there is just one."""
+
+    def known(term: Index | DimOf) -> object:
+        return term.value.expect(ShapedType).type.shape[term.dim] if isinstance(term, DimOf) else resolved([term])[0]
+
+    terms = [term for term in size.inputs if known(term) != size.neutral]
+    return terms[0] if size.neutral is not None and len(terms) == 1 else size
 
 
 def trace_size(value: Value, dim: int) -> Index | DimOf:
@@ -85,7 +111,7 @@ def trace_size(value: Value, dim: int) -> Index | DimOf:
             return size
         producer = value.producer
         found = producer.result_size(value, dim) if isinstance(producer, KnowsSizes) else None
-        if found is None:
+        if found is None or isinstance(found, Computed):
             break
         if not isinstance(found, DimOf):
             return resolved([found], 0)[0]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from ..types.errors import ShapeError
 from ..types.limits import INT64_MIN
 from ..types.shaped import MemRefType
 from ..types.shapes import rank_reduction_mask
+from ._size_rules import AtLeast, HasShape, Reaches, SizeRule, dims_of
 from ._sizes import Index, KnowsSizes, Ranked, check_same_element, has_size, ranked, resolved, static
 
 
@@ -50,7 +51,13 @@ class Window(NamedTuple):
         )
 
 
-class Strided(Operation):
+def _span(offset: int, size: int, stride: int) -> tuple[int, int]:
+    """The offset of a dim of size 0 may be at the end."""
+    last = offset + (size - 1) * stride
+    return (min(offset, last), max(offset, last) + 1) if size else (offset, offset)
+
+
+class Strided(KnowsSizes):
     offsets: Sequence[int | Value] = mixed_indices("static_offsets")
     sizes: Sequence[int | Value] = mixed_indices("static_sizes")
     strides: Sequence[int | Value] = mixed_indices("static_strides")
@@ -98,7 +105,15 @@ class Slice(Strided):
         """Whether the two are known to have the same offsets, sizes and strides."""
         return self.window.resolved() == other.window.resolved()
 
+    def size_rules(self) -> Iterator[SizeRule]:
+        window = self.window
+        yield from [AtLeast(size, 0, "size") for size in window.sizes]
+        yield HasShape(self.part, [window.sizes[dim] for dim in self.kept_dims])
+        for along, *entries in zip(dims_of(self.whole), *window, strict=True):
+            yield Reaches(along, _span, entries)
+
     def verify(self) -> None:
+        """MLIR's bounds are not those of the rules: it lets a slice run back past 0, but not start at the end."""
         whole, part = ranked(self.whole), ranked(self.part)
         window = self._checked_window(whole, whole.rank)
         size_dropped_dims(static(window.sizes), part.shape)
@@ -111,8 +126,8 @@ class _Source(Operation):
     source: Value = operand()
 
 
-class Extraction(Slice, KnowsSizes, _Source, traits=(PURE,)):
-    """`tensor.extract_slice` or `memref.subview`."""
+class Extraction(Slice, _Source, traits=(PURE,)):
+    """A slice whose one result is the part, and whose `source` is the whole."""
 
     syntax = "$source `` $offsets $sizes $strides attr-dict `:` type($source) `to` type($result)"
 
@@ -123,9 +138,6 @@ class Extraction(Slice, KnowsSizes, _Source, traits=(PURE,)):
     @property
     def part(self) -> Value:
         return self.results[0]
-
-    def result_size(self, result: Value, dim: int) -> Index:
-        return self.sizes[self.kept_dims[dim]]
 
 
 def size_dropped_dims(sizes: Sequence[Dim], shape: Sequence[Dim]) -> tuple[int, ...]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..ir import (
     ALLOCATES,
@@ -10,7 +10,6 @@ from ..ir import (
     READS,
     Effect,
     Folded,
-    Operation,
     Value,
     any_of,
     attribute,
@@ -27,8 +26,8 @@ from ..types.extensions import DialectType, OpaqueType
 from ..types.interning import Attribute, Type
 from ..types.scalars import index
 from ..types.shaped import AnyShaped, ShapedType
-from ._casts import check_same_shape
-from ._sizes import DimOf, Index, KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, ranked
+from ._size_rules import HasShape, SizeRule
+from ._sizes import KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, ranked
 
 __all__ = ["AllocTensorOp", "MaterializeInDestinationOp", "ToBufferOp", "ToTensorOp"]
 
@@ -45,8 +44,9 @@ class _Crossing(KnowsSizes):
             if getattr(source, "shape", None) != getattr(target, "shape", None):
                 raise self.error(f"needs the same shape in {source} and {target}")
 
-    def result_size(self, result: Value, dim: int) -> DimOf | None:
-        return DimOf(self.operands[0], dim) if isinstance(self.operand_types[0], ShapedType) else None
+    def size_rules(self) -> Iterator[SizeRule]:
+        if isinstance(self.operands[0].type, AnyShaped):
+            yield HasShape(self.results[0], self.operands[0])
 
 
 class ToTensorOp(_Crossing, name="bufferization.to_tensor", traits=(READS,)):
@@ -99,11 +99,11 @@ class AllocTensorOp(KnowsSizes, name="bufferization.alloc_tensor", traits=(ALLOC
         elif self.dynamic_sizes:
             raise self.error(f"takes its sizes from the tensor that it copies, but is given {len(self.dynamic_sizes)}")
 
-    def result_size(self, result: Value, dim: int) -> Index | DimOf:
-        return DimOf(self.copy, dim) if self.copy else mixed_sizes(ranked(result).shape, self.dynamic_sizes)[dim]
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.result, self.copy or mixed_sizes(ranked(self.result).shape, self.dynamic_sizes))
 
 
-class MaterializeInDestinationOp(Operation, name="bufferization.materialize_in_destination"):
+class MaterializeInDestinationOp(KnowsSizes, name="bufferization.materialize_in_destination"):
     """Puts `source` in the memory of `dest`: a buffer, which is written, or a tensor, which gives the result."""
 
     source: Value = operand(ANY_TENSOR)
@@ -122,10 +122,13 @@ class MaterializeInDestinationOp(Operation, name="bufferization.materialize_in_d
     def effect(self) -> Effect:
         return Effect.NONE if self.results else Effect.WRITE
 
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield from [HasShape(value, self.dest) for value in (self.source, *self.results)]
+
     def verify(self) -> None:
         source, dest = self.operand_types
         check_same_element(self, source, dest)
-        check_same_shape(self, source, dest)
+        super().verify()
         if isinstance(source, ShapedType) != isinstance(dest, ShapedType):
             raise self.error(f"needs a rank in both or neither of {source} and {dest}")
         if ANY_MEMREF.accepts(dest):

@@ -3,7 +3,7 @@
 from .. import ir, rewrite  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from .data import Buffer, Data
 from .errors import BudgetError, ExecutionError, InputError, UndefinedBehaviorError, UnsupportedError
-from .machine import Jump, Machine, meaning
+from .machine import Jump, Machine, broadcasting, meaning
 from .running import run
 
 __all__ = [
@@ -16,6 +16,7 @@ __all__ = [
     "Machine",
     "UndefinedBehaviorError",
     "UnsupportedError",
+    "broadcasting",
     "meaning",
     "run",
 ]

@@ -12,7 +12,7 @@ from ..types.affine import AffineBinary, AffineExpr, AffineSymbol
 from ..types.maps import AffineMap
 from .data import Data, any_poison
 from .errors import UndefinedBehaviorError
-from .machine import Machine, meaning
+from .machine import Machine, broadcasting, meaning
 
 
 @lru_cache(maxsize=256)
@@ -32,6 +32,7 @@ def _read_by(expr: AffineExpr, operands: Sequence[Data], num_dims: int) -> list[
 
 
 @meaning
+@broadcasting
 def evaluate_map(op: affine.ApplyOp | affine.MinOp | affine.MaxOp, m: Machine) -> Data:
     map, operands = op.map, m.each(op.map_operands)
     shape = np.broadcast_shapes(*[operand.shape for operand in operands])

@@ -22,7 +22,7 @@ from ..types.scalars import FloatType, IntegerType, f16, f32, f64, i1
 from ..types.shaped import MemRefType, RankedTensorType, UnrankedTensorType, element_type_of
 from .data import Array, Data, any_poison, constant_data, storage_dtype
 from .errors import UndefinedBehaviorError, UnsupportedError
-from .machine import Machine, Runtime, meaning
+from .machine import Machine, Runtime, broadcasting, meaning
 
 _TENSORS = RankedTensorType, UnrankedTensorType
 _NUMPY_NAMES = {"pow": "power"} | {f"a{f}": f"arc{f}" for f in ("cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh")}
@@ -175,6 +175,7 @@ def compute(op: ElementwiseOp, operands: Sequence[Data], shape: tuple[int, ...])
 
 
 @meaning
+@broadcasting
 def elementwise(op: ElementwiseOp, m: Machine) -> list[Data]:
     if isinstance(op.results[0].type, MemRefType):
         raise UnsupportedError("has no meaning on a memref")
@@ -191,6 +192,7 @@ def constant(op: arith.ConstantOp, m: Machine) -> Data:
 
 
 @meaning
+@broadcasting
 def select(op: arith.SelectOp, m: Machine) -> Runtime:
     condition, then, otherwise = operands = m.each(op.operands)
     if not isinstance(then, Data) or not isinstance(otherwise, Data):

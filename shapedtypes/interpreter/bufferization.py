@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from ..dialects import bufferization
-from ..types.dims import spell_shape
 from ..types.shaped import MemRefType, UnrankedMemRefType
-from ._shapes import sizes_of
 from .arguments import argument_layout
 from .data import Buffer, Data
-from .errors import UndefinedBehaviorError, UnsupportedError
+from .errors import UnsupportedError
 from .machine import Machine, meaning
 from .tensor import array_shape
 
@@ -22,7 +20,7 @@ def to_tensor(op: bufferization.ToTensorOp, m: Machine) -> Data:
 
 @meaning
 def to_buffer(op: bufferization.ToBufferOp, m: Machine) -> Buffer:
-    made, sizes = op.result_type, sizes_of(m, op.tensor)
+    made, sizes = op.result_type, m.shape(op.tensor)
     if not isinstance(made, MemRefType | UnrankedMemRefType):
         raise UnsupportedError(f"makes a {made}, which is not a memref")
     buffer = m.allocate(made, sizes, "heap", *argument_layout(made, sizes))
@@ -41,9 +39,6 @@ def alloc_tensor(op: bufferization.AllocTensorOp, m: Machine) -> Data:
 
 @meaning
 def materialize_in_destination(op: bufferization.MaterializeInDestinationOp, m: Machine) -> Data | None:
-    given, room = sizes_of(m, op.source), sizes_of(m, op.dest)
-    if given != room:
-        raise UndefinedBehaviorError(f"puts a value of shape {spell_shape(given)} in one of {spell_shape(room)}")
     if op.results:
         return m.data(op.source)
     m.buffer(op.dest).write(m.data(op.source))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..dialects import cf
 from .errors import UndefinedBehaviorError
-from .machine import Jump, Machine, meaning
+from .machine import Jump, Machine, broadcasting, meaning
 
 
 def _follow(m: Machine, edge: cf.Edge) -> Jump:
@@ -12,6 +12,7 @@ def _follow(m: Machine, edge: cf.Edge) -> Jump:
 
 
 @meaning
+@broadcasting
 def assertion(op: cf.AssertOp, m: Machine) -> None:
     """Inside a structured op, the condition is an array with an element for each iteration."""
     condition = m.data(op.condition)

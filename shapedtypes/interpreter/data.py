@@ -10,10 +10,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from types import EllipsisType
 from typing import Any, TypeAlias, final
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ..types.arrays import to_dtype
 from ..types.attributes import FloatAttr, IntegerAttr
@@ -27,6 +28,8 @@ from .errors import UndefinedBehaviorError, UnsupportedError
 NATIVE_TYPES = f32, f64, i8, i16, i32, i64, index
 """The types on which NumPy's own sums and products are those of MLIR."""
 Array: TypeAlias = NDArray[Any]
+Where: TypeAlias = int | slice | EllipsisType | Array | tuple[int | slice | EllipsisType | Array, ...]
+"""A NumPy index."""
 
 
 @lru_cache(maxsize=256)
@@ -55,7 +58,7 @@ class Data:
         """None if no element is poison; else a bool array of the shape of `values`."""
 
     @staticmethod
-    def of(value: Any, type: Type) -> Data:
+    def of(value: ArrayLike, type: Type) -> Data:
         """From a Python number, or an array, that is in canonical form for the scalars of `type`."""
         return Data(np.asarray(value, storage_dtype(type)))
 
@@ -77,12 +80,12 @@ class Data:
     def has_poison(self) -> bool:
         return self.poison is not None and bool(self.poison.any())
 
-    def moved(self, move: Callable[[Array], Any]) -> Data:
+    def moved(self, move: Callable[[Array], ArrayLike]) -> Data:
         """The result of a function that only picks and moves elements, such as a slice or a transpose."""
         values = np.asarray(move(self.values), self.values.dtype)
         return Data(values, None if self.poison is None else np.asarray(move(self.poison)))
 
-    def updated(self, where: Any, part: Data) -> Data:
+    def updated(self, where: Where, part: Data) -> Data:
         """A copy with `part` at a NumPy index."""
         values = self.values.copy()
         values[where] = part.values if part.values.ndim else part.values[()]
@@ -93,7 +96,7 @@ class Data:
         return Data(values, poison if poison.any() else None)
 
     @staticmethod
-    def mixed(move: Callable[..., Any], *parts: Data) -> Data:
+    def mixed(move: Callable[..., ArrayLike], *parts: Data) -> Data:
         """Like `moved`, for a function that picks its elements from several arrays, such as a concatenation."""
         values = np.asarray(move(*[part.values for part in parts]), parts[0].values.dtype)
         if all(part.poison is None for part in parts):
@@ -170,13 +173,13 @@ class Buffer:
         steps = (*[stride * flat.strides[0] for stride in self.strides], *flat.strides[1:])
         return strided_view(flat[self.offset :], shape, steps)
 
-    def read(self, where: Any = ...) -> Data:
+    def read(self, where: Where = ...) -> Data:
         """A copy of its elements, or of those at a NumPy index."""
         values, poison = self.arrays()
         mask = np.array(poison[where])
         return Data(np.array(values[where], values.dtype), mask if mask.any() else None)
 
-    def write(self, data: Data, where: Any = ...) -> None:
+    def write(self, data: Data, where: Where = ...) -> None:
         values, poison = self.arrays(writing=True)
         values[where] = data.values if data.values.ndim else data.values[()]
         poison[where] = False if data.poison is None else data.poison

@@ -6,12 +6,14 @@ import io
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from ..dialects.builtin import ModuleOp
 from ..dialects.func import FuncOp
 from ..dialects.memref import GlobalOp
+from ..dialects.vector import VectorScaleOp
 from ..ir import Operation
 from ..ir.symbols import symbol_name
 from ..types.attributes import UnitAttr, spell_name
@@ -92,7 +94,7 @@ def functions_of(program: Operation) -> dict[str, FuncOp]:
 
 def modules_in(program: Operation) -> dict[str, Operation]:
     """The modules directly inside an op, by their spelled names, or else by their numbers."""
-    inner = [op for region in program.regions for block in region.blocks for op in block if op.name == "builtin.module"]
+    inner = [op for region in program.regions for block in region.blocks for op in block if isinstance(op, ModuleOp)]
     return {spell_name(name) if (name := symbol_name(op)) else str(number): op for number, op in enumerate(inner)}
 
 
@@ -151,7 +153,7 @@ def compare_function(name: str, old: FuncOp, new: FuncOp, seed: int) -> Differen
 def _is_scalable(function: FuncOp) -> bool:
     types = [*function.function_type.inputs, *[value.type for op in function.walk() for value in op.results]]
     has_lanes = any(isinstance(found, VectorType) and found.is_scalable for found in types)
-    return has_lanes or any(op.name == "vector.vscale" for op in function.walk())
+    return has_lanes or any(isinstance(op, VectorScaleOp) for op in function.walk())
 
 
 def _trials(function: FuncOp, seed: int) -> Iterator[_Trial]:
@@ -246,7 +248,7 @@ def _differing(old: Data, new: Data, type: Type | None) -> Array:
     scalar = type and element_type_of(element_type_of(type))
     scalar = scalar.element_type if isinstance(scalar, ComplexType) else scalar
     if isinstance(scalar, FloatType) and differs.any():
-        wide: Any = np.complex128 if old.values.dtype.kind == "c" else np.float64
+        wide = "complex128" if old.values.dtype.kind == "c" else "float64"
         some = slice(None, None, 1 + differs.size // _CHUNK)
         sample = abs(old.values.flat[some].astype(wide)[~old.poison_mask.flat[some]])
         typical = np.median(real) if (real := sample[np.isfinite(sample)]).size else 0

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TextIO, TypeAlias, TypeVar
 
 import numpy as np
 
+from ..dialects._size_rules import SizeRule
 from ..ir import Block, Operation, Region, Value
 from ..ir.registry import DIALECTS
 from ..rewrite.annotations import annotated_classes, callers_names
@@ -25,6 +26,7 @@ from ..types.interning import Type
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of
 from .data import Allocation, Buffer, Data, extent, row_major_strides, storage_dtype
 from .errors import BudgetError, ExecutionError, UndefinedBehaviorError, UnsupportedError
+from .size_checks import RunTimeMeasure, open_rules
 
 MAX_STEPS = 5_000_000
 MAX_BYTES = 2**30
@@ -47,23 +49,50 @@ class Jump(NamedTuple):
 _Meaning: TypeAlias = Callable[[Any, "Machine"], Any]
 _M = TypeVar("_M", bound=_Meaning)
 _MEANINGS: dict[type[Operation], _Meaning] = {}
+_BROADCASTING: set[_Meaning] = set()
+
+
+class _Plan(NamedTuple):
+    meaning: _Meaning | None
+    steps: int
+    result_bytes: int
+    rules: Sequence[SizeRule]
 
 
 def meaning(function: _M) -> _M:
     """Register `def name(op: SomeOp, m: Machine)` as the meaning of a class of ops, or a base or union of them.
 
-    A terminator with no successors needs none: it ends its region, which gives its operands.
+    A terminator with no successors needs none: it ends its region, which gives its operands. The meaning of an op
+    that may stand in a `vector.mask` has a third parameter, `mask: Data | None = None`.
     """
     for cls in annotated_classes(function, 0, callers_names()):
         _MEANINGS[cls] = function
     return function
 
 
-def _meaning_of(op: Operation) -> _Meaning | None:
+def broadcasting(function: _M) -> _M:
+    """Mark a meaning that, in place of scalars, also takes arrays of any shapes that broadcast.
+
+    A structured op whose body has only such ops runs on whole blocks of points, which is far quicker.
+    """
+    _BROADCASTING.add(function)
+    return function
+
+
+def is_broadcasting(op: Operation) -> bool:
+    return _registered(op) in _BROADCASTING
+
+
+def _registered(op: Operation) -> _Meaning | None:
     dialect = op.name.partition(".")[0]
     if dialect in DIALECTS and find_spec(f"{__package__}.{dialect}"):
         import_module(f"{__package__}.{dialect}")
-    found = next((_MEANINGS[cls] for cls in type(op).__mro__ if cls in _MEANINGS), None)
+    return next((_MEANINGS[cls] for cls in type(op).__mro__ if cls in _MEANINGS), None)
+
+
+def meaning_of(op: Operation) -> Callable[..., Runtime] | None:
+    """None for a terminator that only ends its region."""
+    found = _registered(op)
     if found is None and (not op.is_terminator or op.successors):
         raise UnsupportedError("has no meaning in the interpreter; `@meaning` can give it one")
     return found
@@ -93,7 +122,7 @@ class Machine:
         self._frame: dict[Value, Runtime] = {}
         self._callers: list[dict[Value, Runtime]] = []
         self._bytes = 0  # at least what is alive
-        self._plans: dict[Operation, tuple[_Meaning | None, int, int]] = {}
+        self._plans: dict[Operation, _Plan] = {}
 
     # Reading operands
 
@@ -117,6 +146,13 @@ class Machine:
         if not isinstance(found, Buffer):
             raise UndefinedBehaviorError(f"uses a poison {value.type} as a buffer")
         return found
+
+    def shape(self, value: Value) -> tuple[int, ...]:
+        """The sizes of a vector, tensor or buffer, ranked or not. Those of its elements are not among them."""
+        found = self._frame[value]
+        if not isinstance(found, Data):
+            return self.buffer(value).sizes
+        return found.shape[: found.values.ndim - len(self.element_sizes(value.type))]
 
     def integer(self, entry: int | Value) -> int:
         """An index, size, bound or condition. What is done next depends on it, so it must not be poison."""
@@ -236,12 +272,14 @@ class Machine:
     def run_op(self, op: Operation) -> Jump | Operation | None:
         """Run one op and keep its results. Returns where to go: a jump, the op if it ends its region, or None."""
         try:
-            function, steps, size = self._plans.get(op) or self._plan(op)
+            function, steps, size, rules = self._plans.get(op) or self._plan(op)
             if function is None:
                 return op
             self.steps += steps
             if size:
                 self._reserve(size)
+            if rules and (fault := RunTimeMeasure(op, self.shape, self.integer).first_fault(rules)):
+                raise UndefinedBehaviorError(fault)
             outcome = function(op, self)
         except ExecutionError as error:
             if error.is_placed:
@@ -264,7 +302,7 @@ class Machine:
             self._frame[results[0]] = outcome
         return None
 
-    def _plan(self, op: Operation) -> tuple[_Meaning | None, int, int]:
+    def _plan(self, op: Operation) -> _Plan:
         count = size = 0
         for found in op.result_types:
             if isinstance(found, ShapedType):
@@ -274,4 +312,4 @@ class Machine:
                 count, size = count + elements, size + elements * storage_dtype(found).itemsize
             elif isinstance(found, MemRefType) and found.layout and not found.is_strided:
                 raise UnsupportedError(f"makes a {found}, and only strided layouts can be run")
-        return self._plans.setdefault(op, (_meaning_of(op), 1 + count // ELEMENTS_PER_STEP, size))
+        return self._plans.setdefault(op, _Plan(meaning_of(op), 1 + count // ELEMENTS_PER_STEP, size, open_rules(op)))

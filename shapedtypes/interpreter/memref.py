@@ -3,46 +3,31 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from ..dialects import arith, memref
-from ..dialects.arith.families import ElementwiseOp
+from ..dialects.arith.kinds import KINDS
 from ..dialects.memref.allocation import Allocation as AllocatingOp
-from ..ir import Value, lookup_symbol
+from ..ir import lookup_symbol
 from ..types.attributes import UNIT, spell_name
 from ..types.dense import element_bytes
-from ..types.dims import DYNAMIC, spell_shape
+from ..types.dims import DYNAMIC
 from ..types.interning import Type
 from ..types.layouts import StridedLayout
 from ..types.maps import AffineMap
 from ..types.scalars import IntegerType, index
 from ..types.shaped import MemRefType, element_type_of
 from ..types.views import geometry
-from ._shapes import checked_indices, checked_sizes, checked_window, element_shape, listed_sizes, reshaped_sizes
+from ._shapes import checked_indices, checked_sizes, listed_sizes, result_shape
 from .arith import compute
 from .data import Allocation, Buffer, Data, constant_data, row_major_strides, storage_dtype
 from .errors import UndefinedBehaviorError, UnsupportedError
 from .machine import Machine, Runtime, meaning
 
-_COMBINERS: dict[str, Callable[[Value, Value], ElementwiseOp]] = {
-    "addf": arith.AddFOp,
-    "addi": arith.AddIOp,
-    "andi": arith.AndIOp,
-    "maximumf": arith.MaximumFOp,
-    "maxnumf": arith.MaxNumFOp,
-    "maxs": arith.MaxSIOp,
-    "maxu": arith.MaxUIOp,
-    "minimumf": arith.MinimumFOp,
-    "minnumf": arith.MinNumFOp,
-    "mins": arith.MinSIOp,
-    "minu": arith.MinUIOp,
-    "mulf": arith.MulFOp,
-    "muli": arith.MulIOp,
-    "ori": arith.OrIOp,
-    "xori": arith.XOrIOp,
-}
+_ATOMIC_KINDS = {combiner.name.removeprefix("arith."): combiner for combiner in KINDS}
+_ATOMIC_KINDS |= {"maxs": arith.MaxSIOp, "maxu": arith.MaxUIOp, "mins": arith.MinSIOp, "minu": arith.MinUIOp}
 _ADDRESSES: WeakKeyDictionary[Machine, dict[Allocation, int]] = WeakKeyDictionary()
 _ADDRESS_SPACING = 2**32
 
@@ -164,7 +149,7 @@ def atomic_rmw(op: memref.AtomicRMWOp | memref.GenericAtomicRMWOp, m: Machine) -
     elif op.kind == "assign":
         new = m.data(op.value)
     else:
-        (new,) = compute(_COMBINERS[op.kind](op.result, op.value), [old, m.data(op.value)], ())
+        (new,) = compute(_ATOMIC_KINDS[op.kind](op.result, op.value), [old, m.data(op.value)], ())
     buffer.write(new, position)
     return old
 
@@ -172,8 +157,6 @@ def atomic_rmw(op: memref.AtomicRMWOp | memref.GenericAtomicRMWOp, m: Machine) -
 @meaning
 def copy(op: memref.CopyOp, m: Machine) -> None:
     source, target = m.buffer(op.source), m.buffer(op.target)
-    if source.sizes != target.sizes:
-        raise UndefinedBehaviorError(f"copies shape {spell_shape(source.sizes)} to {spell_shape(target.sizes)}")
     m.reserve(source.sizes, op.source.type)
     target.write(source.read())
 
@@ -193,10 +176,11 @@ def distinct_objects(op: memref.DistinctObjectsOp, m: Machine) -> list[Runtime]:
 
 @meaning
 def subview(op: memref.SubViewOp, m: Machine) -> Buffer:
-    source, window, kept = m.buffer(op.source), checked_window(op, m), op.kept_dims
-    offset = source.offset + sum(start * stride for (start, _, _), stride in zip(window, source.strides, strict=True))
-    sizes, strides = [window[dim][1] for dim in kept], [window[dim][2] * source.strides[dim] for dim in kept]
-    return Buffer(source.allocation, offset, sizes, strides)
+    source, kept = m.buffer(op.source), op.kept_dims
+    offsets, sizes, steps = map(m.integers, op.window)
+    offset = source.offset + sum(start * stride for start, stride in zip(offsets, source.strides, strict=True))
+    strides = [steps[dim] * source.strides[dim] for dim in kept]
+    return Buffer(source.allocation, offset, [sizes[dim] for dim in kept], strides)
 
 
 @meaning
@@ -225,12 +209,12 @@ def _merged_stride(source: Buffer, group: Sequence[int]) -> int:
 def collapse_shape(op: memref.CollapseShapeOp, m: Machine) -> Buffer:
     source = m.buffer(op.source)
     strides = [_merged_stride(source, group) for group in op.reassociation]
-    return Buffer(source.allocation, source.offset, reshaped_sizes(op, m), strides)
+    return Buffer(source.allocation, source.offset, result_shape(op, m), strides)
 
 
 @meaning
 def expand_shape(op: memref.ExpandShapeOp, m: Machine) -> Buffer:
-    source, sizes = m.buffer(op.source), reshaped_sizes(op, m)
+    source, sizes = m.buffer(op.source), result_shape(op, m)
     strides = [
         stride * step
         for group, stride in zip(op.reassociation, source.strides, strict=True)
@@ -249,7 +233,7 @@ def reshape(op: memref.ReshapeOp, m: Machine) -> Buffer:
 @meaning
 def view(op: memref.ViewOp, m: Machine) -> Buffer:
     source, made, shift = m.buffer(op.source), op.result_type, m.integer(op.byte_shift)
-    dtype, scalar, element = storage_dtype(made), element_type_of(made.element_type), element_shape(m, made)
+    dtype, scalar, element = storage_dtype(made), element_type_of(made.element_type), m.element_sizes(made)
     if (
         dtype.itemsize != element_bytes(scalar)
         or (isinstance(scalar, IntegerType) and scalar.width % 8)

@@ -4,34 +4,26 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
 from ..dialects import tensor
+from ..dialects._slices import Slice
 from ..dialects.tensor.slices import Insertion
 from ..ir import Effect, Region, Value
 from ..types.dims import spell_shape
 from ..types.interning import Type
 from ..types.scalars import IntegerType, index
 from ..types.shaped import RankedTensorType, element_type_of
-from ._shapes import (
-    checked_indices,
-    checked_sizes,
-    checked_window,
-    element_shape,
-    listed_sizes,
-    reshaped_sizes,
-    sizes_of,
-)
-from .data import Data, storage_dtype
+from ._shapes import checked_indices, checked_sizes, listed_sizes, result_shape
+from .data import Array, Data, storage_dtype
 from .errors import UndefinedBehaviorError
 from .machine import Machine, meaning
 
 
 def array_shape(m: Machine, made: Type, sizes: Sequence[int]) -> tuple[int, ...]:
     """The shape of the array for a result of these sizes, which is checked against its type and the budget."""
-    shape = (*checked_sizes(sizes, made), *element_shape(m, made))
+    shape = (*checked_sizes(sizes, made), *m.element_sizes(made))
     if not (isinstance(made, RankedTensorType) and made.has_static_shape):
         m.reserve(shape, made)
     return shape
@@ -80,11 +72,8 @@ def generate(op: tensor.GenerateOp, m: Machine) -> Data:
 
 @meaning
 def pad(op: tensor.PadOp, m: Machine) -> Data:
-    source, low, high = m.data(op.source), m.integers(op.low), m.integers(op.high)
-    if (least := min([*low, *high], default=0)) < 0:
-        raise UndefinedBehaviorError(f"pads by the negative amount {least}")
-    inside = tuple([slice(start, start + size) for start, size in zip(low, source.shape, strict=False)])
-    sizes = [part.stop + end for part, end in zip(inside, high, strict=True)]
+    source, sizes = m.data(op.source), result_shape(op, m)
+    inside = tuple([slice(start, start + size) for start, size in zip(m.integers(op.low), source.shape, strict=False)])
     shape = array_shape(m, op.result_type, sizes)
     if math.prod(shape) == source.values.size:
         return source.moved(lambda array: array.reshape(shape))
@@ -100,52 +89,46 @@ def pad(op: tensor.PadOp, m: Machine) -> Data:
 
 @meaning
 def concat(op: tensor.ConcatOp, m: Machine) -> Data:
-    shapes, dim = [sizes_of(m, value) for value in op.inputs], op.dim
-    if len({(*shape[:dim], *shape[dim + 1 :]) for shape in shapes}) > 1:
-        raise UndefinedBehaviorError(f"cannot join shapes {' and '.join(map(spell_shape, shapes))} along dim {dim}")
-    array_shape(m, op.result_type, [*shapes[0][:dim], sum(shape[dim] for shape in shapes), *shapes[0][dim + 1 :]])
-    return Data.mixed(lambda *parts: np.concatenate(parts, dim), *m.each(op.inputs))
+    array_shape(m, op.result_type, result_shape(op, m))
+    return Data.mixed(lambda *parts: np.concatenate(parts, op.dim), *m.each(op.inputs))
 
 
 @meaning
 def extract(op: tensor.ExtractOp, m: Machine) -> Data:
-    position = checked_indices(m, op.indices, sizes_of(m, op.source))
+    position = checked_indices(m, op.indices, m.shape(op.source))
     return m.data(op.source).moved(lambda array: array[position])
 
 
 @meaning
 def insert(op: tensor.InsertOp, m: Machine) -> Data:
-    sizes = sizes_of(m, op.dest)
+    sizes = m.shape(op.dest)
     array_shape(m, op.dest.type, sizes)
     return m.data(op.dest).updated(checked_indices(m, op.indices, sizes), m.data(op.scalar))
 
 
-def _selection(op: tensor.ExtractSliceOp | Insertion, m: Machine) -> tuple[tuple[Any, ...], tuple[int, ...]]:
-    """The NumPy index of a slice, and the sizes of its part."""
-    window, dropped = checked_window(op, m), op.dropped_dims
+def _selection(op: Slice, m: Machine) -> tuple[int | slice, ...]:
+    """The NumPy index of a slice."""
+    dropped = op.dropped_dims
     where: list[int | slice] = []
-    for dim, (offset, size, stride) in enumerate(window):
+    for dim, (offset, size, stride) in enumerate(zip(*map(m.integers, op.window), strict=True)):
         if stride == 0 and size > 1:
             raise UndefinedBehaviorError(f"has stride 0 in dim {dim}, whose size is {size}")
         step = stride if size > 1 else 1
         stop = offset + size * step
         where.append(offset if dim in dropped else slice(offset, None if stop < 0 else stop, step))
-    return tuple(where), tuple([size for dim, (_, size, _) in enumerate(window) if dim not in dropped])
+    return tuple(where)
 
 
 @meaning
 def extract_slice(op: tensor.ExtractSliceOp, m: Machine) -> Data:
-    where, _ = _selection(op, m)
+    where = _selection(op, m)
     return m.data(op.source).moved(lambda array: array[where])
 
 
 @meaning
 def insert_slice(op: Insertion, m: Machine) -> Data:
-    where, sizes = _selection(op, m)
-    if (given := sizes_of(m, op.source)) != sizes:
-        raise UndefinedBehaviorError(f"puts a value of shape {spell_shape(given)} in a slice of {spell_shape(sizes)}")
-    array_shape(m, op.dest.type, sizes_of(m, op.dest))
-    return m.data(op.dest).updated(where, m.data(op.source))
+    array_shape(m, op.dest.type, m.shape(op.dest))
+    return m.data(op.dest).updated(_selection(op, m), m.data(op.source))
 
 
 @meaning
@@ -153,7 +136,7 @@ def parallel_insert_slice(op: tensor.ParallelInsertSliceOp, m: Machine) -> None:
     m[op.dest] = insert_slice(op, m)
 
 
-def _coordinates(m: Machine, indices: Value, dims: Sequence[int], sizes: Sequence[int]) -> tuple[Any, ...]:
+def _coordinates(m: Machine, indices: Value, dims: Sequence[int], sizes: Sequence[int]) -> tuple[Array, ...]:
     """For each of `dims`, the index along it of each listed coordinate."""
     listed = m.data(indices)
     if listed.has_poison:
@@ -166,12 +149,12 @@ def _coordinates(m: Machine, indices: Value, dims: Sequence[int], sizes: Sequenc
 
 
 def _gathered_sizes(m: Machine, whole: Value, indices: Value, dims: Sequence[int], part: Value) -> list[int]:
-    batch, sizes = sizes_of(m, indices)[:-1], sizes_of(m, whole)
+    batch, sizes = m.shape(indices)[:-1], m.shape(whole)
     keeps_dims = part.expect(RankedTensorType).type.rank == len(batch) + len(sizes)
     return [*batch, *[1 if dim in dims else size for dim, size in enumerate(sizes) if keeps_dims or dim not in dims]]
 
 
-def _check_unique(coordinates: Sequence[Any]) -> None:
+def _check_unique(coordinates: Sequence[Array]) -> None:
     if np.unique(np.stack(coordinates), axis=1).shape[1] != len(coordinates[0]):
         raise UndefinedBehaviorError("is marked `unique`, but has a coordinate twice")
 
@@ -179,7 +162,7 @@ def _check_unique(coordinates: Sequence[Any]) -> None:
 @meaning
 def gather(op: tensor.GatherOp, m: Machine) -> Data:
     dims = op.gather_dims
-    where = _coordinates(m, op.indices, dims, sizes_of(m, op.source))
+    where = _coordinates(m, op.indices, dims, m.shape(op.source))
     if op.unique:
         _check_unique(where)
     shape = array_shape(m, op.result_type, _gathered_sizes(m, op.source, op.indices, dims, op.result))
@@ -188,11 +171,11 @@ def gather(op: tensor.GatherOp, m: Machine) -> Data:
 
 @meaning
 def scatter(op: tensor.ScatterOp, m: Machine) -> Data:
-    dims, front, sizes = op.scatter_dims, range(len(op.scatter_dims)), sizes_of(m, op.dest)
+    dims, front, sizes = op.scatter_dims, range(len(op.scatter_dims)), m.shape(op.dest)
     where = _coordinates(m, op.indices, dims, sizes)
     _check_unique(where)
     wanted = tuple(_gathered_sizes(m, op.dest, op.indices, dims, op.source))
-    if (given := sizes_of(m, op.source)) != wanted:
+    if (given := m.shape(op.source)) != wanted:
         raise UndefinedBehaviorError(f"puts a value of shape {spell_shape(given)} in slices of {spell_shape(wanted)}")
     array_shape(m, op.result_type, sizes)
     dest = m.data(op.dest).moved(lambda array: np.moveaxis(array, dims, front))
@@ -202,7 +185,6 @@ def scatter(op: tensor.ScatterOp, m: Machine) -> Data:
 
 @meaning
 def cast(op: tensor.CastOp, m: Machine) -> Data:
-    checked_sizes(sizes_of(m, op.source), op.result_type)
     return m.data(op.source)
 
 
@@ -221,6 +203,6 @@ def bitcast(op: tensor.BitcastOp, m: Machine) -> Data:
 @meaning
 def reshape(op: tensor.CollapseShapeOp | tensor.ExpandShapeOp | tensor.ReshapeOp, m: Machine) -> Data:
     made = op.result.type
-    sizes = listed_sizes(m, op.source, op.shape, made) if isinstance(op, tensor.ReshapeOp) else reshaped_sizes(op, m)
+    sizes = listed_sizes(m, op.source, op.shape, made) if isinstance(op, tensor.ReshapeOp) else result_shape(op, m)
     shape = array_shape(m, made, sizes)
     return m.data(op.source).moved(lambda array: array.reshape(shape))

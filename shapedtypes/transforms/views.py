@@ -13,7 +13,8 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from ..dialects import affine, arith, memref, tensor
 from ..dialects._mislowered import misreads_slice, misreads_subview
-from ..dialects._sizes import DimOf, Index, Ranked, ranked, static, trace_size
+from ..dialects._size_rules import DimOf
+from ..dialects._sizes import Index, Ranked, ranked, static, trace_size
 from ..dialects._slices import Window
 from ..ir import Builder, Value
 from ..ir.caching import remembered

@@ -106,7 +106,7 @@ INVALID = [
     (generic(maps("i, j", "i, j"), "pp", f"ins(a) outs(a) {COPY} -> $a"), "1 indexing maps for 2 operands"),
     (generic(SAME, "p", f"ins(a) outs(a) {COPY} -> $a"), "has 1 loops, but the map of operand 0 has 2 dims"),
     (generic(SAME, "pp", f"ins(v) outs(a) {COPY} -> $a"), "indexes operand 0 with 2 indices"),
-    (generic(SAME, "pp", f"ins(a) outs(b) {COPY} -> $b"), "runs loop d1 2 times, but dim 1 of operand 1 has size 3"),
+    (generic(SAME, "pp", f"ins(a) outs(b) {COPY} -> $b"), "needs operand 1 to have shape 2x2, not 2x3"),
     (generic(SAME, "pp", f"ins(a) outs(m) {COPY}"), "either on tensors or on memrefs"),
     (generic(SAME, "pp", f"ins(a) outs(a) {COPY}"), "has result type (), but its operands call for tensor<2x2xf32>"),
     (generic(SAME, "pp", f"ins(i) outs(a) {COPY} -> $a"), "has elements (i8, f32), but its body takes (f32, f32)"),

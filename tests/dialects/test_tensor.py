@@ -62,7 +62,7 @@ INVALID = [
     (slice_of("[0] [2, 3] [1, 1]", "tensor<2x3xf32>"), "has 1 offsets, but needs 2"),
     (slice_of("[0, -1] [2, 3] [1, 1]", "tensor<2x3xf32>"), "cannot have -1 among its offsets"),
     (slice_of("[0, 0] [2, 3] [1, 1]", "tensor<2x3xi32>"), "needs the same element type"),
-    ("tensor.cast %a{tensor<2xf32>} : tensor<2xf32> to tensor<3xf32>", "needs shapes that can be the same"),
+    ("tensor.cast %a{tensor<2xf32>} : tensor<2xf32> to tensor<3xf32>", "to have shape 2, not 3"),
     ("tensor.bitcast %a{tensor<2xf32>} : tensor<2xf32> to tensor<2xi8>", "have 32 and 8 bits"),
     ("tensor.empty() : tensor<?xf32>", "is given 0 sizes, but tensor<?xf32> has 1 dynamic dims"),
     ("tensor.dim %a{tensor<f32>}, %i : tensor<f32>", "which has no dims"),

@@ -200,8 +200,8 @@ def test_a_body_may_gather():
 @pytest.mark.parametrize(
     ("text", "inputs", "message"),
     [
-        (function("linalg.dot", *tensors("? ? .", "i32")), ([1], [1, 2], 0), "runs loop d0 1 times, but dim 0 of operand 1"),
-        (function("linalg.conv_1d", *tensors("? ? ?", "i32")), ([1, 2],) * 3, "reaches index 2 in dim 0 of operand 0"),
+        (function("linalg.dot", *tensors("? ? .", "i32")), ([1], [1, 2], 0), "needs operand 1 to have shape 1, not 2"),
+        (function("linalg.conv_1d", *tensors("? ? ?", "i32")), ([1, 2],) * 3, "out of bounds at index 2 of dim 0 of operand 0"),
         (function("linalg.div", *tensors("2 2 2", "i32")), ([1, 2], [1, 0], [0, 0]), "zero"),
         (GATHER, ([0, -1, 0], [7, 8, 9]), "'tensor.extract' is out of bounds at index -1"),
     ],

@@ -160,8 +160,8 @@ GAPS = f"""%s = memref.subview %m[0, 0] [2, 2] [1, 1] : memref<2x3xi32> to memre
         ),
         (GAPS + f"%r = memref.cast %any : {ANY} to memref<?x?xi32>", "stride 3 in dim 0"),
         (GAPS + f"%r = memref.cast %any : {ANY} to memref<?x?xi32, strided<[?, ?], offset: 1>>", "at offset 0"),
-        (GAPS + f"%r = memref.cast %any : {ANY} to memref<2x3xi32>", "shape 2x2 for"),
-        (GAPS + f"memref.copy %any, %m : {ANY} to memref<2x3xi32>", "copies shape 2x2 to 2x3"),
+        (GAPS + f"%r = memref.cast %any : {ANY} to memref<2x3xi32>", "shape 2x2, not 2x3"),
+        (GAPS + f"memref.copy %any, %m : {ANY} to memref<2x3xi32>", "operand 1 to have shape 2x2, not 2x3"),
         (
             GAPS + f"%r = memref.collapse_shape %any [[0, 1]] : {ANY} into memref<?xi32, strided<[?], offset: ?>>",
             "has gaps between them",

@@ -5,7 +5,6 @@ import pytest
 
 from shapedtypes.dialects import vector
 from shapedtypes.interpreter import UndefinedBehaviorError, UnsupportedError
-from shapedtypes.interpreter.machine import _meaning_of
 
 from ..dialects.test_vector import OPS, the_op
 from ..running import compute, printed_by_mlir, printed_by_us
@@ -123,7 +122,7 @@ LONGER = """
 
 
 def test_every_op_has_a_meaning():
-    assert all(_meaning_of(the_op(op)) for op in OPS)
+    assert all(meaning_of(the_op(op)) for op in OPS)
     assert vector.YieldOp().is_terminator  # so it needs none
 
 

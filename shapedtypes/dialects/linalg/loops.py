@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from ...ir import Block, Value
 from ...ir.caching import remembered
 from ...types.affine import AffineDim, AffineExpr
 from ...types.dims import DYNAMIC, Dim
 from ...types.interning import Type
 from ...types.maps import AffineMap
 from ...types.shaped import MemRefType, RankedTensorType
+from .._size_rules import DimOf, HasShape, Measure, Reaches, Size, SizeRule
 
 INDEXED = RankedTensorType, MemRefType
 """The types whose elements a structured op visits. An operand of any other type, even a vector, is a scalar to it."""
@@ -58,28 +61,57 @@ def misfit(maps: tuple[AffineMap, ...], loops: int, types: tuple[Type, ...]) -> 
     sources = loop_sources(maps)
     if unsized := set(range(loops)) - sources.keys():
         return f"has no size for loop d{min(unsized)}: it must stand alone as a result of some indexing map"
-    # As in MLIR, the first operand that a loop indexes decides its size, and sizes are compared only if all are known.
-    first = [shape_of(types[operand])[dim] for operand, dim in (sources[loop][0] for loop in range(loops))]
-    sizes = [size for size in first if size is not DYNAMIC]
-    return _out_of_bounds(maps, sizes, types) if len(sizes) == loops else None
+    # MLIR compares sizes only if those of all loops are known, and looks only at the first and the last point.
+    operands = Block(types).arguments
+    measure = Measure(operands)
+    if measure.sizes(loop_dims(operands, maps)) is None:
+        return None
+    return measure.first_fault(loop_rules(operands, maps, as_verified=True))
 
 
-def _out_of_bounds(maps: Sequence[AffineMap], sizes: Sequence[int], types: Sequence[Type]) -> str | None:
-    corners = [0] * len(sizes), [size - 1 for size in sizes]
-    for number, (indexing, found) in enumerate(zip(maps, types, strict=True)):
-        for dim, (expr, size) in enumerate(zip(indexing.results, shape_of(found), strict=True)):
-            if size is DYNAMIC or size == 0:
+def loop_dims(operands: Sequence[Value], maps: Sequence[AffineMap]) -> list[DimOf]:
+    """For each loop, the dim that decides how many times it runs: the first that it indexes on its own."""
+    firsts = [places[0] for _, places in sorted(loop_sources(maps).items())]
+    return [DimOf(operands[number], dim) for number, dim in firsts]
+
+
+def loop_rules(
+    operands: Sequence[Value], maps: Sequence[AffineMap], *, as_verified: bool = False
+) -> Iterator[SizeRule]:
+    """A dim that a loop indexes on its own is as long as the loop, and any other index stays in bounds.
+
+    `as_verified` gives what MLIR's verifier makes of that, which passes over a dim of size 0.
+    """
+    loops = loop_dims(operands, maps)
+    for value, indexing in zip(operands, maps, strict=True):
+        shape: list[Size | None] = [None] * len(indexing.results)
+        reaches = []
+        for dim, (index, size) in enumerate(zip(indexing.results, shape_of(value.type), strict=True)):
+            if as_verified and size == 0:
                 continue
-            place = f"dim {dim} of operand {number}"
-            try:
-                low, high = sorted([expr.evaluate(corner) for corner in corners])
-            except ZeroDivisionError:
-                return f"indexes {place} with {expr}, which divides by zero"
-            if isinstance(expr, AffineDim) and sizes[expr.position] != size:
-                return f"runs loop {expr} {sizes[expr.position]} times, but {place} has size {size}"
-            if low < 0 or high >= size:
-                return f"reaches index {low if low < 0 else high} in {place} with {expr}, but its size is {size}"
-    return None
+            if isinstance(index, AffineDim):
+                shape[dim] = loops[index.position]
+            else:
+                reaches.append(Reaches(DimOf(value, dim), partial(_corners if as_verified else _span, index), loops))
+        if shape:
+            yield HasShape(value, shape)
+        yield from reaches
+
+
+def _corners(index: AffineExpr, *sizes: int) -> tuple[int, int]:
+    ends = index.evaluate([0] * len(sizes)), index.evaluate([size - 1 for size in sizes])
+    return min(ends), max(ends) + 1
+
+
+def _span(index: AffineExpr, *sizes: int) -> tuple[int, int]:
+    """This is exact for a sum of loops. An index with a division may reach further than it says."""
+    if 0 in sizes:
+        return 0, 0
+    if (linear := index.linear_terms()) is None:
+        return _corners(index, *sizes)
+    factors, start = linear
+    moves = [factor * (sizes[loop] - 1) for loop, factor in factors.items()]
+    return start + sum(min(move, 0) for move in moves), start + sum(max(move, 0) for move in moves) + 1
 
 
 class SpatialDim(NamedTuple):

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Iterator, Sequence
 
 from ...ir import PURE, Builder, Folded, Operation, Value, attribute, mixed_indices, operand, optional_operand, result
 from ...syntax.codecs import I64_ARRAY
 from ...types.dims import DYNAMIC, Dim, spell_shape
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType
-from ...types.shapes import shapes_compatible
 from .._operands import InspectsOperands
-from .._sizes import DimOf, Index, KnowsSizes
+from .._size_rules import AtLeast, Computed, DimOf, HasShape, Size, SizeRule, dims_of
+from .._sizes import Index, KnowsSizes
 from ..ub import PoisonOp
 from .loops import element_of, shape_of
 
@@ -36,13 +37,20 @@ def _verify_tiling(op: PackOp | UnPackOp, plain: Sequence[Dim], packed: Sequence
     if len(tiles) != len(dims):
         raise op.error(f"has {len(tiles)} tile sizes for {len(dims)} dims in 'inner_dims_pos'")
     inner = tuple([tile if isinstance(tile, int) else DYNAMIC for tile in tiles])
-    outer = list(plain)
-    for dim, tile in zip(dims, inner, strict=True):
-        size = plain[dim]
-        outer[dim] = DYNAMIC if size is DYNAMIC or tile is DYNAMIC else -(-size // tile)
-    wanted = *[outer[dim] for dim in order or range(rank)], *inner
-    if not shapes_compatible(wanted, packed) or tuple(packed[rank:]) != inner:
-        raise op.error(f"packs shape {spell_shape(plain)} as {spell_shape(wanted)}, not as {spell_shape(packed)}")
+    if len(packed) < rank or tuple(packed[rank:]) != inner:
+        raise op.error(f"needs {rank} dims and then tiles of {spell_shape(inner)}, not shape {spell_shape(packed)}")
+
+
+def _tiling(op: PackOp | UnPackOp, plain: Value, packed: Value) -> Iterator[SizeRule]:
+    tiles = dict(zip(op.inner_dims_pos, op.inner_tiles, strict=True))
+    yield from [AtLeast(tile, 1, "tile size") for tile in op.inner_tiles]
+    counts = [Computed(_tile_count, (at, tiles[at.dim])) if at.dim in tiles else at for at in dims_of(plain)]
+    yield HasShape(packed, [*[counts[dim] for dim in op.outer_dims_perm or range(len(counts))], *op.inner_tiles])
+    yield HasShape(op.result, op.dest)
+
+
+def _tile_count(size: int, tile: int) -> int:
+    return -(-size // tile)
 
 
 def _without_zeros(b: Builder, tiles: Sequence[Index]) -> tuple[Index, ...]:
@@ -62,9 +70,6 @@ class _RelayoutOp(KnowsSizes, InspectsOperands, traits=(PURE,)):
     source: Value = operand(RankedTensorType)
     dest: Value = operand(RankedTensorType)
 
-    def result_size(self, result: Value, dim: int) -> DimOf:
-        return DimOf(self.dest, dim)
-
 
 class PackOp(_RelayoutOp, name="linalg.pack"):
     """Cuts dims `inner_dims_pos` into tiles, which become the last dims. `padding_value` fills up a partial tile."""
@@ -79,11 +84,21 @@ class PackOp(_RelayoutOp, name="linalg.pack"):
     def verify(self) -> None:
         plain, packed = shape_of(self.source.type), shape_of(self.dest.type)
         _verify_tiling(self, plain, packed)
+        self._verify_sizes(_tiling(self, self.source, self.dest))
         if self.padding_value is not None:
             if (found := self.padding_value.type) is not (wanted := element_of(self.source.type)):
                 raise self.error(f"needs a 'padding_value' of type {wanted}, not {found}")
         elif (dim := self._dim_with_partial_tile(self.inner_tiles)) is not None:
             raise self.error(f"needs a 'padding_value', since dim {dim} of size {plain[dim]} ends in a partial tile")
+
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield from _tiling(self, self.source, self.dest)
+        if self.padding_value is None:
+            order = self.outer_dims_perm or range(len(shape_of(self.source.type)))
+            whole: list[Size | None] = [None] * len(order)
+            for dim, tile in zip(self.inner_dims_pos, self.inner_tiles, strict=True):
+                whole[dim] = Computed(operator.mul, (DimOf(self.dest, order.index(dim)), tile))
+            yield HasShape(self.source, whole)
 
     def _dim_with_partial_tile(self, tiles: Sequence[Index]) -> int | None:
         plain, packed = shape_of(self.source.type), shape_of(self.dest.type)
@@ -113,6 +128,10 @@ class UnPackOp(_RelayoutOp, name="linalg.unpack"):
 
     def verify(self) -> None:
         _verify_tiling(self, shape_of(self.dest.type), shape_of(self.source.type))
+        super().verify()
+
+    def size_rules(self) -> Iterator[SizeRule]:
+        return _tiling(self, self.dest, self.source)
 
     def legalized(self, b: Builder) -> Operation | None:
         tiles = _without_zeros(b, self.inner_tiles)

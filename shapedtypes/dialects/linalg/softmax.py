@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...ir import Effect, Value, any_of, attribute, operand, results
 from ...ir.constraints import ANY_MEMREF, ANY_TENSOR
 from ...syntax.codecs import I64
 from ...types.interning import Type
-from ...types.shaped import MemRefType, RankedTensorType, ShapedType, element_type_of
-from ...types.shapes import shapes_compatible
-from .._sizes import DimOf, KnowsSizes
+from ...types.shaped import MemRefType, RankedTensorType, ShapedType
+from .._size_rules import HasShape, SizeRule
+from .._sizes import KnowsSizes
 
 
 class SoftmaxOp(KnowsSizes, name="linalg.softmax"):
@@ -28,8 +28,8 @@ class SoftmaxOp(KnowsSizes, name="linalg.softmax"):
     def infer_types(self) -> Sequence[Type]:
         return [self.init.type] if ANY_TENSOR.accepts(self.init.type) else []
 
-    def result_size(self, result: Value, dim: int) -> DimOf:
-        return DimOf(self.init, dim)
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield from [HasShape(value, self.init) for value in (*self.tensors, self.input)]
 
     def effect(self) -> Effect:
         if not self.tensors:
@@ -38,8 +38,8 @@ class SoftmaxOp(KnowsSizes, name="linalg.softmax"):
 
     def verify(self) -> None:
         given, init = self.input.expect(ShapedType).type, self.init.type
-        same_shape = isinstance(init, ShapedType) and shapes_compatible(given.shape, init.shape)
-        if not same_shape or given.element_type is not element_type_of(init):
+        if not isinstance(init, ShapedType) or given.element_type is not init.element_type:
             raise self.error(f"needs an input and an init of one shape and element type, not {given} and {init}")
+        super().verify()
         if not 0 <= self.dimension < given.rank:
             raise self.error(f"cannot work along dim {self.dimension} of {given}")

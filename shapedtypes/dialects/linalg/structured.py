@@ -33,7 +33,8 @@ from ...types.maps import AffineMap
 from ...types.naming import on_demand
 from ...types.scalars import IndexType, i64, index
 from ...types.shaped import MemRefType, RankedTensorType
-from .._sizes import DimOf, KnowsSizes
+from .._size_rules import HasShape, SizeRule
+from .._sizes import KnowsSizes
 from . import loops
 from .loops import INDEXED, element_of
 from .reductions import Reduction, find_reductions
@@ -138,8 +139,9 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
     def infer_types(self) -> Sequence[Type]:
         return [value.type for value in self.inits if isinstance(value.type, RankedTensorType)]
 
-    def result_size(self, result: Value, dim: int) -> DimOf:
-        return DimOf(self.inits[result.index], dim)
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield from map(HasShape, self.tensors, self.inits)
+        yield from loops.loop_rules(self.operands, self.indexing_maps)
 
     def effect(self) -> Effect:
         for value in self._operands:

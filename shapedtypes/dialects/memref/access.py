@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...ir import (
     PURE,
@@ -28,8 +28,9 @@ from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import BOOL, I32, IntegerEnum
 from ...types.scalars import FloatType, index
 from ...types.shaped import MemRefType, ShapedType, element_type_of
-from .._casts import check_same_shape, may_be_same_shape, skip_casts, uncast
-from .._sizes import check_indices, check_same_element
+from .._casts import may_be_same_shape, skip_casts, uncast
+from .._size_rules import HasShape, SizeRule
+from .._sizes import KnowsSizes, check_indices, check_same_element
 from ._rules import ALIGNMENT
 
 _NUMBERS = shaped_of(MemRefType, any_of(SIGNLESS, FloatType))
@@ -153,14 +154,17 @@ class GenericAtomicRMWOp(_Access, name="memref.generic_atomic_rmw"):
                 raise op.error(f"may have an effect, so it cannot be inside '{self.name}'")
 
 
-class CopyOp(Operation, name="memref.copy"):
+class CopyOp(KnowsSizes, name="memref.copy"):
     source: Value = operand(ANY_MEMREF)
     target: Value = operand(ANY_MEMREF)
     syntax = "$source `,` $target attr-dict `:` type($source) `to` type($target)"
 
     def verify(self) -> None:
         check_same_element(self, self.source.type, self.target.type)
-        check_same_shape(self, self.source.type, self.target.type)
+        super().verify()
+
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.target, self.source)
 
     def fold(self) -> Folded | None:
         is_empty = any(isinstance(side, ShapedType) and 0 in side.shape for side in self.operand_types)

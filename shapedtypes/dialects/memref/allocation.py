@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...ir import (
     ALLOCATES,
@@ -38,7 +38,8 @@ from ...types.maps import AffineMap
 from ...types.scalars import index
 from ...types.shaped import MemRefType, RankedTensorType
 from .._casts import skip_casts
-from .._sizes import Index, KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, with_rank
+from .._size_rules import HasShape, SizeRule
+from .._sizes import KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, with_rank
 from .._symbols import verify_symbol
 from ._rules import ALIGNMENT, check_identity_layouts, check_same_space
 
@@ -71,8 +72,8 @@ class Allocation(KnowsSizes, traits=(ALLOCATES,)):
         if given != wanted:
             raise self.error(f"is given {given} symbols, but the layout of {made} has {wanted}")
 
-    def result_size(self, result: Value, dim: int) -> Index:
-        return self.sizes[dim]
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.result, self.sizes)
 
 
 class AllocOp(Allocation, name="memref.alloc"):

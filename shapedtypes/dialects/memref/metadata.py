@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...ir import PURE, Folded, Operation, Value, attribute, operand, operands, result, results
 from ...ir.constraints import ANY_MEMREF, STRIDED_MEMREF
@@ -13,7 +13,8 @@ from ...types.scalars import IndexType, i32, index
 from ...types.shaped import MemRefType, element_type_of
 from ...types.views import geometry
 from .._casts import Cast, Conversion, skip_casts
-from .._sizes import DimOf, DimQuery, KnowsSizes, RankQuery
+from .._size_rules import HasShape, SizeRule
+from .._sizes import DimQuery, KnowsSizes, RankQuery
 from ._rules import PowerOfTwo, memory_space_of
 
 
@@ -73,8 +74,8 @@ class AssumeAlignmentOp(KnowsSizes, name="memref.assume_alignment", traits=(PURE
     result: Value[MemRefType] = result(type="memref", name="assume_align")
     syntax = "$memref `,` $alignment attr-dict `:` type($memref)"
 
-    def result_size(self, result: Value, dim: int) -> DimOf:
-        return DimOf(self.memref, dim)
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.result, self.memref)
 
     def fold(self) -> Folded | None:
         earlier = self.memref.producer

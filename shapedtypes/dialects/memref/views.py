@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...ir import PURE, READS, Folded, Operation, Value, attribute, given_type, operand, operands, result, shaped_of
 from ...ir.caching import remembered
@@ -28,8 +28,8 @@ from ...types.views import (
 )
 from .._casts import Cast
 from .._reshapes import Collapse, Expand, Reshape, check_shape_operand
+from .._size_rules import DimOf, HasShape, SizeRule
 from .._sizes import (
-    DimOf,
     Index,
     KnowsSizes,
     check_dynamic_sizes,
@@ -93,7 +93,7 @@ class _AnySource(Operation):
     source: Value = operand(ANY_MEMREF)
 
 
-class ReinterpretCastOp(Strided, KnowsSizes, _AnySource, name="memref.reinterpret_cast", traits=(PURE,)):
+class ReinterpretCastOp(Strided, _AnySource, name="memref.reinterpret_cast", traits=(PURE,)):
     """A view with one offset, sizes and strides that count from the allocation, whatever the source's are."""
 
     result_type: MemRefType = given_type()
@@ -115,8 +115,8 @@ class ReinterpretCastOp(Strided, KnowsSizes, _AnySource, name="memref.reinterpre
                     where = "" if name == "offset" else f" in dim {dim}"
                     raise self.error(f"is given {name} {given}{where}, but that of {made} is {claim}")
 
-    def result_size(self, result: Value, dim: int) -> Index:
-        return self.sizes[dim]
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.result, self.sizes)
 
     def fold(self) -> Folded | None:
         earlier = self.source.producer
@@ -132,7 +132,7 @@ class ReinterpretCastOp(Strided, KnowsSizes, _AnySource, name="memref.reinterpre
 class _BufferReshape(Reshape):
     source: Value = operand(STRIDED_MEMREF)
 
-    def _instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[Index] | None) -> Reshape | None:
+    def instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[Index] | None) -> Reshape | None:
         start = source.expect(MemRefType).type
         try:
             made = (
@@ -207,8 +207,8 @@ class TransposeOp(KnowsSizes, name="memref.transpose", traits=(PURE,)):
         if wanted is not _with_strides(made):
             raise self.error(f"has result type {made}, but {source} transposes to {wanted}")
 
-    def result_size(self, result: Value, dim: int) -> DimOf:
-        return DimOf(self.source, self.order[dim])
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.result, [DimOf(self.source, dim) for dim in self.order])
 
     def fold(self) -> Folded | None:
         if self.permutation.is_identity and self.source.type is self.result_type:
@@ -259,5 +259,5 @@ class ViewOp(KnowsSizes, name="memref.view", traits=(PURE,)):
         check_same_space(self, self.source.type, self.result_type)
         check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
 
-    def result_size(self, result: Value, dim: int) -> Index:
-        return self.sizes[dim]
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.result, self.sizes)

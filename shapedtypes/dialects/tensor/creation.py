@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...ir import (
     PURE,
@@ -26,12 +26,11 @@ from ...ir.schema import spell_types
 from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import FLAG, I64
 from ...types.dense import DenseElementsAttr
-from ...types.dims import DYNAMIC, Dim, add, spell_shape
+from ...types.dims import DYNAMIC, Dim
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType, element_type_of
-from ...types.shapes import refine_shapes, shapes_compatible
+from .._size_rules import AtLeast, Computed, DimOf, HasShape, Size, SizeRule, dims_of, total
 from .._sizes import (
-    DimOf,
     Index,
     KnowsSizes,
     check_dynamic_sizes,
@@ -57,8 +56,8 @@ class _Sized(KnowsSizes):
         shape = ranked(self.results[0]).shape
         return mixed_sizes(shape, self.operands[len(self.operands) - shape.count(DYNAMIC) :])
 
-    def result_size(self, result: Value, dim: int) -> Index:
-        return self.sizes[dim]
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.results[0], self.sizes)
 
 
 class EmptyOp(_Sized, name="tensor.empty", traits=(PURE,)):
@@ -193,13 +192,20 @@ class PadOp(KnowsSizes, name="tensor.pad", traits=(RECURSIVE_EFFECTS,)):
         for name, count in ("low", len(self.low)), ("high", len(self.high)), ("result", made.rank):
             if count != source.rank:
                 raise self.error(f"pads {source}, of rank {source.rank}, but its {name} has {count} dims")
+        self._verify_sizes([self._padding])  # MLIR takes a negative amount
         for dim, size in enumerate(padded_shape(source.shape, self.low, self.high)):
-            if size is not DYNAMIC and size != (stated := made.shape[dim]):
-                raise self.error(f"pads dim {dim} of {source} to {size}, but that of {made} is {stated}")
+            if size is not DYNAMIC and made.shape[dim] is DYNAMIC:
+                raise self.error(f"pads dim {dim} of {source} to {size}, but that of {made} is ?")
         _check_body(self, self.body, made)
 
-    def result_size(self, result: Value, dim: int) -> DimOf | None:
-        return DimOf(self.source, dim) if resolved([self.low[dim], self.high[dim]]) == (0, 0) else None
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield from [AtLeast(amount, 0, "padding") for amount in (*self.low, *self.high)]
+        yield self._padding
+
+    @property
+    def _padding(self) -> HasShape:
+        sides = zip(dims_of(self.source), self.low, self.high, strict=True)
+        return HasShape(self.result, [Computed(total, terms, neutral=0) for terms in sides])
 
     @property
     def is_needless(self) -> bool:
@@ -232,22 +238,20 @@ class ConcatOp(KnowsSizes, name="tensor.concat", traits=(PURE,)):
             raise self.error("needs at least one input")
         if not 0 <= dim < made.rank:
             raise self.error(f"joins along dim {dim}, but {made} has rank {made.rank}")
-        across: tuple[Dim, ...] = (DYNAMIC,) * made.rank
-        total: Dim = 0
         for position, given in enumerate(map(ranked, self.inputs)):
             if given.rank != made.rank:
                 raise self.error(f"has {given} as input {position}, but {made} has rank {made.rank}")
             check_same_element(self, given, made)
-            sizes = [DYNAMIC if n == dim else size for n, size in enumerate(given.shape)]
-            if not shapes_compatible(across, sizes):
-                raise self.error(f"has {given} as input {position}, but those before it are {spell_shape(across)}")
-            across, total = refine_shapes(across, sizes), add(total, given.shape[dim])
-        joined = [total if n == dim else size for n, size in enumerate(across)]
-        if not shapes_compatible(joined, made.shape):
-            raise self.error(f"joins its inputs into shape {spell_shape(joined)}, but its result is {made}")
+        super().verify()
 
-    def result_size(self, result: Value, dim: int) -> DimOf | None:
-        return None if dim == self.dim else DimOf(self.inputs[0], dim)
+    def size_rules(self) -> Iterator[SizeRule]:
+        columns = zip(*map(dims_of, self.inputs), strict=True)
+        across = [min(column, key=lambda at: ranked(at.value).shape[at.dim] is DYNAMIC) for column in columns]
+        joined: list[Size] = [*across]
+        joined[self.dim] = Computed(total, [DimOf(value, self.dim) for value in self.inputs], neutral=0)
+        for value in self.inputs:
+            yield HasShape(value, [None if dim == self.dim else size for dim, size in enumerate(across)])
+        yield HasShape(self.result, joined)
 
     def fold(self) -> Folded | None:
         if self.operand_types == (self.result_type,):

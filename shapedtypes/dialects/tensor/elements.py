@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...ir import PURE, Folded, Operation, Value, attribute, given_type, operand, operands, result, shaped_of
 from ...ir.constraints import SIGNLESS_OR_INDEX
@@ -12,7 +12,8 @@ from ...types.interning import Type
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType, element_type_of
 from .._casts import skip_casts
-from .._sizes import DimOf, Index, KnowsSizes, check_indices, ranked, resolved
+from .._size_rules import HasShape, SizeRule
+from .._sizes import Index, KnowsSizes, check_indices, ranked, resolved
 from ._constants import element_of
 from .creation import FromElementsOp, SplatOp
 
@@ -68,8 +69,8 @@ class InsertOp(KnowsSizes, name="tensor.insert", traits=(PURE,)):
     def verify(self) -> None:
         check_indices(self, self.dest, self.indices)
 
-    def result_size(self, result: Value, dim: int) -> DimOf:
-        return DimOf(self.dest, dim)
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.result, self.dest)
 
     def fold(self) -> Folded | None:
         read, earlier, indices = self.scalar.producer, self.dest.producer, resolved(self.indices)

@@ -37,9 +37,6 @@ class CastOp(Cast, name="tensor.cast"):
     source: Value = operand(ANY_TENSOR)
     result: Value = result(ANY_TENSOR, name="cast")
 
-    def fault(self, source: Type, target: Type) -> str | None:
-        return None if element_type_of(source) is element_type_of(target) else "their element types differ"
-
     def fold(self) -> Folded | None:
         maker, made = self.source.producer, self.result_type
         if (
@@ -73,7 +70,7 @@ class _TensorReshape(Reshape):
         if merged != ranked(collapsed).shape:
             raise self.error(f"has groups that merge {expanded.type} to {spell_shape(merged)}, not to {collapsed.type}")
 
-    def _instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[Index] | None) -> Reshape | None:
+    def instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[Index] | None) -> Reshape | None:
         start, middle, made = (v.expect(RankedTensorType).type for v in (source, self.source, self.results[0]))
         if not all(map(encoding_follows_rank, (start, middle, made))):
             return None
@@ -133,8 +130,8 @@ class ExpandShapeOp(_TensorReshape, Expand, name="tensor.expand_shape"):
     result: Value[RankedTensorType] = result(RankedTensorType, name="expanded")
 
     def verify(self) -> None:
-        super().verify()
         self._check_groups(self.result, self.source)
+        super().verify()
 
     def fold(self) -> Folded | None:
         return None if self._has_plain_source() else self._fold_source(self.sizes)

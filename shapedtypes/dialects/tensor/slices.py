@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ...ir import PURE, Folded, Operation, UnregisteredOp, Value, given_type, operand, result
 from ...types.shaped import RankedTensorType
-from .._sizes import DimOf, KnowsSizes
+from .._size_rules import HasShape, SizeRule
 from .._slices import Extraction, Slice
 from .creation import is_uniform, resized
 
@@ -42,13 +44,14 @@ class Insertion(Slice, _SourceAndDest):
         return self.source
 
 
-class InsertSliceOp(Insertion, KnowsSizes, name="tensor.insert_slice", traits=(PURE,)):
+class InsertSliceOp(Insertion, name="tensor.insert_slice", traits=(PURE,)):
     """`InsertSliceOp(source, dest, offsets, sizes, strides)`."""
 
     result: Value[RankedTensorType] = result(type="dest", name="inserted_slice")
 
-    def result_size(self, result: Value, dim: int) -> DimOf:
-        return DimOf(self.dest, dim)
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self.result, self.dest)
+        yield from super().size_rules()
 
     def fold(self) -> Folded | None:
         source, dest = self.source, self.dest
@@ -64,7 +67,9 @@ class ParallelInsertSliceOp(Insertion, name="tensor.parallel_insert_slice"):
     """One thread's part of a result of `scf.forall`. `dest` is the argument of the loop for that result."""
 
     def verify(self) -> None:
+        from ..scf import InParallelOp
+
         parent = self.parent
-        if parent and parent.name != "scf.forall.in_parallel" and not isinstance(parent, UnregisteredOp):
+        if parent and not isinstance(parent, InParallelOp | UnregisteredOp):
             raise self.error(f"must be directly inside 'scf.forall.in_parallel', not '{parent.name}'")
         super().verify()

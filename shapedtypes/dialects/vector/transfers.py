@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar, Self
 
 from ...ir import (
@@ -30,7 +30,8 @@ from ...types.maps import AffineMap
 from ...types.scalars import ComplexType, i1, index
 from ...types.shaped import MemRefType, RankedTensorType, VectorType
 from .._casts import uncast
-from .._sizes import DimOf, KnowsSizes, ranked
+from .._size_rules import HasShape, SizeRule
+from .._sizes import KnowsSizes, ranked
 from .casts import BroadcastOp
 from .common import MASK, MaskableOp, bit_width, type_of, verify_indices
 from .constants import uniform_truth
@@ -259,8 +260,8 @@ class TransferWriteOp(TransferOp, _Written, KnowsSizes, name="vector.transfer_wr
         if None in self.permutation_map.positions:
             raise self.error(f"has the map {self.permutation_map}, but only a read can repeat along a dim")
 
-    def result_size(self, result: Value, dim: int) -> DimOf:
-        return DimOf(self.base, dim)
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield from [HasShape(result, self.base) for result in self.results]
 
     def _fold_masked_off(self) -> Folded | None:
         return [self.base] * len(self.results)

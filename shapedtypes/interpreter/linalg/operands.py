@@ -8,13 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from ...dialects.linalg.loops import loop_sources
 from ...ir import Value
-from ...types.affine import AffineBinary, AffineExpr
 from ...types.maps import AffineMap
 from ...types.scalars import index
 from ...types.shaped import MemRefType
-from ..data import Array, Data, strided_view
+from ..data import Array, Data, Where, strided_view
 from ..errors import UndefinedBehaviorError, UnsupportedError
 from ..machine import Machine
 
@@ -54,57 +52,39 @@ class Operand:
         return [size if loop in self.loops else 1 for loop, size in enumerate(sizes)]
 
     def _strided(self, array: Array, sizes: Sequence[int]) -> Array:
-        steps, starts = [0] * len(sizes), list[Any]()
+        steps, starts = [0] * len(sizes), list[slice]()
         for (factors, start), stride in zip(filter(None, self.terms), array.strides, strict=True):
             starts.append(slice(start, None))
             for loop, factor in factors.items():
                 steps[loop] += factor * stride if sizes[loop] > 1 else 0
-        return strided_view(array[(*starts, ...)], self._lanes(sizes), steps)
+        corner: Where = (*starts, ...)
+        return strided_view(array[corner], self._lanes(sizes), steps)
 
-    def part(self, block: Sequence[slice]) -> tuple[Any, ...]:
+    def part(self, block: Sequence[slice]) -> Where:
         """The NumPy index of a block of the loops, once it is spread."""
         return *[part if loop in self.loops else slice(None) for loop, part in enumerate(block)], ...
 
-    def read(self, where: Any) -> Data:
+    def read(self, where: Where) -> Data:
         mask = None if self.poison is None else self.poison[where]
         return Data(self.values[where], mask if mask is not None and mask.any() else None)
 
-    def write(self, where: Any, data: Data) -> None:
+    def write(self, where: Where, data: Data) -> None:
         assert self.poison is not None
         self.values[where] = data.values
         self.poison[where] = False if data.poison is None else data.poison
 
 
-def run_time_sizes(m: Machine, operands: Sequence[Operand]) -> list[int]:
-    """How many times each loop runs. Raises unless every point lies inside every operand."""
-    sizes = []
-    for loop, places in sorted(loop_sources([operand.map for operand in operands]).items()):
-        first, *others = [operands[number].values.shape[dim] for number, dim in places]
-        for (number, dim), size in zip(places[1:], others, strict=True):
-            if size != first:
-                found = f"dim {dim} of operand {number} has size {size}"
-                raise UndefinedBehaviorError(f"runs loop d{loop} {first} times, but {found}")
-        sizes.append(first)
-    for number, operand in enumerate(operands if 0 not in sizes else ()):
-        for dim, (expr, size) in enumerate(zip(operand.map.results, operand.values.shape, strict=False)):
-            low, high = _reach(m, expr, sizes)
-            if low < 0 or high >= size:
-                place = f"index {low if low < 0 else high} in dim {dim} of operand {number}"
-                raise UndefinedBehaviorError(f"reaches {place}, whose size is {size}")
-    return sizes
-
-
-def _reach(m: Machine, expr: AffineExpr, sizes: Sequence[int]) -> tuple[int, int]:
-    if linear := expr.linear_terms():
-        spans = [factor * (sizes[loop] - 1) for loop, factor in linear[0].items()]
-        return linear[1] + sum(min(span, 0) for span in spans), linear[1] + sum(max(span, 0) for span in spans)
-    for part in expr.walk():
-        if isinstance(part, AffineBinary) and part.operator not in ("+", "*") and part.rhs.evaluate(()) == 0:
-            raise UndefinedBehaviorError(f"indexes with {expr}, which divides by zero")
-    used = [size if loop in expr.dims else 1 for loop, size in enumerate(sizes)]
-    m.reserve(used, index)
-    reached = np.asarray(expr.evaluate(np.indices(used, sparse=True)))
-    return int(reached.min()), int(reached.max())
+def check_divided_indices(m: Machine, operands: Sequence[Operand], sizes: Sequence[int]) -> None:
+    """An index with a division may leave its dim anywhere, so the size rules of the op cannot bound it."""
+    for number, operand in enumerate(operands):
+        for dim, (expr, terms) in enumerate(zip(operand.map.results, operand.terms, strict=True)):
+            if terms is None:
+                used = [size if loop in expr.dims else 1 for loop, size in enumerate(sizes)]
+                m.reserve(used, index)
+                reached, size = np.asarray(expr.evaluate(np.indices(used, sparse=True))), operand.values.shape[dim]
+                if (outside := reached[(reached < 0) | (reached >= size)]).size:
+                    place = f"index {outside[0]} of dim {dim} of operand {number}"
+                    raise UndefinedBehaviorError(f"is out of bounds at {place}, whose size is {size}")
 
 
 def order_matters(operands: Sequence[Operand], inputs: int) -> bool:

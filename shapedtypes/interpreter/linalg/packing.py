@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from ...dialects import linalg
-from ...types.dims import spell_shape
-from ..data import Array, Data
-from ..errors import UndefinedBehaviorError
+from ..data import Array, Data, Where
 from ..machine import Machine, meaning
 
 
@@ -21,8 +18,6 @@ class _Tiling:
         self, op: linalg.PackOp | linalg.UnPackOp, m: Machine, plain: Sequence[int], packed: Sequence[int]
     ) -> None:
         tiles = dict(zip(op.inner_dims_pos, m.integers(op.inner_tiles), strict=True))
-        if (smallest := min(tiles.values(), default=1)) < 1:
-            raise UndefinedBehaviorError(f"has a tile of size {smallest}")
         self.padded: list[int] = []
         self.split: list[int] = []
         places = []
@@ -33,11 +28,8 @@ class _Tiling:
             self.split += [count, tiles[dim]] if dim in tiles else [count]
         self.order = [places[dim] for dim in op.outer_dims_perm or range(len(plain))]
         self.order += [places[dim] + 1 for dim in tiles]
-        self.unpadded: tuple[Any, ...] = (*map(slice, plain), ...)
-        if (wanted := [self.split[axis] for axis in self.order]) != list(packed[: len(wanted)]):
-            shapes = f"{spell_shape(plain)} as {spell_shape(wanted)}, not as {spell_shape(packed)}"
-            raise UndefinedBehaviorError(f"packs shape {shapes}")
-        self.element = list(packed[len(wanted) :])
+        self.unpadded: Where = (*map(slice, plain), ...)
+        self.element = list(packed[len(self.order) :])
         m.reserve(packed, op.result.type)
 
 
@@ -46,8 +38,7 @@ def pack(op: linalg.PackOp, m: Machine) -> Data:
     source, rank = m.data(op.source), op.result.type.rank - len(op.inner_dims_pos)
     tiling = _Tiling(op, m, source.shape[:rank], m.data(op.dest).shape)
     if (padded := (*tiling.padded, *tiling.element)) != source.shape:
-        if op.padding_value is None:
-            raise UndefinedBehaviorError(f"has no padding value, but shape {spell_shape(source.shape)} needs one")
+        assert op.padding_value is not None  # or its size rules would be broken
         padding = m.data(op.padding_value).moved(lambda value: np.broadcast_to(value, padded))
         source = padding.updated(tiling.unpadded, source)
 

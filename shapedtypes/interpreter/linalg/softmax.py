@@ -5,11 +5,10 @@ from __future__ import annotations
 import numpy as np
 
 from ...dialects import linalg
-from ...types.dims import spell_shape
 from ...types.scalars import FloatType
 from ...types.shaped import element_type_of
 from ..data import Array, Data
-from ..errors import UndefinedBehaviorError, UnsupportedError
+from ..errors import UnsupportedError
 from ..machine import Machine, meaning
 
 
@@ -18,9 +17,7 @@ def softmax(op: linalg.SoftmaxOp, m: Machine) -> Data | None:
     if not isinstance(element := element_type_of(op.init.type), FloatType):
         raise UnsupportedError(f"has no meaning on {element}")
     given, axis = m.data(op.input), op.dimension
-    shape = m.data(op.init).shape
-    if given.shape != shape:
-        raise UndefinedBehaviorError(f"has an input of shape {spell_shape(given.shape)} for {spell_shape(shape)}")
+    shape = given.shape
     m.reserve((8, *shape), element)
 
     def rounded(values: Array) -> Array:

@@ -8,21 +8,18 @@ from itertools import product
 
 import numpy as np
 
-from ...dialects import affine, cf, linalg, tensor
-from ...ir import ELEMENTWISE, Block, Effect, Operation, Value
+from ...dialects import linalg, tensor
+from ...dialects.linalg.loops import loop_dims
+from ...ir import Block, Effect, Operation, Value
 from ...types.scalars import ComplexType, FloatType, IndexType, IntegerType, index
-from ..data import Data
+from ..data import Data, Where
 from ..errors import UndefinedBehaviorError
-from ..machine import ELEMENTS_PER_STEP, Machine, meaning
-from .operands import Operand, order_matters, run_time_sizes
+from ..machine import ELEMENTS_PER_STEP, Machine, is_broadcasting, meaning
+from .operands import Operand, check_divided_indices, order_matters
 from .reductions import free_reductions, inputs_of, new_total
 
 _BLOCK_ELEMENTS = 2**22
 """A reduction is cut into blocks, so that no array inside the body has more elements than this, or than its init."""
-_TAKE_ARRAYS = (
-    *(linalg.IndexOp, linalg.YieldOp, cf.AssertOp, tensor.ExtractOp),
-    *(affine.ApplyOp, affine.MinOp, affine.MaxOp),
-)
 _Loops = dict[Value, frozenset[int]]
 
 
@@ -32,8 +29,9 @@ def structured(op: linalg.StructuredOp, m: Machine) -> list[Data]:
     pairs = enumerate(zip(op.operands, op.indexing_maps, strict=True))
     operands = [Operand(m, value, indexing, is_init=number >= inputs) for number, (value, indexing) in pairs]
     outcome = [Data(init.values, init.poison) for init in operands[inputs:] if not init.is_buffer]
-    sizes = run_time_sizes(m, operands)
+    sizes = [m.shape(value)[dim] for value, dim in loop_dims(op.operands, op.indexing_maps)]
     if 0 not in sizes:
+        check_divided_indices(m, operands, sizes)
         moved_by = _dependences(block, operands)
         if moved_by is None or not all(init.is_linear for init in operands[inputs:]) or order_matters(operands, inputs):
             _run_points(op, m, operands, sizes)
@@ -57,7 +55,7 @@ def _run_points(op: linalg.StructuredOp, m: Machine, operands: Sequence[Operand]
     for point in product(*map(range, sizes)):
         for inner in indices:
             m[inner.result] = Data.of(point[inner.dim], index)
-        places = [(*operand.map.evaluate(point), ...) for operand in operands]
+        places: list[Where] = [(*operand.map.evaluate(point), ...) for operand in operands]
         elements = [operand.read(place).moved(np.copy) for operand, place in zip(operands, places, strict=True)]
         for init, place, data in zip(operands[inputs:], places[inputs:], m.run_region(body, elements), strict=True):
             init.write(place, data)
@@ -68,8 +66,7 @@ def _dependences(block: Block, operands: Sequence[Operand]) -> _Loops | None:
     moved_by = {argument: operand.loops for argument, operand in zip(block.arguments, operands, strict=True)}
     for op in block:
         loops = frozenset[int]().union(*[moved_by.get(value, ()) for value in op.operands])
-        takes_arrays = ELEMENTWISE in op.traits and op.name.startswith(("arith.", "math."))
-        if not takes_arrays and not isinstance(op, _TAKE_ARRAYS):
+        if not (op.is_terminator or isinstance(op, linalg.IndexOp | tensor.ExtractOp) or is_broadcasting(op)):
             if op.regions or op.effect() is not Effect.NONE or any(value in moved_by for value in op.operands):
                 return None
         elif isinstance(op, linalg.IndexOp):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import cache
+from inspect import signature
 
 import numpy as np
 
@@ -11,19 +12,9 @@ from ...dialects import vector
 from ...types.dense import base_shape
 from ..data import Data
 from ..errors import UnsupportedError
-from ..machine import Machine, Runtime, meaning
-from . import memory, reductions
+from ..machine import Machine, Runtime, meaning, meaning_of
+from . import memory
 from .common import of_shape, selected
-
-_UNDER_A_MASK: dict[type[vector.MaskableOp], Callable[[Any, Machine, Data], Runtime]] = {
-    vector.ContractionOp: reductions.contract,
-    vector.GatherOp: memory.gather,
-    vector.MultiDimReductionOp: reductions.multi_reduction,
-    vector.OuterProductOp: reductions.outerproduct,
-    vector.ReductionOp: reductions.reduction,
-    vector.TransferReadOp: memory.transfer_read,
-    vector.TransferWriteOp: memory.transfer_write,
-}
 
 
 def _below(bounds: Sequence[int], shape: Sequence[int]) -> Data:
@@ -47,6 +38,11 @@ def create_mask(op: vector.CreateMaskOp, m: Machine) -> Data:
     return _below(m.integers(op.bounds), shape)
 
 
+@cache
+def _takes_mask(run: Callable[..., Runtime]) -> bool:
+    return "mask" in signature(run).parameters
+
+
 @meaning
 def mask(op: vector.MaskOp, m: Machine) -> Runtime:
     inner, lanes, end = op.masked, m.data(op.mask), op.body.block.terminator
@@ -54,10 +50,10 @@ def mask(op: vector.MaskOp, m: Machine) -> Runtime:
         if end.operand_types != op.result_types or (op.passthru and (op.passthru.type,) != op.result_types[:1]):
             raise UnsupportedError("has no meaning, since it yields other types than those of its results")
         results = m.each(end.operands)
-    elif (run := _UNDER_A_MASK.get(type(inner))) is None:
+    elif (run := meaning_of(inner)) is None or not _takes_mask(run):
         raise UnsupportedError(f"has no meaning around a '{inner.name}'")
     else:
-        results = [run(inner, m, lanes)][: len(op.results)]
+        results = [run(inner, m, mask=lanes)][: len(op.results)]
     if op.passthru is not None:
         lanes = memory.mask_by_lane(inner, m, lanes) if isinstance(inner, vector.TransferReadOp) else lanes
         results[0] = selected(of_shape(lanes, m.sizes(op.passthru.type)), results[0], m.data(op.passthru))

@@ -6,7 +6,7 @@ import math
 from collections.abc import Collection, Sequence
 from functools import lru_cache
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ...dialects import vector
 from ...ir import Value
 from ...types.maps import AffineMap
 from ...types.shaped import element_type_of
-from ..data import Allocation, Array, Buffer, Data, row_major_strides
+from ..data import Allocation, Array, Buffer, Data, Where, row_major_strides
 from ..errors import UndefinedBehaviorError, UnsupportedError
 from ..machine import Machine, meaning
 from .common import of_shape, stretched
@@ -35,17 +35,17 @@ class _Memory:
         if element_type_of(element) is not element_type_of(moved.type) or self.lanes + self.element_shape != shape:
             raise UnsupportedError(f"has no meaning for {moved.type} on elements of type {element}")
 
-    def read(self, where: Any) -> Data:
+    def read(self, where: Where) -> Data:
         return self.found.read(where) if isinstance(self.found, Buffer) else self.found.moved(itemgetter(where))
 
-    def write(self, where: Any, data: Data) -> Data | None:
+    def write(self, where: Where, data: Data) -> Data | None:
         """Returns the new tensor, if it is one."""
         if isinstance(self.found, Data):
             return self.found.updated(where, data)
         self.found.write(data, where)
         return None
 
-    def box(self, counts: Sequence[int]) -> tuple[Any, ...] | None:
+    def box(self, counts: Sequence[int]) -> Where | None:
         """The index of a box with these sizes, if all of it is in bounds."""
         box = []
         for start, count, size in zip(self.starts, counts, self.sizes, strict=True):
