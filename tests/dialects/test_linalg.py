@@ -111,12 +111,12 @@ INVALID = [
     (generic(SAME, "pp", f"ins(a) outs(a) {COPY}"), "has result type (), but its operands call for tensor<2x2xf32>"),
     (generic(SAME, "pp", f"ins(i) outs(a) {COPY} -> $a"), "has elements (i8, f32), but its body takes (f32, f32)"),
     (generic(maps("i, j", "i + j", "i"), "pr", f"ins(w) outs(v) {COPY} -> $v"), "has no size for loop d1"),
-    (generic(maps("i", "i - 1", "i"), "p", f"ins(w) outs(v) {COPY} -> $v"), "reaches index -1 in dim 0 of operand 0"),
+    (generic(maps("i", "i - 1", "i"), "p", f"ins(w) outs(v) {COPY} -> $v"), "at index -1 of dim 0 of operand 0"),
     (generic(maps("i", "i"), "p", "outs(v) { ^bb0(%x: f32): linalg.yield } -> $v"), "gives (), but the inits"),
     (generic(maps("i", "i"), "p", "outs(v) { ^bb0(%x: f32): %k = linalg.index 1 : index\nlinalg.yield %x : f32 } -> $v"), "asks for loop 1"),
     (f"linalg.matmul {{indexing_maps = {TRANSPOSED}}} ins(a, a) outs(a) -> $a", "right after its name"),
     ("linalg.index 0 : index", "must be directly inside a structured op"),
-    ("linalg.conv_1d ins(v, v) outs(v) -> $v", "reaches index 2 in dim 0 of operand 0"),
+    ("linalg.conv_1d ins(v, v) outs(v) -> $v", "at index 2 of dim 0 of operand 0"),
     ("linalg.pooling_nwc_max {strides = dense<0> : tensor<1xi64>} ins(t, v) outs(t) -> $t", "cannot step by 0"),
     ("linalg.pooling_nwc_max {strides = dense<1> : tensor<2xi64>} ins(t, v) outs(t) -> $t", "'strides' must be 1 dense"),
     ("linalg.matmul ins(a) outs(a) -> $a", "takes 2 inputs (lhs, rhs), not 1"),
@@ -136,7 +136,7 @@ INVALID = [
     ("linalg.broadcast ins(v) outs(a) dimensions = [2]", "needs distinct dimensions"),
     ("linalg.softmax dimension(2) ins(a) outs(a) -> $a", "cannot work along dim 2"),
     ("linalg.pack %w inner_dims_pos = [0] inner_tiles = [3] into %b : $w -> $b", "needs a 'padding_value'"),
-    ("linalg.unpack %c inner_dims_pos = [0] inner_tiles = [2] into %w : $c -> $w", "packs shape 4 as 2x2, not as 3x2"),
+    ("linalg.unpack %c inner_dims_pos = [0] inner_tiles = [2] into %w : $c -> $w", "operand 0 to have shape 2x2, not 3x2"),
 ]  # fmt: skip
 
 

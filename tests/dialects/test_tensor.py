@@ -75,7 +75,7 @@ INVALID = [
     (f"tensor.pad %a{{tensor<2x3xf32>}} low[1, 0] high[1, 0] {BODY} : tensor<2x3xf32> to tensor<?x3xf32>", "to 4"),
     (
         f"tensor.pad %a{{tensor<2x3xf32>}} low[0, 0] high[0, {2**63 - 1}] {BODY} : tensor<2x3xf32> to tensor<2x3xf32>",
-        "dim 1",
+        "to have shape 2x9223372036854775810, not 2x3",
     ),
     ("tensor.concat dim(0) : () -> tensor<1xf32>", "at least one input"),
     (

@@ -134,7 +134,10 @@ def test_ops_that_mlir_does_not_compile(lines, expected):
             "shape 3x2, not 2x3",
         ),
         ("%r = tensor.collapse_shape %d [] : tensor<?x?xi32> into tensor<i32>", "shape 1x1, not 2x3"),
-        (f"%r = tensor.pad %x low[%c1, 0] high[0, 0] {NINE} : tensor<2x3xi32> to tensor<4x3xi32>", "shape 3x3, not 4x3"),
+        (
+            f"%r = tensor.pad %x low[%c1, 0] high[0, 0] {NINE} : tensor<2x3xi32> to tensor<4x3xi32>",
+            "shape 3x3, not 4x3",
+        ),
         (columns(0, 3) + GATHER + "tensor<2x2xi32>", "index 3 of dim 1"),
         (columns(1, 1) + SCATTER, "has a coordinate twice"),
     ],

@@ -5,6 +5,7 @@ import pytest
 
 from shapedtypes.dialects import vector
 from shapedtypes.interpreter import UndefinedBehaviorError, UnsupportedError
+from shapedtypes.interpreter.machine import meaning_of
 
 from ..dialects.test_vector import OPS, the_op
 from ..running import compute, printed_by_mlir, printed_by_us

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from ...dialects import affine, arith, memref, tensor
 from ...dialects._casts import may_be_same_shape, uncast
 from ...dialects._reshapes import Collapse, Expand
-from ...dialects._sizes import DimOf, DimQuery, Index, Ranked, dynamic, ranked, resolved, static, trace_size
+from ...dialects._size_rules import DimOf
+from ...dialects._sizes import DimQuery, Index, Ranked, dynamic, ranked, resolved, static, trace_size
 from ...dialects._slices import Extraction, Window
 from ...ir import Builder, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern

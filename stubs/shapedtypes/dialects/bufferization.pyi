@@ -1,12 +1,11 @@
+from collections.abc import Iterator
 from collections.abc import Sequence
 from shapedtypes import Attribute
 from shapedtypes import Type
-from shapedtypes.dialects import _DimOf
-from shapedtypes.dialects import _Index
 from shapedtypes.dialects import _KnowsSizes
+from shapedtypes.dialects import _SizeRule
 from shapedtypes.ir import Effect
 from shapedtypes.ir import Folded
-from shapedtypes.ir import Operation
 from shapedtypes.ir import Value
 from shapedtypes.ir import _REQUIRED
 from shapedtypes.ir import attribute
@@ -30,8 +29,8 @@ class AllocTensorOp(_KnowsSizes, name='bufferization.alloc_tensor'):
     memory_space: Attribute | None = attribute(_REQUIRED, default=None, kw_only=True)
     result: Value = result()
     def verify(self) -> None: ...
-    def result_size(self, result: Value, dim: int) -> _Index | _DimOf: ...
-class MaterializeInDestinationOp(Operation, name='bufferization.materialize_in_destination'):
+    def size_rules(self) -> Iterator[_SizeRule]: ...
+class MaterializeInDestinationOp(_KnowsSizes, name='bufferization.materialize_in_destination'):
     source: Value = operand()
     dest: Value = operand()
     restrict: bool = attribute(_REQUIRED, default=False, kw_only=True)
@@ -39,10 +38,11 @@ class MaterializeInDestinationOp(Operation, name='bufferization.materialize_in_d
     result: Value | None = optional_result()
     def infer_types(self) -> Sequence[Type]: ...
     def effect(self) -> Effect: ...
+    def size_rules(self) -> Iterator[_SizeRule]: ...
     def verify(self) -> None: ...
 class _Crossing(_KnowsSizes):
     def verify(self) -> None: ...
-    def result_size(self, result: Value, dim: int) -> _DimOf | None: ...
+    def size_rules(self) -> Iterator[_SizeRule]: ...
 class ToBufferOp(_Crossing, name='bufferization.to_buffer'):
     tensor: Value = operand()
     result_type: Type = given_type()

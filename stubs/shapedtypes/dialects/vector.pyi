@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from collections.abc import Sequence
 from shapedtypes import AffineMap
 from shapedtypes import IndexType
@@ -6,9 +7,9 @@ from shapedtypes import RankedTensorType
 from shapedtypes import Type
 from shapedtypes import VectorDim
 from shapedtypes import VectorType
-from shapedtypes.dialects import _DimOf
 from shapedtypes.dialects import _InspectsOperands
 from shapedtypes.dialects import _KnowsSizes
+from shapedtypes.dialects import _SizeRule
 from shapedtypes.ir import Builder
 from shapedtypes.ir import Effect
 from shapedtypes.ir import Folded
@@ -363,7 +364,7 @@ class TransferWriteOp(TransferOp, _Written, _KnowsSizes, name='vector.transfer_w
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-    def result_size(self, result: Value, dim: int) -> _DimOf: ...
+    def size_rules(self) -> Iterator[_SizeRule]: ...
     def fold(self) -> Folded | None: ...
 class TransposeOp(Operation, name='vector.transpose'):
     source: Value = operand()
