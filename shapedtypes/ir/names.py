@@ -169,13 +169,10 @@ def _index(op: Operation, outer: Scope | None) -> None:
     for region in op._regions:
         scope = region._scope = Scope(outer)
         for block in region._blocks:
-            for value in block._arguments:
+            for value in block.defined_values():
                 if value._name is not None:
                     scope.add(value._name)
             for child in block:
-                for value in child._results:
-                    if value._name is not None:
-                        scope.add(value._name)
                 if child._regions:
                     _index(child, scope)
 

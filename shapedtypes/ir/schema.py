@@ -297,16 +297,19 @@ class Schema:
 
 def _given(op: Operation, field: Field, argument: object, wanted: type[_T]) -> list[_T]:
     """The values, types, regions or blocks in one of a constructor's arguments."""
+    members: Iterable[object]
     if field.arity == "many":
-        members = list(argument) if hasattr(argument, "__iter__") else [None]
+        members = argument if hasattr(argument, "__iter__") else [None]
     elif argument is None and (field.arity == "optional" or field.default is None):
         members = []
     else:
         members = [argument]
-    fitting = [member for member in members if isinstance(member, wanted)]
-    if len(fitting) < len(members):
-        what = f"a sequence of {wanted.__name__}s" if field.arity == "many" else f"a {wanted.__name__}"
-        raise TypeError(f"{type(op).__name__}: {field.name} must be {what}, not {argument!r}")
+    fitting = []
+    for member in members:
+        if not isinstance(member, wanted):
+            what = f"a sequence of {wanted.__name__}s" if field.arity == "many" else f"a {wanted.__name__}"
+            raise TypeError(f"{type(op).__name__}: {field.name} must be {what}, not {argument!r}")
+        fitting.append(member)
     return fitting
 
 

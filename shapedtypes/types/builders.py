@@ -135,7 +135,7 @@ class ShapedBuilder(Generic[_Size, E]):
         if type(element_type) is OpaqueType and may_name_dims(element_type):
             self._watch("element_type")
 
-    def _retyped(self, element_type: Any) -> Any:
+    def _retyped(self: ShapedBuilder[_Size, Type], element_type: Type) -> Any:
         self._element_type = element_type
         self._forget("element_type")
         return self

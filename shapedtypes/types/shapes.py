@@ -51,12 +51,19 @@ def rank_reduction_mask(original: Sequence[AnyDim], reduced: Sequence[AnyDim]) -
 
     Where several sets fit, the earliest dims are the ones kept, as in MLIR: 1x1x4 to 1x4 drops dim 1.
     """
-    original, reduced = plain_sizes(original), plain_sizes(reduced)
+    sizes = plain_sizes(original)
+    return dropped_units(sizes, sizes, plain_sizes(reduced))
+
+
+def dropped_units(
+    sizes: Sequence[AnyDim], original: Sequence[object], reduced: Sequence[object]
+) -> frozenset[int] | None:
+    """Likewise for two lists that describe each dim, where `sizes` are those of the original."""
     dropped, matched = [], 0
-    for position, size in enumerate(original):
-        if matched < len(reduced) and size == reduced[matched]:
+    for position, entry in enumerate(original):
+        if matched < len(reduced) and entry == reduced[matched]:
             matched += 1
-        elif size == 1:
+        elif sizes[position] == 1:
             dropped.append(position)
         else:
             return None

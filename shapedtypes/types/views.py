@@ -17,7 +17,7 @@ from .generics import F
 from .layouts import StridedLayout
 from .scalars import index
 from .shaped import MemRefType, RankedTensorType, VectorType
-from .shapes import Reassociation, collapse_shape, plain_sizes
+from .shapes import Reassociation, collapse_shape, dropped_units, plain_sizes
 
 Shaped = TypeVar("Shaped", bound=RankedTensorType | VectorType | MemRefType)
 
@@ -96,16 +96,8 @@ def memref_rank_reduction_mask(original: MemRefType, reduced: MemRefType) -> fro
 
     Strides tell apart unit dims that sizes cannot. Where they cannot either, the earliest dims are the ones kept.
     """
-    wanted = list(zip(reduced.shape, reduced.strides, strict=True))
-    dropped, matched = [], 0
-    for position, (size, stride) in enumerate(zip(original.shape, original.strides, strict=True)):
-        if matched < len(wanted) and (size, stride) == wanted[matched]:
-            matched += 1
-        elif size == 1:
-            dropped.append(position)
-        else:
-            return None
-    return frozenset(dropped) if matched == len(wanted) else None
+    before, after = (list(zip(type.shape, type.strides, strict=True)) for type in (original, reduced))
+    return dropped_units(original.shape, before, after)
 
 
 def _leaders(shape: Sequence[AnyDim], groups: Reassociation) -> list[int]:
