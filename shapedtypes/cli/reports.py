@@ -6,28 +6,34 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 
-from ..ir import ELEMENTWISE, Operation
+from ..ir import ELEMENTWISE, SEALED, Effect, Operation, UnregisteredOp
 from ..rewrite import Change, Pass, explain, observe, run_passes
 from ..rewrite.passes import pass_name
 from ..transforms._left_alone import reasons_for_leaving
-from ..types.shaped import ShapedType
+from ..types.shaped import MemRefType, ShapedType, VectorType
 from .common import Timer, table
 from .diffs import unified_diff
 from .streams import say
 
-_WORKING_VECTOR_OPS = {
-    *("transfer_read", "transfer_write", "load", "store", "maskedload", "maskedstore", "expandload", "compressstore"),
-    *("gather", "scatter", "contract", "outerproduct", "fma", "transpose", "multi_reduction"),
-}
+
+def _works(op: Operation, types: Sequence[ShapedType]) -> bool:
+    """Whether it computes or moves elements. Casts and views are free."""
+    from ..dialects import func, linalg, scf, vector  # which only a report needs
+
+    if ELEMENTWISE in op.traits or op.name.partition(".")[0] == "linalg":
+        return True
+    if isinstance(op, linalg.StructuredOp | scf.ForOp | vector.MaskableOp | vector.TransposeOp | vector.ScatterOp):
+        return True
+    is_access = not (op.regions or isinstance(op, func.CallOp | UnregisteredOp)) and op.effect() is not Effect.NONE
+    return is_access and {VectorType, MemRefType} <= set(map(type, types))
 
 
 def working_ops(module: Operation) -> Iterator[tuple[Operation, list[ShapedType]]]:
-    """The ops that compute or move elements, with their shaped operand and result types. Casts and views are free."""
+    """The ops that count towards the total rank, with their shaped operand and result types."""
     for op in module.walk():
-        dialect, _, name = op.name.partition(".")
-        works = dialect == "linalg" or ELEMENTWISE in op.traits or op.name == "scf.for"
-        if works or (dialect == "vector" and name in _WORKING_VECTOR_OPS):
-            yield op, [found for found in (*op.operand_types, *op.result_types) if isinstance(found, ShapedType)]
+        types = [found for found in (*op.operand_types, *op.result_types) if isinstance(found, ShapedType)]
+        if types and not op.is_terminator and _works(op, types):
+            yield op, types
 
 
 def total_rank(module: Operation) -> int:
@@ -84,7 +90,7 @@ def _report_left_alone(module: Operation) -> None:
     patterns, rows = reduce_rank_patterns(), []
     for op, types in working_ops(module):
         if with_unit := next((found for found in types if found.unit_dims), None):
-            subject = op.parent if op.parent and op.parent.name == "vector.mask" else op
+            subject = op.parent if op.parent and SEALED in op.parent.traits else op
             outcomes = explain(subject, patterns)
             matching = [name for name, reason in outcomes.items() if reason is None]
             reasons = "; ".join(dict.fromkeys(filter(None, outcomes.values()))) or "no pattern reduces this op"

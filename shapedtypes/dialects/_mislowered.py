@@ -325,6 +325,16 @@ def _is_known(mask: Value) -> bool:
     return False
 
 
+# Stack scopes
+
+_NEVER_BRANCH = "arith.", "math.", "func.", "memref.load", "memref.store", "memref.alloc", "memref.dealloc"
+
+
+def may_break_alloca_scope(op: Operation) -> bool:
+    """Whether MLIR may lower it to branches, and then refuse a `memref.alloca_scope` that holds it directly."""
+    return bool(op.regions) or not op.name.startswith(_NEVER_BRANCH)
+
+
 # Faults that were there before
 
 _NOT_ALWAYS_HARMFUL = {

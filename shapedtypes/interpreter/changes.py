@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
 from ..dialects.builtin import ModuleOp
 from ..ir import Block, Operation, Region, clone_ops, structurally_equal
-from ..ir.symbols import symbol_name, symbols_in
+from ..ir.symbols import symbol_name, symbols_in, symbols_named_in
 from ..types.attributes import StringAttr, spell_name
 from ..types.dense import DenseElementsAttr, DenseResourceAttr, SparseElementsAttr
 from .equivalence import Comparison, modules_in
 
-# A symbol may be named inside another dialect's attribute, of which there is only the text.
-_symbols_in_text = re.compile(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)').findall
 _NAME_NO_SYMBOL = StringAttr, DenseElementsAttr, DenseResourceAttr, SparseElementsAttr
 
 
@@ -75,8 +72,7 @@ def _nameless_ops(module: Operation) -> Operation:
 
 def _named_in(root: Operation) -> set[str]:
     attributes = {found for op in root.walk() for found in (*op.properties.values(), *op.attributes.values())}
-    texts = [str(found) for found in attributes if not isinstance(found, _NAME_NO_SYMBOL)]
-    return {name for text in texts for name in _symbols_in_text(text)}
+    return symbols_named_in(found for found in attributes if not isinstance(found, _NAME_NO_SYMBOL))
 
 
 def _is_private(op: Operation) -> bool:

@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterable
+
 from ..types.attributes import DictionaryAttr, StringAttr, SymbolRefAttr
+from ..types.interning import Attribute
 from .operation import Operation
 from .traits import SYMBOL_TABLE
 from .unregistered import UnregisteredOp
+
+_REFERENCE = re.compile(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)')
+
+
+def symbols_named_in(attributes: Iterable[Attribute]) -> set[str]:
+    """The names as they are spelled. It reads the text, which is all there is of another dialect's attribute."""
+    return {name for attribute in attributes for name in _REFERENCE.findall(str(attribute))}
 
 
 def symbol_name(op: Operation) -> str | None:

@@ -1,7 +1,6 @@
 """Programs of one convolution or pooling op."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from hypothesis import strategies as st
 
@@ -22,9 +21,7 @@ from .generics import init_for
 from .programs import module_of
 
 # A failure shrinks to the op with the fewest loops, among those that have a spatial dim to lose.
-_OPS: list[Any] = sorted(
-    ConvolutionOp.named_kinds(), key=lambda cls: (len(cls.layout.spatial) == 1, len(cls.layout.loops))
-)
+_OPS = sorted(ConvolutionOp.named_kinds(), key=lambda cls: (len(cls.layout.spatial) == 1, len(cls.layout.loops)))
 
 
 @st.composite
@@ -72,9 +69,11 @@ def convolve(p: Chain) -> None:
     p.go_on((op.results or op.inits)[0], output)
 
 
-def _geometry(dice: Dice, cls: Any, given: Sequence[int] = ()) -> tuple[list[list[int]], dict[str, list[int]]]:
+def _geometry(
+    dice: Dice, cls: type[ConvolutionOp], given: Sequence[int] = ()
+) -> tuple[list[list[int]], dict[str, list[int]]]:
     """The shapes of the image, which may be given, the kernel and the output; and the strides and dilations."""
-    layout, has_steps = cls.layout, "strides" in cls._schema.fields
+    layout, has_steps = cls.layout, "strides" in cls.declared_fields
     known = dict(zip(layout.dims.split()[0], given, strict=False))
     output = {letter: known.get(letter) or dice.size() for letter in layout.loops if letter.islower()}
     image, kernel, steps = dict(output), dict(output), {"strides": list[int](), "dilations": list[int]()}
@@ -93,8 +92,11 @@ def _geometry(dice: Dice, cls: Any, given: Sequence[int] = ()) -> tuple[list[lis
     return [[sizes[letter] for letter in dims] for dims, sizes in operands], steps if has_steps else {}
 
 
-def _add(p: Chain, cls: Any, operands: Sequence[Value], steps: dict[str, list[int]]) -> linalg.StructuredOp:
-    op: linalg.ConvolutionOp = cls(*operands, **steps)
+def _add(
+    p: Chain, cls: type[ConvolutionOp], operands: Sequence[Value], steps: dict[str, list[int]]
+) -> linalg.StructuredOp:
+    make: Callable[..., ConvolutionOp] = cls  # each kind takes its own operands
+    op = make(*operands, **steps)
     return p.block.add(_as_generic(p.dice, op) if p.dice.rarely() else op)
 
 

@@ -2,67 +2,66 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, TypeVarTuple
 
 import numpy as np
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 from hypothesis.extra import numpy as npst
-from numpy.typing import NDArray
 
-from ..types.arrays import to_dtype
+from ..types.arrays import Array, to_dtype
 from ..types.dims import DYNAMIC, AnyDim, Scalable
+from ..types.drops import Drop
 from ..types.errors import FollowError, InvalidTypeError
 from ..types.floats import FORMATS
 from ..types.layouts import StridedLayout
 from ..types.scalars import FloatType, IntegerType, i1
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType
-from ..types.views import collapse_type
-from .types import Drawn, as_strategy, element_types, shaped_types, shapes
+from ..types.views import Shaped, any_builder, built_like, collapse_type
+from .types import Drawn, as_strategy, element_types, shapes
 
-_Shaped = TypeVar("_Shaped", bound=RankedTensorType[Any] | VectorType[Any] | MemRefType[Any])
+_Type = TypeVar("_Type", bound=ShapedType)
+_Arguments = TypeVarTuple("_Arguments")
 _Builder = TypeVar("_Builder")
 
 
-def _types(given: object) -> st.SearchStrategy[Any]:
-    if given is None:
-        return shaped_types()
+def _types(given: Drawn[_Type]) -> st.SearchStrategy[_Type]:
     if not isinstance(given, ShapedType | st.SearchStrategy):
         raise InvalidArgument(f"expected a ranked shaped type or a strategy for them, not {given!r}")
     return as_strategy(given)
 
 
-def _builds(builder: Any) -> bool:
-    """Whether the encoding, element type and layout follow what was done to a builder."""
+def _follows(derive: Callable[[*_Arguments], object], *arguments: *_Arguments) -> bool:
+    """Whether the encoding, element type and layout follow their dims into the type that this derives."""
     try:
-        builder.build()
+        derive(*arguments)
     except FollowError:
         return False
     return True
 
 
 @dataclass(frozen=True)
-class RankReduction(Generic[_Shaped]):
+class RankReduction(Generic[Shaped]):
     """A type, some of its unit dims, and the type without them."""
 
-    original: _Shaped
+    original: Shaped
     dropped: tuple[int, ...]
-    reduced: _Shaped
+    reduced: Shaped
 
 
-def rank_reductions(type: Drawn[_Shaped]) -> st.SearchStrategy[RankReduction[_Shaped]]:
+def rank_reductions(type: Drawn[Shaped]) -> st.SearchStrategy[RankReduction[Shaped]]:
     """A type less any subset of the unit dims that it can lose. It shrinks to dropping none."""
     types = _types(type)
 
     @st.composite
-    def rank_reduction(draw: st.DrawFn) -> RankReduction[_Shaped]:
+    def rank_reduction(draw: st.DrawFn) -> RankReduction[Shaped]:
         original = draw(types)
-        droppable = [dim for dim in original.unit_dims if _builds(original.builder().drop_dim(dim))]
+        droppable = [dim for dim in original.unit_dims if _follows(Drop([dim]).type, original)]
         dropped = tuple([dim for dim in droppable if draw(st.booleans())])
-        return RankReduction(original, dropped, original.builder().drop_dims(*dropped).build())
+        return RankReduction(original, dropped, Drop(dropped).type(original))
 
     return rank_reduction()
 
@@ -75,7 +74,7 @@ def reassociations(source: Drawn[ShapedType | Sequence[AnyDim]]) -> st.SearchStr
 
     @st.composite
     def reassociation(draw: st.DrawFn) -> tuple[tuple[int, ...], ...]:
-        given: Any = draw(as_strategy(source))
+        given = draw(source) if isinstance(source, st.SearchStrategy) else source
         shape = given.shape if isinstance(given, ShapedType) else given
         if all(size == 1 for size in shape) and draw(st.integers(0, 3)) == 3 and _collapses(given, []):
             return ()
@@ -95,12 +94,7 @@ def reassociations(source: Drawn[ShapedType | Sequence[AnyDim]]) -> st.SearchStr
 
 def _collapses(given: object, groups: Sequence[tuple[int, ...]]) -> bool:
     """Whether what names the dims of a tensor follows this collapse."""
-    try:
-        if isinstance(given, RankedTensorType):
-            collapse_type(given, groups)
-    except FollowError:
-        return False
-    return True
+    return not isinstance(given, RankedTensorType) or _follows(collapse_type, given, groups)
 
 
 def _can_merge(given: object, shape: Sequence[AnyDim], group: tuple[int, ...]) -> bool:
@@ -134,36 +128,35 @@ class BuilderCall:
 
 
 @dataclass(frozen=True)
-class BuilderChain(Generic[_Shaped]):
+class BuilderChain(Generic[Shaped]):
     """A type, and calls that can be made on its builder."""
 
-    source: _Shaped
+    source: Shaped
     calls: tuple[BuilderCall, ...]
 
-    def build(self) -> _Shaped:
-        builder: Any = self.source.builder()
+    def build(self) -> Shaped:
+        builder = any_builder(self.source)
         for call in self.calls:
             call.apply(builder)
-        built: _Shaped = builder.build()
-        return built
+        return built_like(self.source, builder)
 
     def __repr__(self) -> str:
         return f"parse_type({str(self.source)!r}).builder(){''.join(map(repr, self.calls))}"
 
 
-def builder_chains(type: Drawn[_Shaped], *, max_calls: int = 6) -> st.SearchStrategy[BuilderChain[_Shaped]]:
+def builder_chains(type: Drawn[Shaped], *, max_calls: int = 6) -> st.SearchStrategy[BuilderChain[Shaped]]:
     """Chains of calls on a type's builder, each of which can be built. They shrink to the empty chain."""
     if not isinstance(max_calls, int) or max_calls < 0:
         raise InvalidArgument(f"max_calls must be an integer that is at least 0, not {max_calls!r}")
     types = _types(type)
 
     @st.composite
-    def builder_chain(draw: st.DrawFn) -> BuilderChain[_Shaped]:
+    def builder_chain(draw: st.DrawFn) -> BuilderChain[Shaped]:
         source = draw(types)
-        builder, calls = source.builder(), list[BuilderCall]()
+        builder, calls = any_builder(source), list[BuilderCall]()
         while len(calls) < max_calls and draw(st.integers(0, 5)):
-            call = draw(_calls(builder.build()))
-            if _builds(call.apply(builder.copy())):
+            call = draw(_calls(built_like(source, builder)))
+            if _follows(call.apply(builder.copy()).build):
                 calls.append(call)
                 call.apply(builder)
         return BuilderChain(source, tuple(calls))
@@ -206,8 +199,8 @@ def _calls(draw: st.DrawFn, current: ShapedType) -> BuilderCall:
 
 
 def arrays(
-    type: Drawn[ShapedType], *, elements: st.SearchStrategy[Any] | None = None, max_size: int = 4, vscale: int = 2
-) -> st.SearchStrategy[NDArray[Any]]:
+    type: Drawn[ShapedType], *, elements: st.SearchStrategy[object] | None = None, max_size: int = 4, vscale: int = 2
+) -> st.SearchStrategy[Array]:
     """NumPy arrays of a type. A `?` becomes a size from 0 to `max_size`, and a memref's static strides are real.
 
     By default the elements are any that the element type can hold, NaN and infinities too. Of a strategy's
@@ -219,16 +212,10 @@ def arrays(
     types = types.filter(_has_dtype)
 
     @st.composite
-    def array(draw: st.DrawFn) -> NDArray[Any]:
+    def array(draw: st.DrawFn) -> Array:
         drawn = draw(types)
-        shape = tuple(
-            draw(st.integers(0, max_size))
-            if size is DYNAMIC
-            else size.base * vscale
-            if isinstance(size, Scalable)
-            else size
-            for size in drawn.shape
-        )
+        sizes = [size.base * vscale if isinstance(size, Scalable) else size for size in drawn.shape]
+        shape = tuple(draw(st.integers(0, max_size)) if size is DYNAMIC else size for size in sizes)
         dtype, element = to_dtype(drawn.element_type), drawn.element_type
         if dtype.isbuiltin == 1:
             values = draw(npst.arrays(dtype, shape, elements=elements))
@@ -250,14 +237,14 @@ def _has_dtype(type: ShapedType) -> bool:
     return True
 
 
-def _small_numbers(element: object) -> st.SearchStrategy[Any]:
+def _small_numbers(element: object) -> st.SearchStrategy[float]:
     if isinstance(element, FloatType):
         return st.integers(0, (1 << element.width) - 1).map(FORMATS[element.name].decode)
     assert isinstance(element, IntegerType) and element is not i1
     return st.integers(0, (1 << element.width) - 1).map(element.wrap)
 
 
-def _laid_out(values: NDArray[Any], type: MemRefType) -> NDArray[Any]:
+def _laid_out(values: Array, type: MemRefType) -> Array:
     """The same elements in a view that has the type's strides, where those are all known."""
     strides = [stride for stride in type.strides if stride is not DYNAMIC] if type.is_strided else []
     if type.layout is None or len(strides) != type.rank or not values.size:
@@ -265,6 +252,6 @@ def _laid_out(values: NDArray[Any], type: MemRefType) -> NDArray[Any]:
     reaches = [(size - 1) * stride for size, stride in zip(values.shape, strides, strict=True)]
     memory = np.zeros(sum(map(abs, reaches)) + 1, values.dtype)
     start, steps = -sum(min(reach, 0) for reach in reaches), [stride * values.itemsize for stride in strides]
-    view: NDArray[Any] = np.ndarray(values.shape, values.dtype, memory.view(np.uint8), start * values.itemsize, steps)
+    view: Array = np.ndarray(values.shape, values.dtype, memory.view(np.uint8), start * values.itemsize, steps)
     view[...] = values
     return view

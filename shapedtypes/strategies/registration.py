@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from hypothesis import strategies as st
 
@@ -14,8 +14,9 @@ from ..types.scalars import ComplexType, FloatType, IndexType, IntegerType, inde
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType
 from .types import element_types, memref_types, ranked_tensor_types, shaped_types, vector_types
 
+_T = TypeVar("_T")
 _ONLY = {"integers": False, "floats": False, "indices": False, "complex_numbers": False}
-_PLAIN: dict[type, st.SearchStrategy[Any]] = {
+_PLAIN: dict[type, st.SearchStrategy[object]] = {
     IntegerType: element_types(**_ONLY | {"integers": True}),
     FloatType: st.sampled_from([FloatType(name) for name in ("f32", *FORMATS)]),
     ComplexType: element_types(**_ONLY | {"complex_numbers": True}),
@@ -24,8 +25,8 @@ _PLAIN: dict[type, st.SearchStrategy[Any]] = {
 }
 
 
-def _generic(strategy: Callable[..., st.SearchStrategy[Any]]) -> Callable[[Any], st.SearchStrategy[Any]]:
-    def resolve(annotation: Any) -> st.SearchStrategy[Any]:
+def _generic(strategy: Callable[..., st.SearchStrategy[_T]]) -> Callable[[object], st.SearchStrategy[_T]]:
+    def resolve(annotation: object) -> st.SearchStrategy[_T]:
         (element,) = get_args(annotation) or (Type,)
         is_open = element in (Type, Any) or not (isinstance(element, type) or get_args(element))
         return strategy() if is_open else strategy(element_type=st.from_type(element))

@@ -6,7 +6,7 @@ Every draw is valid by construction, and each list of choices has its simplest f
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, TypeAlias, TypeVar, overload
+from typing import Any, Literal, TypeAlias, TypedDict, TypeVar, overload
 
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
@@ -27,9 +27,17 @@ from ..types.shaped import MemRefType, RankedTensorType, VectorType
 _T = TypeVar("_T")
 Drawn: TypeAlias = _T | st.SearchStrategy[_T]
 """A value, or a strategy for such values."""
+_AnyKind: TypeAlias = RankedTensorType[F] | VectorType[F] | MemRefType[F]
 
 _ENCODINGS: list[AttributeLike | None] = [None, "packed", IntegerAttr(7, i32)]
 _MEMORY_SPACES: list[AttributeLike | None] = [None, 1, 3, "shared"]
+
+
+class _Bounds(TypedDict):
+    min_rank: int
+    max_rank: int | None
+    min_size: int
+    max_size: int | None
 
 
 def as_strategy(given: Drawn[_T]) -> st.SearchStrategy[_T]:
@@ -131,7 +139,7 @@ def shapes(
     return st.lists(size, min_size=min_rank, max_size=max_rank).map(tuple)
 
 
-def _elements(given: Drawn[Type] | None, kind: Any) -> st.SearchStrategy[Any]:
+def _elements(given: Drawn[Type] | None, kind: Callable[[Sequence[int], Type], object]) -> st.SearchStrategy[Any]:
     if given is None:
         return element_types(complex_numbers=kind is not VectorType)
 
@@ -182,8 +190,8 @@ def vector_types(
     """Vector types, 0-D and scalable ones too. They shrink to `vector<f32>`."""
     if 0 in (min_size, max_size):
         raise InvalidArgument("a vector has no dim of size 0, so min_size and max_size must be at least 1")
-    bounds: dict[str, Any] = {"min_rank": min_rank, "max_rank": max_rank, "min_size": min_size, "max_size": max_size}
-    sizes: st.SearchStrategy[Any] = shapes(**bounds, dynamic=False, scalable=scalable)
+    bounds = _Bounds(min_rank=min_rank, max_rank=max_rank, min_size=min_size, max_size=max_size)
+    sizes = shapes(**bounds, dynamic=False, scalable=True) if scalable else shapes(**bounds, dynamic=False)
     parts = st.tuples(sizes, _elements(element_type, VectorType))
     return parts.map(lambda drawn: VectorType(*drawn))
 
@@ -262,18 +270,18 @@ def shaped_types(
     layouts: bool = True,
     affine_layouts: bool = True,
     memory_spaces: bool = True,
-) -> st.SearchStrategy[RankedTensorType[F] | VectorType[F] | MemRefType[F]]:
+) -> st.SearchStrategy[_AnyKind[F]]:
     """Vector, tensor and memref types; no vectors where the sizes or the element type rule them out."""
-    bounds: dict[str, Any] = {"min_rank": min_rank, "max_rank": max_rank, "min_size": min_size, "max_size": max_size}
+    bounds = _Bounds(min_rank=min_rank, max_rank=max_rank, min_size=min_size, max_size=max_size)
     switches = {"layouts": layouts, "affine_layouts": affine_layouts, "memory_spaces": memory_spaces}
 
-    def kinds(element: Any) -> st.SearchStrategy[Any]:
-        choices: list[st.SearchStrategy[Any]] = [
+    def kinds(element: F | None) -> st.SearchStrategy[_AnyKind[F]]:
+        choices: list[st.SearchStrategy[_AnyKind[F]]] = [
             ranked_tensor_types(**bounds, element_type=element, dynamic=dynamic, encodings=encodings),
             memref_types(**bounds, element_type=element, dynamic=dynamic, **switches),
         ]
         if max_size != 0 and not isinstance(element, ComplexType | VectorType):
-            sized = bounds | {"min_size": max(min_size, 1)}
+            sized: _Bounds = {**bounds, "min_size": max(min_size, 1)}
             choices.insert(0, vector_types(**sized, element_type=element, scalable=scalable))
         return st.one_of(choices)
 

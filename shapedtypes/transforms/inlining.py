@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from ..dialects import cf, func, memref, scf
+from ..dialects._mislowered import may_break_alloca_scope
 from ..ir import (
     SEALED,
     Block,
@@ -27,6 +27,7 @@ from ..ir import (
     clone_ops,
     lookup_symbol,
 )
+from ..ir.symbols import symbols_named_in
 from ..rewrite import NoMatch, Rewriter
 from ..rewrite.legalizing import legalize, valid_if_stopped
 from ..types.attributes import ArrayAttr, DictionaryAttr, DistinctAttr, SymbolRefAttr, spell_name
@@ -43,9 +44,6 @@ from ._stack import check_stack, stack_bytes
 _MOST_FRAMES = 16  # of each side of a call-site location, or a long chain of calls would nest past what can be read
 _MAY_NAME_SYMBOLS = SymbolRefAttr, ArrayAttr, DictionaryAttr, DistinctAttr, OpaqueAttr, DialectAttr
 _EXPORTED = "llvm.emit_c_interface"  # it asks for a wrapper, and says nothing of the calls in the module
-_NEVER_BRANCH = "arith.", "math.", "func.", "memref.load", "memref.store", "memref.alloc", "memref.dealloc"
-_symbols_in_text = re.compile(r'@("(?:[^"\\]|\\.)*"|[\w$.]+)').findall
-_with_suffix = partial(re.compile(r"(\.inline(_\d+)*)?$").sub, ".inline", count=1)
 
 
 def inline(module: Operation, *, max_ops: int = 100_000) -> None:
@@ -100,7 +98,8 @@ class _Inliner:
             for function in group:
                 if len(group) > 1 or function in self.graph[function]:
                     self.recursive.add(function)
-                if obstacle := "is recursive" if function in self.recursive else _obstacle(function):
+                obstacle = "is recursive" if function in self.recursive else _obstacle(function)
+                if obstacle:
                     self.obstacles[function] = obstacle
                 is_named = _EXPORTED in function.attributes or spell_name(function.sym_name) in self.named
                 if not obstacle and function in called and not is_named:
@@ -131,7 +130,8 @@ class _Inliner:
         calls = list(function.walk(func.CallOp))
         while calls:
             call = calls.pop()
-            if (target := self.function_of(call)) is None:
+            target = self.function_of(call)
+            if target is None:
                 continue
             try:
                 callee = self.admit(call, function, target)
@@ -145,7 +145,8 @@ class _Inliner:
 
     def admit(self, call: func.CallOp, caller: func.FuncOp, target: func.FuncOp) -> _Callee:
         """The measures of a call's function. Raises `NoMatch` if the call must stay."""
-        if (callee := self.callees.get(target)) is None:
+        callee = self.callees.get(target)
+        if callee is None:
             raise NoMatch(f"@{target.sym_name} {self.obstacles.get(target, 'is recursive')}")
         if call.no_inline or _has_attributes(call):
             raise NoMatch("it has attributes, which a copy of the body would not keep")
@@ -166,9 +167,7 @@ def _symbols_named_apart_from_calls(module: Operation) -> set[str]:
         attributes.update(op.attributes.values())
         is_plain_call = isinstance(op, func.CallOp) and op.ancestor(func.FuncOp)
         attributes.update([value for key, value in op.properties.items() if not (is_plain_call and key == "callee")])
-    return {
-        name for found in attributes if isinstance(found, _MAY_NAME_SYMBOLS) for name in _symbols_in_text(str(found))
-    }
+    return symbols_named_in(found for found in attributes if isinstance(found, _MAY_NAME_SYMBOLS))
 
 
 def _has_attributes(op: func.FuncOp | func.CallOp) -> bool:
@@ -201,16 +200,12 @@ def _check_room(call: func.CallOp, function: func.FuncOp, depth: int) -> None:
         raise NoMatch(f"nothing is moved into the '{closed.name}' around it")
     if len(function.body.blocks) > 1 and not isinstance(call.parent, func.FuncOp | scf.ExecuteRegionOp):
         raise NoMatch(f"@{function.sym_name} has several blocks, and the call's region can have only one")
-    if isinstance(call.parent, memref.AllocaScopeOp) and not all(map(_lowers_to_one_block, function.body.block)):
+    if isinstance(call.parent, memref.AllocaScopeOp) and any(map(may_break_alloca_scope, function.body.block)):
         raise NoMatch(f"@{function.sym_name} may be lowered to branches, which MLIR refuses in a 'memref.alloca_scope'")
     if len(around) + depth > MAX_REGION_DEPTH:
         raise NoMatch(f"regions would nest past the limit of {MAX_REGION_DEPTH}")
     if uses_itself(call):
         raise NoMatch("it uses its own result")
-
-
-def _lowers_to_one_block(op: Operation) -> bool:
-    return not op.regions and op.name.startswith(_NEVER_BRANCH)
 
 
 def _check_symbols(call: func.CallOp, function: func.FuncOp, symbols: Sequence[Value]) -> None:
@@ -248,6 +243,11 @@ def _replace(call: func.CallOp, function: func.FuncOp) -> list[Operation]:
         b.split_block([*[mapping[block] for block in others], continuation])
     b.replace(call, results, author="inline")
     return copies
+
+
+def _with_suffix(name: str) -> str:
+    """A copy of a copy has the suffix only once."""
+    return re.sub(r"(\.inline(_\d+)*)?$", ".inline", name, count=1)
 
 
 def _called_from(caller: Location) -> Callable[[Location], Location]:

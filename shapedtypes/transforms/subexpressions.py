@@ -11,20 +11,11 @@ from typing import TypeAlias
 
 from .. import rewrite  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from ..dialects import scf
-from ..ir import (
-    COMMUTATIVE,
-    ISOLATED,
-    RECURSIVE_EFFECTS,
-    SEALED,
-    Block,
-    Effect,
-    Operation,
-    Region,
-    UnregisteredOp,
-)
+from ..ir import COMMUTATIVE, ISOLATED, RECURSIVE_EFFECTS, SEALED, Block, Effect, Operation, Region, UnregisteredOp
 from ..ir.dominance import dominator_tree
 from ..ir.editing import merge
 from ..rewrite.changes import announce
+from ._bodies import ControlFlow
 from ._graphs import postorder, reversed_graph
 from ._lowerable import kept_lowerable
 
@@ -57,6 +48,16 @@ def merge_equal(module: Operation, *kinds: type[Operation]) -> bool:
 class _Merger:
     def __init__(self, *kinds: type[Operation]) -> None:
         self.kinds, self.changed = kinds, False
+        self.effects: dict[Operation, Effect] = {}
+
+    def effect(self, op: Operation) -> Effect:
+        """That of a loop or conditional is kept, or each level of a nest would search all those inside it."""
+        if not isinstance(op, ControlFlow):
+            return op.effect()
+        if op not in self.effects:
+            inside = [inner for region in op.regions for block in region.blocks for inner in block]
+            self.effects[op] = max(map(self.effect, inside), default=Effect.NONE)
+        return self.effects[op]
 
     def inside(self, op: Operation, effect: Effect, known: _Known, state: _State) -> None:
         if SEALED in op.traits:
@@ -73,7 +74,8 @@ class _Merger:
         states = _entry_states(region, state)
         stack: list[Block | int] = [region.block]
         while stack:
-            if isinstance(item := stack.pop(), Block):
+            item = stack.pop()
+            if isinstance(item, Block):
                 stack += [len(known), *reversed(tree[item])]
                 self.in_block(item, known, states[item])
             else:  # what a block added is the last in the dict, and is known only in the blocks that it dominates
@@ -82,7 +84,7 @@ class _Merger:
 
     def in_block(self, block: Block, known: _Known, state: _State) -> None:
         for op in block:
-            effect = op.effect()
+            effect = self.effect(op)
             if op.regions:
                 self.inside(op, effect, known, state)
             if effect is Effect.WRITE:

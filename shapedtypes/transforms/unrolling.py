@@ -18,7 +18,8 @@ class _Unroller(Mutator):
         self.budget = max(budget, 0)
 
     def mutate_loop(self, loop: scf.ForOp) -> Operation | Sequence[Value]:
-        if (indices := loop.constant_indices) is None or uses_itself(loop):
+        indices = loop.constant_indices
+        if indices is None or uses_itself(loop):
             return loop
         # The terminator counts in place of each iteration's constant, so even an empty body has a cost.
         added = len(indices[1 : self.budget + 2]) * size_of(loop)

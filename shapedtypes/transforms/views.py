@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, TypeAlias, TypeVar, TypeVarTuple
 
 from ..dialects import affine, arith, memref, tensor
 from ..dialects._mislowered import misreads_slice, misreads_subview
@@ -21,6 +21,7 @@ from ..ir.caching import remembered
 from ..rewrite import NoMatch, add_folded
 from ..types.affine import AffineDim
 from ..types.dims import DYNAMIC, Dim, checked_position, multiply, spell_shape
+from ..types.drops import Drop
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Attribute
 from ..types.limits import INT64_MAX
@@ -28,18 +29,8 @@ from ..types.shaped import MemRefType, RankedTensorType
 from ..types.shapes import Reassociation, collapse_shape, unit_reassociation
 from ..types.views import collapse_type, encoding_follows_rank, expand_type, slice_type, subview_type
 
-__all__ = [
-    "collapse",
-    "drop_unit_dims",
-    "expand",
-    "put",
-    "put_window",
-    "restore_unit_dims",
-    "size_of",
-    "take",
-    "window",
-]
-
+_View: TypeAlias = Value[Any]
+"""A tensor or a buffer, as the argument is. A checker seldom knows which, so the caller may use it as either."""
 _Arguments = TypeVarTuple("_Arguments")
 _R = TypeVar("_R")
 _Dims = tuple[int, ...]
@@ -51,16 +42,22 @@ def size_of(b: Builder, value: Value, dim: int) -> int | Value:
     """An int if the type has that size, else a value: the one that the size came from, or a new `dim` op."""
     shape = ranked(value).shape
     dim = checked_position(dim, shape, "measure")
-    if isinstance(stated := shape[dim], int):
+    stated = shape[dim]
+    if isinstance(stated, int):
         return stated
     size = trace_size(value, dim)
     if not isinstance(size, DimOf):
         return arith.constant(b, size) if isinstance(size, int) else size
+    return b.add(size_query(b, size)).result
+
+
+def size_query(b: Builder, size: DimOf) -> memref.DimOp | tensor.DimOp:
+    """A new op that asks for this size. Only its index is added."""
     kind = memref.DimOp if isinstance(size.value.type, MemRefType) else tensor.DimOp
-    return b.add(kind(size.value, arith.constant(b, size.dim))).result
+    return kind(size.value, arith.constant(b, size.dim))
 
 
-def take(b: Builder, value: Value, dim: int | Iterable[int], index: Index | Sequence[Index] = 0) -> Value[Any]:
+def take(b: Builder, value: Value, dim: int | Iterable[int], index: Index | Sequence[Index] = 0) -> _View:
     """`value` without one dim or several, at `index` along them: one index for all, or one for each.
 
     A dim may have any size. With no dims, this is the value itself.
@@ -73,9 +70,7 @@ def take(b: Builder, value: Value, dim: int | Iterable[int], index: Index | Sequ
     return window(b, value, [fixed.get(n, 0) for n in dims], sizes, drop=fixed)
 
 
-def put(
-    b: Builder, part: Value, into: Value, dim: int | Iterable[int], index: Index | Sequence[Index] = 0
-) -> Value[Any]:
+def put(b: Builder, part: Value, into: Value, dim: int | Iterable[int], index: Index | Sequence[Index] = 0) -> _View:
     """The inverse of `take`: `into`, with `part` in the place that `take` reads. A buffer is written and returned."""
     whole = ranked(into)
     fixed = _fixed(whole, dim, index)
@@ -97,7 +92,7 @@ def window(
     drop: Iterable[int] = (),
     *,
     attributes: Mapping[str, Attribute] | None = None,
-) -> Value[Any]:
+) -> _View:
     """An `extract_slice` or `subview` with these `attributes`, less the dims in `drop`, whose `sizes` must be 1."""
     source = ranked(value)
     selected, dropped = _selection(source, offsets, sizes, strides, drop)
@@ -119,11 +114,11 @@ def put_window(
     sizes: Sequence[Index],
     strides: Sequence[Index] | None = None,
     drop: Iterable[int] = (),
-) -> Value[Any]:
+) -> _View:
     """The inverse of `window`: an `insert_slice`, or a copy into that view of a buffer, which is then returned."""
     whole = ranked(into)
     selected, dropped = _selection(whole, offsets, sizes, strides, drop)
-    shape = tuple([size for dim, size in enumerate(static(sizes)) if dim not in dropped])
+    shape = tuple(Drop(dropped).entries(static(sizes)))
     if shape != ranked(part).shape:
         raise NoMatch(f"{part.type} does not have the shape of the window, {spell_shape(shape)}")
     if isinstance(whole, MemRefType):
@@ -133,13 +128,13 @@ def put_window(
     return b.add(tensor.InsertSliceOp(part, into, *selected)).result
 
 
-def collapse(b: Builder, value: Value, groups: Reassociation) -> Value[Any]:
+def collapse(b: Builder, value: Value, groups: Reassociation) -> _View:
     """`value` with each group of dims merged into one. A buffer's type must show that no group has gaps."""
     source = ranked(value)
     return _collapsed(b, value, groups, _collapse_type(source, tuple(map(tuple, groups))))
 
 
-def expand(b: Builder, value: Value, groups: Reassociation, like: Value | Ranked) -> Value[Any]:
+def expand(b: Builder, value: Value, groups: Reassociation, like: Value | Ranked) -> _View:
     """The inverse of `collapse`: `value` with the sizes of `like`, and for a tensor with its encoding too.
 
     If `like` is a type, each group may have one dynamic size, which is worked out from the size of `value`.
@@ -153,16 +148,16 @@ def expand(b: Builder, value: Value, groups: Reassociation, like: Value | Ranked
     return _expanded(b, value, groups, _split_sizes(b, value, groups, made), made)
 
 
-def drop_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> Value[Any]:
+def drop_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> _View:
     """`value` without these dims, each of size 1, through `collapse_shape`. With no dims, it is the value itself."""
-    if not (dims := tuple(dims)):
-        return value
-    return _collapsed(b, value, *_without_units(ranked(value), dims))
+    dims = tuple(dims)
+    return _collapsed(b, value, *_without_units(ranked(value), dims)) if dims else value
 
 
-def restore_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> Value[Any]:
+def restore_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> _View:
     """The inverse of `drop_unit_dims`, through `expand_shape`. `dims` are positions in the result."""
-    if not (dims := tuple(dims)):
+    dims = tuple(dims)
+    if not dims:
         return value
     groups, made = _with_units(ranked(value), dims)
     return _expanded(b, value, groups, _split_sizes(b, value, groups, made), made)
@@ -204,7 +199,7 @@ def _misread_once_bufferized(whole: Value, selected: Window, dropped: _Dims) -> 
     return dropped if misreads_slice(whole, selected, shape) else ()
 
 
-def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) -> Value[Any]:
+def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) -> _View:
     if made.rank == ranked(value).rank:
         return value
     if isinstance(made, MemRefType):
@@ -212,14 +207,14 @@ def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) ->
     return add_folded(b, tensor.CollapseShapeOp(value, groups, made))
 
 
-def _output_shape(b: Builder, sizes: Sequence[Index], made: Ranked) -> list[Index]:
+def output_shape(b: Builder, sizes: Sequence[Index], made: Ranked) -> list[Index]:
     """The sizes with a value for each `?`, even a known one. MLIR accepts a number there, and then crashes on it."""
     pairs = zip(sizes, made.shape, strict=True)
     return [arith.constant(b, size) if isinstance(size, int) and stated is DYNAMIC else size for size, stated in pairs]
 
 
-def _expanded(b: Builder, value: Value, groups: Reassociation, sizes: Sequence[Index], made: Ranked) -> Value[Any]:
-    sizes = _output_shape(b, sizes, made)
+def _expanded(b: Builder, value: Value, groups: Reassociation, sizes: Sequence[Index], made: Ranked) -> _View:
+    sizes = output_shape(b, sizes, made)
     if isinstance(made, MemRefType):
         return add_folded(b, memref.ExpandShapeOp(value, groups, sizes, made))
     return add_folded(b, tensor.ExpandShapeOp(value, groups, sizes, made))

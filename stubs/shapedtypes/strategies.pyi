@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hypothesis import strategies as st
-from numpy.typing import NDArray
 from shapedtypes import Dim
 from shapedtypes import MemRefType
 from shapedtypes import RankedTensorType
@@ -10,7 +9,9 @@ from shapedtypes import Type
 from shapedtypes import VectorDim
 from shapedtypes import VectorType
 from shapedtypes import _AnyDim
+from shapedtypes import _Array
 from shapedtypes import _F
+from shapedtypes import _Shaped
 from shapedtypes.dialects.builtin import ModuleOp
 from typing import Any
 from typing import Generic
@@ -39,7 +40,6 @@ __all__ = [
     'transfer_programs',
     'vector_types',
 ]
-_Shaped = TypeVar('_Shaped', bound=RankedTensorType[Any] | VectorType[Any] | MemRefType[Any])
 _Builder = TypeVar('_Builder')
 @dataclass(frozen=True)
 class _BuilderCall:
@@ -61,7 +61,7 @@ class RankReduction(Generic[_Shaped]):
     reduced: _Shaped
 _T = TypeVar('_T')
 _Drawn: TypeAlias = _T | st.SearchStrategy[_T]
-def arrays(type: _Drawn[ShapedType], *, elements: st.SearchStrategy[Any] | None=None, max_size: int=4, vscale: int=2) -> st.SearchStrategy[NDArray[Any]]: ...
+def arrays(type: _Drawn[ShapedType], *, elements: st.SearchStrategy[object] | None=None, max_size: int=4, vscale: int=2) -> st.SearchStrategy[_Array]: ...
 def builder_chains(type: _Drawn[_Shaped], *, max_calls: int=6) -> st.SearchStrategy[BuilderChain[_Shaped]]: ...
 @st.composite
 def contraction_programs(draw: st.DrawFn, *, scalable: bool=True) -> ModuleOp: ...
@@ -77,7 +77,8 @@ def rank_reductions(type: _Drawn[_Shaped]) -> st.SearchStrategy[RankReduction[_S
 def ranked_tensor_types(*, min_rank: int=0, max_rank: int | None=None, min_size: int=0, max_size: int | None=None, element_type: _Drawn[_F] | None=None, dynamic: bool=True, encodings: bool=True) -> st.SearchStrategy[RankedTensorType[_F]]: ...
 def reassociations(source: _Drawn[ShapedType | Sequence[_AnyDim]]) -> st.SearchStrategy[tuple[tuple[int, ...], ...]]: ...
 def reshape_programs(*, element_types: st.SearchStrategy[Type]=...) -> st.SearchStrategy[ModuleOp]: ...
-def shaped_types(*, min_rank: int=0, max_rank: int | None=None, min_size: int=0, max_size: int | None=None, element_type: _Drawn[_F] | None=None, dynamic: bool=True, scalable: bool=True, encodings: bool=True, layouts: bool=True, affine_layouts: bool=True, memory_spaces: bool=True) -> st.SearchStrategy[RankedTensorType[_F] | VectorType[_F] | MemRefType[_F]]: ...
+_AnyKind: TypeAlias = RankedTensorType[_F] | VectorType[_F] | MemRefType[_F]
+def shaped_types(*, min_rank: int=0, max_rank: int | None=None, min_size: int=0, max_size: int | None=None, element_type: _Drawn[_F] | None=None, dynamic: bool=True, scalable: bool=True, encodings: bool=True, layouts: bool=True, affine_layouts: bool=True, memory_spaces: bool=True) -> st.SearchStrategy[_AnyKind[_F]]: ...
 @overload
 def shapes(*, min_rank: int=..., max_rank: int | None=..., min_size: int=..., max_size: int | None=..., dynamic: Literal[False], scalable: Literal[False]=...) -> st.SearchStrategy[tuple[int, ...]]: ...
 @overload

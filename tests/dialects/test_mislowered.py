@@ -3,7 +3,8 @@
 import pytest
 
 from shapedtypes import VectorType, f32, parse_type
-from shapedtypes.dialects._mislowered import Fault, can_transpose, is_padded
+from shapedtypes.dialects._mislowered import Fault, can_transpose, is_padded, may_break_alloca_scope
+from shapedtypes.dialects.memref import AllocaScopeOp
 from shapedtypes.rewrite import Rewriter
 from shapedtypes.syntax import parse_module, print_ir
 from shapedtypes.transforms._lowerable import faulty_ops
@@ -11,7 +12,7 @@ from shapedtypes.transforms._mending import mended
 from tools.fuzz import toolchain
 
 from ..mislowered_programs import compiles_right, program
-from ..mlir import mlir_opt
+from ..mlir import mlir_each, mlir_opt
 
 # fmt: off
 FAULTY = {
@@ -95,6 +96,17 @@ def test_mlir_compiles_no_transpose_of_a_scalable_vector():
     assert "vector.transpose" in mlir_opt(text, *toolchain.LOWERING)
     assert not can_transpose(parse_type("vector<2x[4]xf32>"))
     assert can_transpose(VectorType([2, 4], f32))
+
+
+@pytest.mark.parametrize("in_loop", [False, True])
+def test_mlir_lowers_no_branch_inside_an_alloca_scope(in_loop):
+    store = "memref.store %n, %m[%n] : memref<?xindex>"
+    body = f"scf.for %i = %n to %end step %n {{ {store} }}" if in_loop else store
+    text = f"func.func @f(%m: memref<?xindex>, %n: index, %end: index) {{ memref.alloca_scope {{ {body} }} return }}"
+    (scope,) = parse_module(text).walk(AllocaScopeOp)
+    assert may_break_alloca_scope(scope.regions[0].block.first) is in_loop
+    assert mlir_opt(text)
+    assert bool(mlir_each([text], *toolchain.LOWERING)[0]) is not in_loop
 
 
 def test_elements_are_padded_unless_their_width_is_a_power_of_two_bytes():

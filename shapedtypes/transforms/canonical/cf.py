@@ -36,7 +36,8 @@ def simplify_blocks(module: Operation) -> bool:
     changed = False
     with valid_if_stopped(module):
         for region in (region for op in module.walk() for region in op.regions):
-            if (count := len(region.blocks)) > 1:
+            count = len(region.blocks)
+            if count > 1:
                 reached = dominator_tree(region)
                 erase_blocks([block for block in region.blocks if block not in reached])
                 _join_chains(region)

@@ -11,6 +11,7 @@ from ...ir import Value, VerificationError
 from ...ir.assembly import schema_of
 from ...rewrite import NoMatch, Replacement, Rewriter, add_folded, pattern
 from ...types.dense import DenseElementsAttr
+from ...types.drops import Drop
 from ...types.maps import AffineMap
 from .registry import register_canonical
 from .shaped import cast_to
@@ -69,12 +70,11 @@ def merge_broadcasts(op: linalg.BroadcastOp | linalg.TransposeOp, b: Rewriter) -
     _check_plain(op)
     first = _made_by(op.input, linalg.BroadcastOp)
     read = first.indexing_maps[0].compose(op.indexing_maps[0])
-    kept = [dim for dim in range(read.num_dims) if dim in read.positions]
-    if read is not AffineMap.projection(read.num_dims, kept):
+    added = Drop(dim for dim in range(read.num_dims) if dim not in read.positions)
+    if read is not AffineMap.projection(read.num_dims, added.entries(range(read.num_dims))):
         return NoMatch("it changes the order of the dims that were there before the broadcast")
     _check_no_stopover(first, op)
     b.merges(first)
-    added = [dim for dim in range(read.num_dims) if dim not in kept]
     return linalg.BroadcastOp(first.input, op.init, added, attributes=op.attributes)
 
 

@@ -40,7 +40,8 @@ def _only_run(op: ControlFlow) -> tuple[Region, Sequence[Value]] | None:
 
 class _Flattener(NestCopier):
     def flattened(self, b: Builder, op: ControlFlow) -> Sequence[Value]:
-        if (run := _only_run(op)) is None:
+        run = _only_run(op)
+        if run is None:
             raise NoMatch("it is not known to run one plain block once")
         body, arguments = run
         if body.is_empty:

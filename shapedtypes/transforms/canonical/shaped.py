@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from ...dialects import affine, arith, memref, tensor
+from ...dialects import affine, memref, tensor
 from ...dialects._casts import may_be_same_shape, uncast
 from ...dialects._reshapes import Collapse, Expand
 from ...dialects._size_rules import DimOf
@@ -15,6 +15,7 @@ from ...ir import Builder, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.affine import AffineDim
 from ...types.dims import DYNAMIC
+from ...types.drops import Drop
 from ...types.errors import InvalidTypeError, ShapeError
 from ...types.interning import Type
 from ...types.limits import INT64_MAX
@@ -22,7 +23,7 @@ from ...types.shaped import MemRefType, RankedTensorType, ShapedType
 from ...types.shapes import collapse_shape
 from ...types.views import collapse_type, expand_type
 from .._reshaping import narrow_between_reshapes
-from ..views import _output_shape, window
+from ..views import output_shape, size_query, window
 from .registry import register_canonical
 
 
@@ -46,8 +47,7 @@ def _extract_again(b: Rewriter, op: Extraction, source: Value, selected: Window,
     if overrun := selected.overrun(ranked(source).shape):
         raise NoMatch(f"the slice {overrun}")
     # The result keeps its rank, so it keeps its encoding too, whatever that is.
-    shape = [size for dim, size in enumerate(static(selected.sizes)) if dim not in dropped]
-    refined = made.builder().set_shape(shape).build()
+    refined = made.builder().set_shape(Drop(dropped).entries(static(selected.sizes))).build()
     return cast_to(b, b.add(tensor.ExtractSliceOp(source, *selected, refined, attributes=op.attributes)).result, made)
 
 
@@ -98,7 +98,8 @@ def _scaled_sum(b: Builder, start: Index, count: Index, step: Index) -> Index:
     if not isinstance(factor, int):
         raise NoMatch("the product of two dynamic indices is not affine")
     if isinstance(start, int) and isinstance(other, int):
-        if abs(total := start + other * factor) > INT64_MAX:
+        total = start + other * factor
+        if abs(total) > INT64_MAX:
             raise NoMatch("an index overflows")
         return total
     return affine.apply(b, AffineDim(0) + AffineDim(1) * factor, [start, other])
@@ -166,7 +167,7 @@ def refine_expansion(op: Expand, b: Rewriter) -> Replacement:
             return NoMatch(f"its sizes are not known to multiply to those of {start}")
     except (ShapeError, InvalidTypeError) as refusal:
         return NoMatch(str(refusal))
-    expansion = op.replace(source=source, output_shape=_output_shape(b, sizes, refined), result_type=refined)
+    expansion = op.replace(source=source, output_shape=output_shape(b, sizes, refined), result_type=refined)
     return cast_to(b, b.add(expansion).results[0], made)
 
 
@@ -183,8 +184,10 @@ def refine_dynamic_sizes(
         %s = tensor.empty() : tensor<4xf32>
         %t = tensor.cast %s : tensor<4xf32> to tensor<?xf32>
     """
-    made = op.result_type
-    if not op.dynamic_sizes or (sizes := resolved(op.sizes, 0)) == op.sizes:
+    if not op.dynamic_sizes:
+        return NoMatch("it has no dynamic size")
+    made, sizes = op.result_type, resolved(op.sizes, 0)
+    if sizes == op.sizes:
         return NoMatch("none of its dynamic sizes is a constant")
     refined = made.builder().set_shape(static(sizes)).build()
     return cast_to(b, b.add(op.replace(result_type=refined, dynamic_sizes=dynamic(sizes))).result, made)
@@ -203,10 +206,10 @@ def ask_earlier_size(op: DimQuery, b: Rewriter) -> Replacement:
     before = uncast(op.source)
     if before is not op.source and isinstance(before.type, ShapedType) and before.type.rank:
         return op.replace(source=before)
-    if op.dim is None or not isinstance(found := trace_size(op.source, op.dim), DimOf) or found.value is op.source:
+    found = None if op.dim is None else trace_size(op.source, op.dim)
+    if not isinstance(found, DimOf) or found.value is op.source:
         return NoMatch("the size does not come from an earlier value")
-    kind = memref.DimOp if isinstance(found.value.type, MemRefType) else tensor.DimOp
-    return kind(found.value, arith.constant(b, found.dim), attributes=op.attributes)
+    return size_query(b, found).replace(attributes=op.attributes)
 
 
 register_canonical(narrow_between_reshapes)

@@ -14,6 +14,7 @@ from ...ir import Effect, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.affine import AffineDim
 from ...types.dims import DYNAMIC
+from ...types.drops import Drop
 from ...types.interning import Attribute
 from ...types.limits import INT64_MAX
 from ...types.shapes import refine_shapes, shapes_compatible
@@ -35,12 +36,12 @@ def refine_insertion(op: tensor.InsertSliceOp | tensor.ParallelInsertSliceOp, b:
     source, dest, selected = uncast(op.source), uncast(op.dest), op.window.resolved()
     if (source, dest, selected) == (op.source, op.dest, op.window):
         return NoMatch("its types show all that is known")
-    kept, part = op.kept_dims, ranked(source)
+    drop, part = Drop(op.dropped_dims), ranked(source)
     sizes: list[Index] = list(selected.sizes)
-    if not shapes_compatible(part.shape, static([sizes[dim] for dim in kept])):
+    if not shapes_compatible(part.shape, static(drop.entries(sizes))):
         return NoMatch(f"its sizes are not those of {part}")
     is_parallel = isinstance(op, tensor.ParallelInsertSliceOp)
-    for dim, size in zip(kept, part.shape, strict=True):
+    for dim, size in zip(op.kept_dims, part.shape, strict=True):
         if size is not DYNAMIC:
             sizes[dim] = size
         elif is_parallel:  # no cast can stand beside it
@@ -48,7 +49,7 @@ def refine_insertion(op: tensor.InsertSliceOp | tensor.ParallelInsertSliceOp, b:
     selected = selected._replace(sizes=tuple(sizes))
     if (source, dest, selected) == (op.source, op.dest, op.window) or selected.overrun(ranked(dest).shape):
         return NoMatch("its constants cannot be written into it")
-    source = cast_to(b, source, part.builder().set_shape(static([sizes[dim] for dim in kept])).build())
+    source = cast_to(b, source, part.builder().set_shape(static(drop.entries(sizes))).build())
     refined = b.add(op.replace(source=source, dest=dest, **selected._asdict()))
     return [cast_to(b, value, op.dest.type) for value in refined.results]
 

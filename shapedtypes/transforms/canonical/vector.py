@@ -15,17 +15,20 @@ from ...dialects.vector.masks import constant_mask, known_bound
 from ...ir import Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.dims import VectorDim
+from ...types.drops import Drop
 from ...types.scalars import FloatType
 from ...types.shaped import VectorType, element_type_of
+from ..dropping import recast
 from .registry import register_canonical
 
 
 def _origins(op: vector.ShapeCastOp) -> list[int | None]:
     """For each dim of the result, the dim of the source that it is; None for a unit dim."""
     before, after = shape_of(op.source), op.result_type.shape
-    kept = [dim for dim, size in enumerate(before) if size != 1]
-    if [before[dim] for dim in kept] != [size for size in after if size != 1]:
+    units = Drop.units(before)
+    if units.entries(before) != Drop.units(after).entries(after):
         raise NoMatch("it does more than add and drop unit dims")
+    kept = units.entries(range(len(before)))
     return [None if size == 1 else kept.pop(0) for size in after]
 
 
@@ -80,13 +83,14 @@ def shape_cast_of_broadcast(op: vector.ShapeCastOp, b: Rewriter) -> Replacement:
     %s = vector.shape_cast %x : vector<1x1x4xf32> to vector<4xf32>
     %r = vector.broadcast %s : vector<4xf32> to vector<3x4xf32>
     """
-    if not isinstance(broadcast := op.source.producer, vector.BroadcastOp):
+    broadcast = op.source.producer
+    if not isinstance(broadcast, vector.BroadcastOp):
         return NoMatch("its source is not a broadcast")
     padded, source = _padded_source(broadcast), type_of(broadcast.source)
     shape = list(dropwhile(lambda size: size == 1, [1 if dim is None else padded[dim] for dim in _origins(op)]))
     if len(shape) >= source.rank:
         return NoMatch("the source of the broadcast would lose no dim")
-    smaller = b.add(vector.ShapeCastOp(broadcast.source, source.builder().set_shape(shape).build())).result
+    smaller = recast(b, broadcast.source, source.builder().set_shape(shape).build())
     return vector.BroadcastOp(smaller, op.result_type, attributes=op.attributes)
 
 
@@ -109,7 +113,8 @@ def shape_cast_of_extract(op: vector.ShapeCastOp, b: Rewriter) -> Replacement:
     ->
     %r = vector.extract %x[2, 0] : vector<4xf32> from vector<3x1x4xf32>
     """
-    if not isinstance(extract := op.source.producer, vector.ExtractOp):
+    extract = op.source.producer
+    if not isinstance(extract, vector.ExtractOp):
         return NoMatch("its source is not an extract")
     position = (*extract.position, *_leading_units(op.source, op.result))
     b.merges(extract)
@@ -126,7 +131,8 @@ def insert_of_shape_cast(op: vector.InsertOp, b: Rewriter) -> Replacement:
     ->
     %r = vector.insert %x, %d [2, 0] : vector<4xf32> into vector<3x1x4xf32>
     """
-    if not isinstance(cast := op.value.producer, vector.ShapeCastOp) or not op.is_regular:
+    cast = op.value.producer
+    if not isinstance(cast, vector.ShapeCastOp) or not op.is_regular:
         return NoMatch("its value is not a shape_cast")
     return op.replace(value=cast.source, position=(*op.position, *_leading_units(op.value, cast.source)))
 
@@ -158,7 +164,8 @@ def extract_of_broadcast(op: vector.ExtractOp, b: Rewriter) -> Replacement:
     %e = vector.extract %x[2] : vector<1xf32> from vector<3x1xf32>
     %r = vector.broadcast %e : vector<1xf32> to vector<4xf32>
     """
-    if not isinstance(broadcast := op.source.producer, vector.BroadcastOp) or not op.is_regular:
+    broadcast = op.source.producer
+    if not isinstance(broadcast, vector.BroadcastOp) or not op.is_regular:
         return NoMatch("its source is not a broadcast")
     source, target = type_of(broadcast.source), op.result.expect(VectorType).type
     pairs = zip(op.position[broadcast.result_type.rank - source.rank :], source.shape, strict=False)
@@ -177,7 +184,8 @@ def slice_of_broadcast(op: vector.ExtractStridedSliceOp, b: Rewriter) -> Replace
     %s = vector.extract_strided_slice %x {offsets = [2], sizes = [2], strides = [1]}
     %r = vector.broadcast %s : vector<2xf32> to vector<2x2xf32>
     """
-    if not isinstance(broadcast := op.source.producer, vector.BroadcastOp):
+    broadcast = op.source.producer
+    if not isinstance(broadcast, vector.BroadcastOp):
         return NoMatch("its source is not a broadcast")
     source = type_of(broadcast.source)
     runs = list(zip(op.offsets, op.sizes, strict=True))[broadcast.result_type.rank - source.rank :]
@@ -197,7 +205,8 @@ def extract_of_mask(op: vector.ExtractOp, b: Rewriter) -> Replacement:
     ->
     %r = vector.create_mask %n : vector<4xi1>
     """
-    if not isinstance(mask := op.source.producer, vector.CreateMaskOp) or not op.is_regular:
+    mask = op.source.producer
+    if not isinstance(mask, vector.CreateMaskOp) or not op.is_regular:
         return NoMatch("its source is not a create_mask")
     target, depth = op.result.type, len(op.position)
     pairs = zip(op.position, [bound.constant_int for bound in mask.bounds], strict=False)
@@ -221,7 +230,8 @@ def corner_of_mask(op: vector.ExtractStridedSliceOp, b: Rewriter) -> Replacement
     ->
     %r = vector.create_mask %n : vector<4xi1>
     """
-    if not isinstance(mask := op.source.producer, vector.CreateMaskOp) or any(op.offsets):
+    mask = op.source.producer
+    if not isinstance(mask, vector.CreateMaskOp) or any(op.offsets):
         return NoMatch("it is not the first corner of a create_mask")
     return vector.CreateMaskOp(mask.bounds, op.result.type, attributes=op.attributes)
 
@@ -265,10 +275,7 @@ def reduction_of_one_term(op: vector.ReductionOp | vector.MultiDimReductionOp, b
         return NoMatch("it has an attribute that would mean something else on an arith op")
     if combiner is None or getattr(element_type_of(target), "signedness", "signless") != "signless":
         return NoMatch(f"arith has no <{op.kind}> on {element_type_of(target)}")
-    if isinstance(target, VectorType):
-        term: Value = b.add(vector.ShapeCastOp(op.source, target)).result
-    else:
-        term = b.add(vector.ExtractOp(op.source, [0] * len(shape))).result
+    term = recast(b, op.source, target)
     if op.acc is None:
         return term
     combined = combiner(op.acc, term, attributes=op.attributes)
