@@ -228,3 +228,18 @@ def nested_unchanged(depth: int) -> str:
     opening += "iter_args(%a{inner} = %a{n}, %b{n} = %a0) -> ({type}, {type}) {{"
     closing = "%y{n} = arith.muli %r{inner}, %b{n} : {type}\nscf.yield %y{n}, %b{n} : {type}, {type} }}"
     return _nested(depth, "i32", opening, closing)
+
+
+def nested_threaded(depth: int) -> str:
+    """Nests of loops that hand a value down through every level and back up, where nothing changes it."""
+    opening = "%r{n}, %u{n} = scf.for %i{n} = %one to %n step %one "
+    opening += "iter_args(%a{inner} = %a{n}, %b{inner} = %b{n}) -> ({type}, {type}) {{"
+    closing = "%y{n} = arith.muli %r{inner}, %b{inner} : {type}\nscf.yield %y{n}, %u{inner} : {type}, {type} }}"
+    return _nested(depth, "i32", opening, closing).replace("%b0", "%a0").replace(f"%u{depth}", f"%b{depth}")
+
+
+def nested_whiles(depth: int) -> str:
+    """Nests of `scf.while` that carry a vector with a unit dim through every level."""
+    opening = "%r{n} = scf.while (%w{n} = %a{n}) : ({type}) -> {type} {{\n%go{n} = arith.cmpi slt, %one, %n : index\n"
+    opening += "scf.condition(%go{n}) %w{n} : {type} }} do {{\n^bb0(%a{inner}: {type}):"
+    return _nested(depth, "vector<1x4xi32>", opening, _YIELD)

@@ -215,6 +215,8 @@ LOOPS = {
     programs.nested_single_trips: 9,
     programs.nested_branches: 9,
     programs.nested_unchanged: 9,
+    programs.nested_threaded: 9,
+    programs.nested_whiles: 9,
 }
 NETWORKS = [ROOT / "examples/eegnet.mlir"]
 

@@ -1,7 +1,6 @@
 """Programs of linalg ops that feed each other: generics with any maps, named ops, contractions, pads and joins."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from hypothesis import strategies as st
 
@@ -19,7 +18,7 @@ from .dice import DrawnDice
 from .programs import module_of
 
 _Shape = Sequence[int]
-_CONTRACTIONS: list[Any] = [
+_CONTRACTIONS: Sequence[type[linalg.ContractionOp]] = [
     linalg.MatmulOp,
     linalg.BatchMatmulOp,
     linalg.MatvecOp,
@@ -61,7 +60,8 @@ def init_for(p: Chain, shape: _Shape, element: Type | None = None) -> Value:
 
 
 def empty_like(p: Chain, shape: _Shape, element: Type) -> Value:
-    if isinstance(held := p.value.type, RankedTensorType):
+    held = p.value.type
+    if isinstance(held, RankedTensorType):
         return p.block.add(tensor.EmptyOp(RankedTensorType(shape, element, held.encoding))).result
     return p.block.add(memref.AllocOp(MemRefType(shape, element))).result
 
@@ -136,8 +136,8 @@ def _contraction(p: Chain) -> None:
     cls = dice.pick(_CONTRACTIONS)
     loops, _, operands = cls._equation.partition(":")
     lhs, rhs, out = [dims.strip() for dims in operands.split(",")]
-    sizes, options = {letter: dice.size() for letter in loops}, dict[str, Any]()
-    if "indexing_maps" in cls._schema.fields:
+    sizes, options = {letter: dice.size() for letter in loops}, dict[str, object]()
+    if "indexing_maps" in cls.declared_fields:
         lhs, rhs = [dims[:-2] + dims[:-3:-1] if dice.rarely() else dims for dims in (lhs, rhs)]
         options["indexing_maps"] = [
             AffineMap.projection(len(loops), map(loops.index, dims)) for dims in (lhs, rhs, out)
@@ -150,7 +150,8 @@ def _contraction(p: Chain) -> None:
         left = p.operand([sizes[letter] for letter in lhs], element)
         p.results.append(p.value)
     right, shape = p.operand([sizes[letter] for letter in rhs], element), [sizes[letter] for letter in out]
-    p.go_on(written(p, cls(p.vague(left), p.vague(right), p.vague(init_for(p, shape)), **options)), shape)
+    make: Callable[..., linalg.StructuredOp] = cls  # only some kinds take the options
+    p.go_on(written(p, make(p.vague(left), p.vague(right), p.vague(init_for(p, shape)), **options)), shape)
 
 
 def pointwise(p: Chain) -> None:

@@ -61,7 +61,8 @@ _USES: Sequence[Callable[[Chain, Value], None]] = (_step, _size, _window, _lane,
 def _never_run(p: Chain) -> None:
     """A branch that is never taken uses a number that is out of range, once a fold has worked it out."""
     never = p.block.add(arith.CmpIOp("eq", p.hidden(0), arith.constant(p.block, 1))).result
-    with p.inside(block := Block()):
+    block = Block()
+    with p.inside(block):
         value = arith.constant(block, p.dice.pick([0, -1, 9, -(2**63), 2**63 - 1]))
         p.dice.pick(_USES)(p, block.add(arith.AddIOp(value, arith.constant(block, 0))).result)
     block.add(scf.YieldOp([]))

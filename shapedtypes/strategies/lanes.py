@@ -146,7 +146,8 @@ def _contract(p: Chain) -> None:
 
 
 def _outer_product(p: Chain) -> None:
-    if (count := math.prod(p.sizes)) * 2 <= MOST_LANES:
+    count = math.prod(p.sizes)
+    if count * 2 <= MOST_LANES:
         _reshape(p, [count])
         shape = [count, p.dice.between(1, 2)]
         op = vector.OuterProductOp(p.value, p.operand(shape[1:]), p.operand(shape), _kind(p))

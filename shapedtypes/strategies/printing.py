@@ -13,7 +13,8 @@ from ..types.shaped import MemRefType, VectorType
 
 def add_print(block: Block, value: Value, one: Value) -> None:
     """Print the dynamic sizes and the elements. `one` is an index that no fold sees through, so the loop stays one."""
-    if isinstance(held := value.type, VectorType):
+    held = value.type
+    if isinstance(held, VectorType):
         if isinstance(held.element_type, IntegerType) and held.element_type.width < 32:
             value = block.add(arith.ExtUIOp(value, held.builder().set_element_type(i32).build())).result
         block.add(vector.PrintOp(value))

@@ -70,7 +70,8 @@ def update(p: Chain) -> None:
 
 
 def _pad(p: Chain) -> None:
-    if not isinstance(held := p.value.type, RankedTensorType):
+    held = p.value.type
+    if not isinstance(held, RankedTensorType):
         return
     before, after = ([p.dice.between(0, 1) for _ in p.sizes] for _ in range(2))
     low, high, body = p.spelled(before), p.spelled(after), Block([index] * held.rank)
@@ -132,7 +133,8 @@ def _add_unit(p: Chain) -> None:
         return
     dim = p.dice.between(0, len(p.sizes))
     wider = views.restore_unit_dims(p.block, p.value, [dim])
-    if isinstance(made := wider.type, RankedTensorType) and p.dice.chance():
+    made = wider.type
+    if isinstance(made, RankedTensorType) and p.dice.chance():
         sizes = [views.size_of(p.block, wider, n) for n in range(made.rank)]
         room = p.block.add(tensor.EmptyOp(made, [size for size in sizes if isinstance(size, Value)])).result
         wider = views.put(p.block, p.value, room, dim)

@@ -1,4 +1,4 @@
-"""Making an `scf.for` carry its values in another type."""
+"""Making a loop carry its values in another type."""
 
 from __future__ import annotations
 
@@ -10,42 +10,55 @@ from ..ir import Block, Builder, Region, Value
 from ..types.interning import Type
 from ._bodies import ControlFlow, NestCopier
 
+Loop: TypeAlias = scf.ForOp | scf.WhileOp
 Conversion: TypeAlias = Callable[[Builder, Value], Value]
 
 
-def recarry(b: Builder, loop: scf.ForOp, changes: Mapping[int, tuple[Conversion, Conversion]]) -> list[Value]:
-    """Add a copy of a loop, and return what takes over its results.
+def recarry(b: Builder, loop: Loop, changes: Mapping[Type, tuple[Conversion, Conversion]]) -> list[Value]:
+    """Add a copy of a loop, and return what takes over its results. The loops inside it change likewise.
 
-    `changes` has, for some positions among the carried values, the way to the new type and the way back. Every value
-    of such a type changes likewise, in the loops inside too.
+    `changes` has, for some shaped types that it carries, the way to the new type and the way back.
     """
-    types = loop.result_types
-    return _Recarrier({types[position]: ways for position, ways in changes.items()}).recarried(b, loop)
+    return _Recarrier(changes).recarried(b, loop)
 
 
 class _Recarrier(NestCopier):
     def __init__(self, changes: Mapping[Type, tuple[Conversion, Conversion]]) -> None:
         super().__init__()
-        self.changes = changes
+        self.there = {old: there for old, (there, _) in changes.items()}
+        self.back = {old: back for old, (_, back) in changes.items()}
 
     def changed(self, b: Builder, op: ControlFlow) -> Sequence[Value] | None:
-        if isinstance(op, scf.ForOp) and any(carried in self.changes for carried in op.result_types):
+        if isinstance(op, Loop) and any(value.type in self.there for value in (*op.operands, *op.results)):
             return self.recarried(b, op)
         return None
 
-    def recarried(self, b: Builder, loop: scf.ForOp) -> list[Value]:
-        ways = [self.changes.get(carried) for carried in loop.result_types]
+    def recarried(self, b: Builder, loop: Loop) -> list[Value]:
+        operands = self._converted(b, self.copies_of(loop.operands))
+        copy: Loop
+        if isinstance(loop, scf.ForOp):
+            lower, upper, step, *inits = operands
+            body = self._region(loop.body.block, [lower, *inits])
+            copy = loop.replace(lower=lower, upper=upper, step=step, inits=inits, body=body)
+        else:
+            before = self._region(loop.before.block, operands)
+            after = self._region(loop.after.block, before.block.terminator.operands[1:])
+            copy = loop.replace(inits=operands, before=before, after=after)
+        return self._restored(b, b.add(copy).results, loop.results)
 
-        def convert(where: Builder, values: Sequence[Value], direction: int) -> list[Value]:
-            return [way[direction](where, value) if way else value for way, value in zip(ways, values, strict=True)]
+    def _region(self, old: Block, incoming: Sequence[Value]) -> Region:
+        block = Block([value.type for value in incoming])
+        passed = self.splice(block, old, self._restored(block, block.arguments, old.arguments))
+        block.add(old.terminator.retyped(self._converted(block, passed), ()))
+        return Region(block)
 
-        lower, upper, step, *inits = self.copies_of(loop.operands)
-        inits = convert(b, inits, 0)
-        block = Block([lower.type, *[init.type for init in inits]])
-        index, *carried = block.arguments
-        yielded = self.splice(block, loop.body.block, [index, *convert(block, carried, 1)])
-        block.add(loop.body.block.terminator.replace(values=convert(block, yielded, 0)))
-        results = b.add(loop.replace(lower=lower, upper=upper, step=step, inits=inits, body=Region(block))).results
-        for new, old in zip((*block.arguments, *results), (*loop.body.block.arguments, *loop.results), strict=True):
-            new.name = old.name
-        return convert(b, results, 1)
+    def _converted(self, b: Builder, values: Sequence[Value]) -> list[Value]:
+        return [self.there[value.type](b, value) if value.type in self.there else value for value in values]
+
+    def _restored(self, b: Builder, values: Sequence[Value], originals: Sequence[Value]) -> list[Value]:
+        """The values in the types of the originals, whose names they take."""
+        restored = []
+        for value, old in zip(values, originals, strict=True):
+            value.name = old.name
+            restored.append(self.back[old.type](b, value) if old.type in self.back else value)
+        return restored

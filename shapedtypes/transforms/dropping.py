@@ -6,11 +6,11 @@ added, so a chain of ops stays at the lower rank.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from ..dialects import scf, vector
+from ..dialects import vector
 from ..dialects.vector.common import shape_of
 from ..ir import Builder, Operation, Value
 from ..rewrite import NoMatch, add_folded
@@ -18,7 +18,7 @@ from ..types.dims import AnyDim
 from ..types.drops import Drop
 from ..types.interning import Type
 from ..types.shaped import MemRefType, RankedTensorType, VectorType
-from ._carried import recarry
+from ._carried import Loop, recarry
 from .views import drop_unit_dims, restore_unit_dims
 
 Picker: TypeAlias = Callable[[Sequence[AnyDim]], Drop]
@@ -66,11 +66,11 @@ def narrowed_op(b: Builder, op: Operation, drop: Drop, kind: type[Type]) -> Oper
     return op.retyped([narrowed.get(value, value) for value in op.operands], types)
 
 
-def narrow_carried(b: Builder, loop: scf.ForOp, drops: Sequence[Drop]) -> list[Value]:
-    """Add a loop that carries each value without some unit dims. Its reshapes cancel with those of the ops in it."""
+def narrow_carried(b: Builder, loop: Loop, drops: Mapping[Type, Drop]) -> list[Value]:
+    """Add a loop that carries each type without some unit dims. Its reshapes cancel with those of the ops in it."""
     changes = {
-        position: (partial(narrow, drop=drop), partial(restore, drop=drop, wide=init.type))
-        for position, (init, drop) in enumerate(zip(loop.inits, drops, strict=True))
+        wide: (partial(narrow, drop=drop), partial(restore, drop=drop, wide=wide))
+        for wide, drop in drops.items()
         if drop
     }
     if not changes:

@@ -263,7 +263,8 @@ def _is_deep(location: Location) -> bool:
 def _frames(location: Location) -> Iterator[Location]:
     stack = [location]
     while stack:
-        if isinstance(found := stack.pop(), CallSiteLocation):
+        found = stack.pop()
+        if isinstance(found, CallSiteLocation):
             stack += found.caller, found.callee
         else:
             yield found

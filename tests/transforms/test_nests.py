@@ -90,3 +90,27 @@ def test_a_while_loop_loses_a_chain_of_unread_values_in_one_rewrite():
       scf.yield %t, %p, %q, %next : i32, i32, i32, index }"""
     (loop,) = rebuilt_once(body, canonicalize).walk(scf.WhileOp)
     assert [str(found) for found in loop.result_types] == ["i32", "index"]
+
+
+@pytest.mark.parametrize(("innermost", "left"), [("%e", 1), ("%s", 2)])
+def test_a_value_that_is_handed_down_and_back_up_goes_only_if_no_level_changes_it(innermost, left):
+    body = f"""%r, %u, %gone = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %x, %b = %y, %z = %x) -> (i32, i32, i32) {{
+      %p, %q = scf.for %j = %c0 to %c3 step %c1 iter_args(%d = %a, %e = %b) -> (i32, i32) {{
+        %s = arith.addi %d, %e : i32
+        scf.yield %s, {innermost} : i32, i32 }}
+      scf.yield %p, %q, %z : i32, i32, i32 }}"""
+    assert carried_types(rebuilt_once(body, canonicalize)) == [["i32"] * left] * 2
+
+
+def test_a_while_loop_inside_a_for_loop_loses_its_unit_dims_in_the_same_rewrite():
+    body = """%r = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %x) -> TYPE {
+      %n, %w = scf.while (%b = %a, %k = %i) : (TYPE, index) -> (index, TYPE) {
+        %more = arith.cmpi slt, %k, %c3 : index
+        scf.condition(%more) %k, %b : index, TYPE
+      } do { ^bb0(%m: index, %d: TYPE):
+        %s = arith.subi %d, %y : TYPE
+        %next = arith.addi %m, %c1 : index
+        scf.yield %s, %next : TYPE, index }
+      scf.yield %w : TYPE }"""
+    (loop,) = rebuilt_once(body, reduce_rank, "vector<1x4xi32>").walk(scf.WhileOp)
+    assert [str(found) for found in loop.result_types] == ["index", "vector<4xi32>"]

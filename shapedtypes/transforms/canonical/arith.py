@@ -20,7 +20,8 @@ from .registry import register_canonical
 
 
 def _constant(b: Rewriter, number: int, like: Value) -> Value:
-    if encoding_of(like) or (attribute := all_of(number, like)) is None:
+    attribute = None if encoding_of(like) else all_of(number, like)
+    if attribute is None:
         raise NoMatch(f"there are no constants of {like.type}")
     return b.add(arith.ConstantOp(attribute)).result
 
@@ -30,9 +31,10 @@ def _offset(value: Value) -> tuple[int, Value, int]:
     op = value.producer
     if isinstance(op, arith.AddIOp | arith.SubIOp):
         sign = 1 if isinstance(op, arith.AddIOp) else -1
-        if (right := splat(op.rhs)) is not None:
+        left, right = splat(op.lhs), splat(op.rhs)
+        if right is not None:
             return 1, op.lhs, sign * right
-        if (left := splat(op.lhs)) is not None:
+        if left is not None:
             return sign, op.rhs, left
     raise NoMatch("it is not a constant added to, or taken from, a sum with a constant")
 
@@ -81,7 +83,8 @@ def subtract_negation(op: arith.AddIOp, b: Rewriter) -> Replacement:
     %b = arith.addi %x, %a    ->    %b = arith.subi %x, %y
     """
     for kept, other in (op.lhs, op.rhs), (op.rhs, op.lhs):
-        if isinstance(product := other.producer, arith.MulIOp) and is_all(product.rhs, -1):
+        product = other.producer
+        if isinstance(product, arith.MulIOp) and is_all(product.rhs, -1):
             return arith.SubIOp(kept, product.lhs, attributes=op.attributes)
     return NoMatch("neither operand is a product with -1")
 

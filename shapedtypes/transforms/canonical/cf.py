@@ -56,9 +56,10 @@ def _join_chains(region: Region) -> None:
         for end in ends
         if isinstance(end, cf.BranchOp) and ways_in[end.target] == 1 and not end.attributes
     }
+    joining = set(absorbed.values())
     for block in region.blocks:  # only the first block of a chain takes ops in, so that none moves twice
-        while block not in absorbed and isinstance(end := block.terminator, cf.BranchOp) and end.target in absorbed:
-            absorb_successor(end)
+        while block not in absorbed and block.terminator in joining:
+            absorb_successor(block.terminator)
     erase_blocks(list(absorbed))
     for branch in absorbed.values():  # only now, since the IR is not valid while the emptied blocks are in it
         announce("block merging", branch)

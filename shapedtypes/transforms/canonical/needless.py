@@ -44,6 +44,7 @@ class Pruner(NestCopier):
     def __init__(self) -> None:
         super().__init__()
         self.unneeded: set[Value] = set()  # results of inner ops that only feed values which go
+        self.handed_through: dict[scf.ForOp, Mapping[Value, Value]] = {}
 
     def changed(self, b: Builder, op: ControlFlow) -> Sequence[Value] | None:
         if isinstance(op, scf.ExecuteRegionOp):
@@ -60,10 +61,11 @@ class Pruner(NestCopier):
 
     def _unchanging(self, op: Passing, slots: Sequence[_Slot]) -> dict[Value, Value]:
         """For each receiver that only one value from outside can reach, the copy of that value."""
+        bodies = [region.block for region in op.regions if not region.is_empty]
         passed_to: defaultdict[Value, list[Value]] = defaultdict(list)
         for slot in slots:
             for source in slot.sources:
-                passed_to[source] += slot.receivers
+                passed_to[self._before_loops(source, bodies)] += slot.receivers
         origins: dict[Value, set[Value]] = {receiver: set() for slot in slots for receiver in slot.receivers}
         pending = [(source, self.mapping.lookup(source)) for source in passed_to if source not in origins]
         while pending:
@@ -73,8 +75,26 @@ class Pruner(NestCopier):
                     origins[receiver].add(origin)
                     pending.append((receiver, origin))
         only = {receiver: found.pop() for receiver, found in origins.items() if len(found) == 1}
-        bodies = [region.block for region in op.regions if not region.is_empty]
         return {receiver: origin for receiver, origin in only.items() if origin.block not in bodies}
+
+    def _before_loops(self, value: Value, bodies: Container[Block | None]) -> Value:
+        """What a value was before the loops in these blocks that only hand it through."""
+        seen = set()  # in code that never runs, loops may use each other in a circle
+        while value not in seen and value.block in bodies and isinstance(value.producer, scf.ForOp):
+            seen.add(value)
+            value = self._handed_through(value.producer).get(value, value)
+        return value
+
+    def _handed_through(self, loop: scf.ForOp) -> Mapping[Value, Value]:
+        """The init of each result that no iteration changes."""
+        if loop not in self.handed_through:
+            positions = zip(loop.results, loop.inits, loop.carried, loop.yielded, strict=True)
+            self.handed_through[loop] = {
+                result: init
+                for result, init, carried, yielded in positions
+                if self._before_loops(yielded, [carried.block]) in (carried, init)
+            }
+        return self.handed_through[loop]
 
     def _unread(self, op: Passing, slots: Sequence[_Slot]) -> list[_Slot]:
         """The slots on which neither the op's effects nor its needed results depend, in any iteration."""

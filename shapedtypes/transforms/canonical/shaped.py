@@ -148,7 +148,7 @@ def refine_expansion(op: Expand, b: Rewriter) -> Replacement:
     start, sizes = ranked(source), list(resolved(op.sizes, 0))
     shape = list(static(sizes))
     for total, group in zip(start.shape, op.reassociation, strict=True):
-        known = [size for dim in group if (size := shape[dim]) is not DYNAMIC]
+        known = [size for size in shape[group[0] : group[-1] + 1] if size is not DYNAMIC]
         if total is DYNAMIC and len(known) == len(group):  # a `?` can only split into a group that has one
             for dim in group:
                 shape[dim] = made.shape[dim]

@@ -21,9 +21,7 @@ def narrow_carried_tensors(op: scf.ForOp, b: Rewriter) -> Replacement:
         %row = tensor.collapse_shape %x [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
         scf.for %i = %c0 to %n step %c1 iter_args(%t = %row) -> (tensor<4xf32>) { ... }
     """
-    return narrow_carried(
-        b, op, [Drop.units(t.shape if isinstance(t, RankedTensorType) else ()) for t in op.result_types]
-    )
+    return narrow_carried(b, op, {t: Drop.units(t.shape) for t in op.result_types if isinstance(t, RankedTensorType)})
 
 
 @pattern(traits=(PURE, ELEMENTWISE))
