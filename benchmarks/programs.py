@@ -88,6 +88,38 @@ def many_functions(count: int) -> str:
     return leaf + "".join(_function(f"f{n}", "%x: i32", "i32", call, "%y") for n in range(count))
 
 
+def call_chain(count: int) -> str:
+    """That many functions, of which each calls the one before. Only the first has anything to fold."""
+    first = _function("f0", "%x: i32", "i32", ["%c = arith.constant 0 : i32", "%y = arith.addi %x, %c : i32"], "%y")
+    calls = [[f"%y = call @f{n}(%x) : (i32) -> i32"] for n in range(count)]
+    return first + "".join(_function(f"f{n + 1}", "%x: i32", "i32", call, "%y") for n, call in enumerate(calls))
+
+
+def tensor_inserts(count: int) -> str:
+    """That many inserts into one tensor, and then a read of each element."""
+    whole = f"tensor<{count}xi32>"
+    lines = [f"%c{n} = arith.constant {n} : index" for n in range(count)]
+    inserts = [f"tensor.insert %v{n + 1} into %t{n}[%c{n}] : {whole}" for n in range(count)]
+    return _reads_behind(whole, lines, inserts, [f"tensor.extract %t{count}[%c{n}] : {whole}" for n in range(count)])
+
+
+def vector_inserts(count: int) -> str:
+    """That many inserts into one vector, and then a read of each lane."""
+    whole = f"vector<{count}xi32>"
+    inserts = [f"vector.insert %v{n + 1}, %t{n}[{n}] : i32 into {whole}" for n in range(count)]
+    return _reads_behind(
+        whole, [], inserts, [f"vector.extract %t{count}[{n}] : i32 from {whole}" for n in range(count)]
+    )
+
+
+def _reads_behind(whole: str, lines: list[str], inserts: list[str], reads: list[str]) -> str:
+    for n, insert in enumerate(inserts):
+        lines += f"%v{n + 1} = arith.muli %v{n}, %s0 : i32", f"%t{n + 1} = {insert}"
+    for n, read in enumerate(reads):
+        lines += f"%r{n} = {read}", f"%s{n + 1} = arith.xori %s{n}, %r{n} : i32"
+    return _function("reads", f"%t0: {whole}, %v0: i32, %s0: i32", "i32", lines, f"%s{len(reads)}")
+
+
 def many_blocks(count: int) -> str:
     """That many blocks in a row, each of which may also leave for the last."""
     lines = []

@@ -174,6 +174,8 @@ class Bench:
             *[(make, 10_000, general) for make in (programs.many_uses, programs.one_name)],
             *[(make, 1000, general) for make in (programs.many_functions, programs.many_blocks)],
             (programs.ladder, 1000, general),
+            *[(make, 1000, ("--canonicalize",)) for make in (programs.tensor_inserts, programs.vector_inserts)],
+            (programs.call_chain, 200, ("--canonicalize", "--check=partial")),
             *[(make, size, (flag,)) for make, size in LOOPS.items() for flag in ("--canonicalize", "--reduce-rank")],
         ]:
             sized = {f"{n:,}": self.ours(self.file(make(n)), *passes) for n in (size, 10 * size)}

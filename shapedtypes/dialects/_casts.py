@@ -89,5 +89,6 @@ def uncast(value: Value) -> Value:
 
 def skip_casts(op: Operation, *fields: str) -> Operation | None:
     """The op with what these operands were before such casts; None if there are none."""
-    changes = {name: before for name in fields if (before := uncast(value := getattr(op, name))) is not value}
+    given: dict[str, Value] = {name: getattr(op, name) for name in fields}
+    changes = {name: uncast(value) for name, value in given.items() if uncast(value) is not value}
     return op.replace(**changes) if changes else None

@@ -58,7 +58,8 @@ class Reshape(KnowsSizes, traits=(PURE,)):
         start = ranked(earlier.source)
         undoes = isinstance(earlier, Collapse) and isinstance(self, Expand) and _splits_as_merged(earlier, self)
         first, second = [(isinstance(op, Expand), op.fine_shape, op.reassociation) for op in (earlier, self)]
-        if (groups := _composed(first, second, undoes)) is None:
+        groups = _composed(first, second, undoes)
+        if groups is None:
             return None
         if start.rank == made.rank:
             return earlier.source
@@ -119,7 +120,8 @@ class Expand(Reshape):
         yield from _merging(self.results[0], self.sizes, self.reassociation, self.source)
 
     def verify(self) -> None:
-        if (count := len(self.output_shape)) != len(self.fine_shape):
+        count = len(self.output_shape)
+        if count != len(self.fine_shape):
             made = self.results[0].type
             raise self.error(f"has {count} sizes in its output_shape, but {made} has rank {len(self.fine_shape)}")
         super().verify()
@@ -190,7 +192,8 @@ def _extents(shape: Sequence[Dim], groups: _Groups = (), side: int = 0) -> list[
         unknown = [dim for dim in group if shape[dim] is DYNAMIC]
         for dim in group:
             label, factor = extents[-1]
-            if (size := shape[dim]) is not DYNAMIC:
+            size = shape[dim]
+            if size is not DYNAMIC:
                 extents.append((label, factor * size))
             elif dim == unknown[-1]:
                 extents.append((number, Fraction(factor, _known_factor(shape, group))))
@@ -217,5 +220,6 @@ def _grouping(fine: list[_Extent], coarse: list[_Extent]) -> _Groups | None:
 
 def check_shape_operand(op: Operation, shape: Value, rank: int) -> None:
     """For `reshape`, whose operand `shape` holds the sizes of a result of this rank."""
-    if (length := ranked(shape).shape) != (rank,):
+    length = ranked(shape).shape
+    if length != (rank,):
         raise op.error(f"takes {spell_shape(length)} sizes from {shape.type}, but its result has rank {rank}")

@@ -26,7 +26,11 @@ def static(entries: Iterable[Index]) -> tuple[Dim, ...]:
 
 def resolved(entries: Iterable[Index], minimum: int = INT64_MIN + 1) -> tuple[Index, ...]:
     """The indices, with an int for each value that is a constant of at least `minimum`."""
-    return tuple([e if isinstance(e, int) or (n := e.constant_int) is None or n < minimum else n for e in entries])
+    found = []
+    for entry in entries:
+        number = None if isinstance(entry, int) else entry.constant_int
+        found.append(entry if number is None or number < minimum else number)
+    return tuple(found)
 
 
 def mixed_sizes(shape: Sequence[Dim], dynamic_sizes: Iterable[Value]) -> tuple[Index, ...]:
@@ -86,7 +90,8 @@ class KnowsSizes(Operation):
     def result_size(self, result: Value, dim: int) -> Size | None:
         """What the rules say of a dim of a result, without any arithmetic that changes nothing."""
         rules = (rule for rule in self.size_rules() if isinstance(rule, HasShape) and rule.value is result)
-        if (rule := next(rules, None)) is None:
+        rule = next(rules, None)
+        if rule is None:
             return None
         if isinstance(rule.shape, Value):
             return DimOf(rule.shape, dim) if isinstance(rule.shape.type, ShapedType) else None
@@ -157,7 +162,8 @@ class DimQuery(Operation, traits=(PURE,)):
             raise self.error(f"cannot ask for a size of {self.source.type}, which has no dims")
 
     def fold(self) -> Folded | None:
-        if (dim := self.dim) is None:
+        dim = self.dim
+        if dim is None:
             return None
         size = trace_size(self.source, dim)
         if not isinstance(size, DimOf):

@@ -144,7 +144,8 @@ def size_dropped_dims(sizes: Sequence[Dim], shape: Sequence[Dim]) -> tuple[int, 
     """The unit dims to drop from `sizes` to get `shape`. Sets that both fit select the same elements."""
     if sizes == shape:
         return ()
-    if (dropped := rank_reduction_mask(sizes, shape)) is not None:
+    dropped = rank_reduction_mask(sizes, shape)
+    if dropped is not None:
         return tuple(sorted(dropped))
     if len(shape) < len(sizes):
         for dim, size in enumerate(sizes):

@@ -97,6 +97,7 @@ def are_stored_alike(first: Value, second: Value) -> bool:
 
 def may_become_constant(value: Value) -> bool:
     """A result with an encoding may only if its op takes a constant with that encoding: MLIR has no sparse ones."""
-    if (encoding := encoding_of(value)) is None or value.producer is None:
+    encoding = encoding_of(value)
+    if encoding is None or value.producer is None:
         return True
     return any(given.constant is not None and encoding_of(given) is encoding for given in value.producer.operands)

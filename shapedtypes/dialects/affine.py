@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import islice
 from typing import Any
 
 from ..ir import PURE, Builder, Folded, Operation, Value, attribute, operands, result
+from ..ir.caching import remembered
 from ..syntax import Draft, Parser, Printer
 from ..syntax.codecs import AFFINE_MAP
 from ..types.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr, AffineSymbol, combine
@@ -200,7 +200,7 @@ def _terms(expr: AffineExpr) -> tuple[dict[AffineExpr, int], int]:
     return {part: factor for part, factor in terms.items() if factor}, offset
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def _simplified(expr: AffineExpr) -> AffineExpr:
     """With like terms collected, wherever that makes it shorter."""
     if not isinstance(expr, AffineBinary):

@@ -182,12 +182,14 @@ class SwitchOp(_Branch, name="cf.switch"):
             raise self.error(f"needs {wanted} in 'case_operand_segments', not {list(counts)}")
         if numbers and numbers.type.element_type is not self.flag.type:
             raise self.error(f"has cases of type {numbers.type.element_type}, but its flag has type {self.flag.type}")
-        if (count := math.prod(base_shape(numbers.type)) if numbers else 0) != cases:
+        count = math.prod(base_shape(numbers.type)) if numbers else 0
+        if count != cases:
             raise self.error(f"has {count} cases, but {cases} successors for them")
         super().verify()
 
     def fold(self) -> Folded | None:
-        if (flag := self.flag.constant_int) is not None:
+        flag = self.flag.constant_int
+        if flag is not None:
             return self._always(self.edge_for(flag))
         default = self.edges[0]
         if len({case for case, _ in self.cases}) < len(self.case_targets):

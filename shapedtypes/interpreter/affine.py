@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 
 import numpy as np
 
 from ..dialects import affine
+from ..ir.caching import remembered
 from ..types.affine import AffineBinary, AffineExpr, AffineSymbol
 from ..types.maps import AffineMap
 from .data import Data, any_poison
@@ -15,7 +16,7 @@ from .errors import UndefinedBehaviorError
 from .machine import Machine, broadcasting, meaning
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _divisions(map: AffineMap) -> list[AffineBinary]:
     """Those that might be undefined, inner ones first."""
     return [

@@ -99,14 +99,14 @@ def _from_array(given: Array, type: Type, what: str) -> Data:
     return Data(values.astype(dtype, copy=False), poison)
 
 
-def _are_bytes_of(dtype: np.dtype[Any], scalar: Type) -> bool:
+def _are_bytes_of(dtype: np.dtype[np.generic], scalar: Type) -> bool:
     """An .npz file keeps the bytes of the floats of ml_dtypes, but not their names. It does name NumPy's own."""
     is_raw = dtype.type is np.void and dtype.names is None
     is_nameless = isinstance(scalar, FloatType) and scalar not in _NUMPY_FLOATS
     return is_raw and is_nameless and dtype.itemsize == storage_dtype(scalar).itemsize
 
 
-def _holds_integers_of(dtype: np.dtype[Any], scalar: Type) -> bool:
+def _holds_integers_of(dtype: np.dtype[np.generic], scalar: Type) -> bool:
     """The other signedness, any of NumPy's integers for a wider type, and those of ml_dtypes for their own width."""
     stored = storage_dtype(scalar)
     if dtype.kind in "iu":

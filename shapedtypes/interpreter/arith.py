@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -15,10 +14,12 @@ from ..dialects import arith
 from ..dialects._arithmetic import MAY_BE_UNDEFINED, MEANINGS, ON_BITS, Numbers, Undefined, nearest
 from ..dialects._arithmetic.numbers import Number, integer_to_float
 from ..dialects.arith.families import ElementwiseOp
+from ..dialects.arith.folding import integer_element
 from ..ir import Operation
 from ..types.dims import spell_shape
 from ..types.floats import FORMATS
-from ..types.scalars import FloatType, IntegerType, f16, f32, f64, i1
+from ..types.interning import Type
+from ..types.scalars import FloatType, IndexType, IntegerType, f16, f32, f64, i1
 from ..types.shaped import MemRefType, RankedTensorType, UnrankedTensorType, element_type_of
 from .data import Array, Data, any_poison, constant_data, storage_dtype
 from .errors import UndefinedBehaviorError, UnsupportedError
@@ -81,7 +82,7 @@ class _Arrays(Numbers):
         return getattr(np, _NUMPY_NAMES.get(name, name))(np.asarray(first, np.float64), *rest)
 
 
-def _wrapped(values: Array, type: Any) -> Array:
+def _wrapped(values: Array, type: IntegerType | IndexType) -> Array:
     """Integers of any dtype, in the canonical form of an integer type."""
     dtype, width = storage_dtype(type), type.width
     if type is i1:
@@ -95,7 +96,7 @@ def _wrapped(values: Array, type: Any) -> Array:
     return values << spare >> spare if spare else values
 
 
-def _load(values: Array, type: Any, on_bits: bool) -> Array:
+def _load(values: Array, type: Type, on_bits: bool) -> Array:
     if type is i1:
         return -values.astype(np.int8)
     if not isinstance(type, FloatType):
@@ -105,12 +106,12 @@ def _load(values: Array, type: Any, on_bits: bool) -> Array:
     return values if type is f64 else values.astype(np.float32, copy=False)
 
 
-def _store(n: Numbers, found: Number, type: Any, on_bits: bool) -> Array:
+def _store(n: Numbers, found: Number, type: Type, on_bits: bool) -> Array:
     dtype = storage_dtype(type)
     if not isinstance(type, FloatType):
         if isinstance(found, np.ndarray):
-            return _wrapped(found, type)
-        return np.asarray(type.wrap(found), dtype)
+            return _wrapped(found, integer_element(type))
+        return np.asarray(integer_element(type).wrap(found), dtype)
     if on_bits:
         bits = found.view(f"u{dtype.itemsize}") if isinstance(found, np.ndarray) else found
         return np.asarray(bits & (1 << type.width) - 1, f"u{dtype.itemsize}").view(dtype)
@@ -140,10 +141,11 @@ def _result_shape(op: Operation, m: Machine, operands: Sequence[Data]) -> tuple[
     return shape
 
 
-def _worst_operand(name: str, position: int, type: Any) -> Array:
+def _worst_operand(name: str, position: int, type: Type) -> Array:
     """Poison may be any number, so an op on it is undefined if it is for the worst one."""
-    worst = (0, -1) if name == "math.ipowi" else (-(1 << type.width >> 1), 0)
-    return np.asarray(type.wrap(worst[position]), storage_dtype(type))
+    integer = integer_element(type)
+    worst = (0, -1) if name == "math.ipowi" else (-(1 << integer.width >> 1), 0)
+    return np.asarray(integer.wrap(worst[position]), storage_dtype(type))
 
 
 def compute(op: ElementwiseOp, operands: Sequence[Data], shape: tuple[int, ...]) -> list[Data]:

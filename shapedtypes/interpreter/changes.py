@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cache
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
 from ..dialects.builtin import ModuleOp
 from ..ir import Block, Operation, Region, clone_ops, structurally_equal
@@ -26,42 +26,40 @@ def unchecked_changes(before: Operation, after: Operation, comparison: Compariso
 def _unchecked(before: Operation, after: Operation, checked: set[str], prefix: str) -> Iterator[str]:
     olds, news = ({spell_name(name): op for name, op in symbols_in(module).items()} for module in (before, after))
 
-    @cache
-    def differs(name: str) -> bool:
-        if name in olds and name in news:
-            return not structurally_equal(olds[name], news[name])
-        return name in olds or name in news
-
-    @cache
-    def named_by(name: str) -> set[str]:
-        return _named_in(olds[name]) if name in olds else set()
-
-    def changed_among(names: set[str]) -> str | None:
-        """One of these symbols, or of those that they name in turn, which is not as it was."""
-        pending, seen = sorted(names), set(names)
-        for name in pending:
-            if differs(name):
-                return name
-            pending += sorted(named_by(name) - seen)
-            seen |= named_by(name)
-        return None
-
+    causes = _causes(olds, news)
     for name, op in (news | olds).items():
         if prefix + name in checked or (isinstance(op, ModuleOp) and isinstance(news.get(name, op), ModuleOp)):
             continue
         if name not in olds or name not in news:
             if not _is_private(op):
                 yield f"@{prefix}{name}, which is {'gone' if name in olds else 'new'}"
-        elif (_has_code(op) or not _is_private(op)) and (cause := changed_among({name})):
+        elif (_has_code(op) or not _is_private(op)) and (cause := causes.get(name)):
             yield f"@{prefix}{name}" + (f" (through @{prefix}{cause})" if cause != name else "")
 
     old_rest, new_rest = _nameless_ops(before), _nameless_ops(after)
-    if not structurally_equal(old_rest, new_rest) or changed_among(_named_in(old_rest)):
+    if not structurally_equal(old_rest, new_rest) or _named_in(old_rest) & causes.keys():
         yield "the ops outside any function" + (f" in @{prefix.removesuffix('::@')}" if prefix else "")
 
     old_modules, new_modules, empty = modules_in(before), modules_in(after), ModuleOp(Region(Block()))
     for name in old_modules | new_modules:
         yield from _unchecked(old_modules.get(name, empty), new_modules.get(name, empty), checked, f"{prefix}{name}::@")
+
+
+def _causes(olds: Mapping[str, Operation], news: Mapping[str, Operation]) -> dict[str, str]:
+    """For each symbol that is not as it was, or names such a one in turn, the nearest that changed."""
+    same = {name for name in olds.keys() & news.keys() if structurally_equal(olds[name], news[name])}
+    causes = {name: name for name in sorted((olds.keys() | news.keys()) - same)}
+    namers = defaultdict[str, list[str]](list)
+    for name in sorted(same) if causes else ():
+        for named in _named_in(olds[name]):
+            namers[named].append(name)
+    pending = list(causes)
+    for name in pending:
+        for namer in namers[name]:
+            if namer not in causes:
+                causes[namer] = causes[name]
+                pending.append(namer)
+    return causes
 
 
 def _nameless_ops(module: Operation) -> Operation:

@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from types import EllipsisType
 from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..ir.caching import remembered
 from ..types.arrays import to_dtype
 from ..types.attributes import FloatAttr, IntegerAttr
 from ..types.dense import DenseElementsAttr, DenseResourceAttr, SparseElementsAttr, base_shape, element_bytes, unpack
@@ -32,11 +32,11 @@ Where: TypeAlias = int | slice | EllipsisType | Array | tuple[int | slice | Elli
 """A NumPy index."""
 
 
-@lru_cache(maxsize=256)
-def storage_dtype(type: Type) -> np.dtype[Any]:
+@remembered
+def storage_dtype(type: Type) -> np.dtype[np.generic]:
     """The dtype for the scalars of a type: `bool` for `i1`, the smallest that fits, and `object` past 64 bits."""
-    while (element := element_type_of(type)) is not type:
-        type = element
+    while element_type_of(type) is not type:
+        type = element_type_of(type)
     if isinstance(type, IntegerType) and type is not i1:
         bits = max(8, 1 << max(type.width - 1, 0).bit_length())
         return np.dtype(object if bits > 64 else f"{'u' * (type.signedness == 'unsigned')}int{bits}")

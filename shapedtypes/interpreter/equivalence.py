@@ -124,8 +124,10 @@ def compare(
             except ExecutionError as error:
                 comparison.skipped[name] = str(error).partition("\n")[0].replace("error: ", "", 1)
             else:
-                comparison.checked += [] if difference else [name]
-                comparison.differences += [difference] if difference else []
+                if difference:
+                    comparison.differences.append(difference)
+                else:
+                    comparison.checked.append(name)
     return comparison
 
 

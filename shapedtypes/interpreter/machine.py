@@ -46,7 +46,7 @@ class Jump(NamedTuple):
     arguments: Sequence[Runtime]
 
 
-_Meaning: TypeAlias = Callable[[Any, "Machine"], Any]
+_Meaning: TypeAlias = Callable[..., Runtime]
 _M = TypeVar("_M", bound=_Meaning)
 _MEANINGS: dict[type[Operation], _Meaning] = {}
 _BROADCASTING: set[_Meaning] = set()
@@ -90,7 +90,7 @@ def _registered(op: Operation) -> _Meaning | None:
     return next((_MEANINGS[cls] for cls in type(op).__mro__ if cls in _MEANINGS), None)
 
 
-def meaning_of(op: Operation) -> Callable[..., Runtime] | None:
+def meaning_of(op: Operation) -> _Meaning | None:
     """None for a terminator that only ends its region."""
     found = _registered(op)
     if found is None and (not op.is_terminator or op.successors):
@@ -212,9 +212,9 @@ class Machine:
 
     def _live_bytes(self) -> int:
         arrays: dict[int, int] = {}
-        frames: list[dict[Any, Runtime]] = [*self._callers, self._frame, self.globals]
-        for frame in frames:
-            for found in frame.values():
+        held = [frame.values() for frame in (*self._callers, self._frame)]
+        for values in (*held, self.globals.values()):
+            for found in values:
                 array = getattr(found.allocation if isinstance(found, Buffer) else found, "values", None)
                 while hasattr(base := getattr(array, "base", None), "__array_interface__"):  # a view's own memory
                     array = base

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..dialects.func import FuncOp
 from ..ir import Operation
+from ..ir.caching import remembering
 from ..ir.symbols import symbols_in
 from ..types.attributes import spell_name
 from .arguments import as_argument, write_back
@@ -92,7 +93,7 @@ def execute(machine: Machine, function: FuncOp, inputs: Sequence[ArrayLike], *, 
             raise InputError(f"@{name} takes {len(types)} inputs, not {len(inputs)}")
         pairs = enumerate(zip(inputs, types, strict=True))
         arguments = [as_argument(machine, n, given, type, exact=exact) for n, (given, type) in pairs]
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), remembering():
             results = machine.call(function.body, arguments)
         if not all(isinstance(result, Data | Buffer) for result in results):
             raise UnsupportedError(f"@{name} returns something that is not an array")
@@ -100,6 +101,5 @@ def execute(machine: Machine, function: FuncOp, inputs: Sequence[ArrayLike], *, 
     except ExecutionError as error:
         raise (error if error.is_placed else error.placed_at(function)) from None
     except RecursionError:
-        raise BudgetError("nests calls and regions too deeply for Python's recursion limit").placed_at(
-            function
-        ) from None
+        too_deep = BudgetError("nests calls and regions too deeply for Python's recursion limit")
+        raise too_deep.placed_at(function) from None

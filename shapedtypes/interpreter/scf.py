@@ -44,7 +44,8 @@ def _count(indices: range) -> int:
 @meaning
 def for_loop(op: scf.ForOp, m: Machine) -> list[Runtime]:
     lower, upper, step = m.integers(op.operands[:3])
-    if (indices := op.indices(lower, upper, step)) is None:
+    indices = op.indices(lower, upper, step)
+    if indices is None:
         problem = "so its index overflows" if step > 0 or (step and op.unsigned) else "which is not positive"
         raise UndefinedBehaviorError(f"counts from {lower} to {upper} by {step}, {problem}")
     m.spend(_count(indices))  # in advance, so that a loop that is far too long is refused at once

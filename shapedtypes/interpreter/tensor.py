@@ -175,7 +175,8 @@ def scatter(op: tensor.ScatterOp, m: Machine) -> Data:
     where = _coordinates(m, op.indices, dims, sizes)
     _check_unique(where)
     wanted = tuple(_gathered_sizes(m, op.dest, op.indices, dims, op.source))
-    if (given := m.shape(op.source)) != wanted:
+    given = m.shape(op.source)
+    if given != wanted:
         raise UndefinedBehaviorError(f"puts a value of shape {spell_shape(given)} in slices of {spell_shape(wanted)}")
     array_shape(m, op.result_type, sizes)
     dest = m.data(op.dest).moved(lambda array: np.moveaxis(array, dims, front))

@@ -98,6 +98,7 @@ def erase(op: Operation, values: Sequence[Value] = ()) -> None:
 def _hand_over(old: Value, new: Value) -> None:
     for user, position in old._uses:
         user._operands[position] = new
+        user.operands_changed()
     new._uses.update(old._uses)
     old._uses.clear()
 
@@ -212,6 +213,7 @@ def rewire(op: Operation, operands: Sequence[Value]) -> None:
     for position, old in enumerate(op._operands):
         del old._uses[op, position]
     op._operands = list(operands)
+    op.operands_changed()
     for position, new in enumerate(operands):
         new._uses[op, position] = None
 

@@ -183,6 +183,9 @@ class Operation(_Stored):
         """What the op can be replaced with at no cost, if anything. It must not change the IR."""
         return None
 
+    def operands_changed(self) -> None:
+        """Called when a change gives the op another operand, so that it can forget what it worked out from the old."""
+
     def infer_types(self) -> Sequence[Type]:
         """The types of all its results, where its declaration does not say. Its other fields can be read."""
         raise NotImplementedError

@@ -1,3 +1,6 @@
+import gc
+import weakref
+
 import numpy as np
 import pytest
 
@@ -128,3 +131,17 @@ def test_overlapping_arrays_may_be_read_but_not_written():
     with pytest.raises(InputError, match="writes to input 1, which overlaps input 0"):
         run(copy, array[:2], array[1:])
     assert array.tolist() == [1, 2, 3]
+
+
+def test_nothing_keeps_the_types_of_a_module_that_was_run():
+    module = parse_module("""
+    func.func @f(%x: tensor<7717xf32>) -> tensor<7717xf32> {
+      %y = linalg.add ins(%x, %x : tensor<7717xf32>, tensor<7717xf32>) outs(%x : tensor<7717xf32>) -> tensor<7717xf32>
+      return %y : tensor<7717xf32>
+    }""")
+    assert run(module, np.ones(7717, np.float32))[0].sum() == 2 * 7717
+    held = weakref.ref(next(op for op in module.walk() if op.results).result.type)
+    del module
+    for _ in range(3):  # a value that dies frees those inside it only for the next collection
+        gc.collect()
+    assert held() is None

@@ -92,7 +92,8 @@ class SelectOp(ElementwiseOp, name="arith.select"):
 
     def fold(self) -> Folded | None:
         condition, then, otherwise = self._operands
-        if (known := splat(condition)) is not None:
+        known = splat(condition)
+        if known is not None:
             return then if known else otherwise
         if then is otherwise or otherwise.constant is POISON or condition.constant is POISON:
             return then

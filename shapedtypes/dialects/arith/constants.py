@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias, get_args
 
 from ...ir import CONSTANT, PURE, Builder, Operation, Value, attribute, result
 from ...syntax.codecs import Instance
@@ -14,10 +14,10 @@ from ...types.interning import Attribute, Type
 from ...types.scalars import FloatType, IndexType, IntegerType, i1, index
 from ...types.shaped import ShapedType, VectorType
 
-_LITERAL = Instance[Any](
-    "an integer, a float or the elements of a shaped type",
-    *(IntegerAttr, FloatAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr),
+_Literal: TypeAlias = (
+    IntegerAttr | FloatAttr | DenseElementsAttr | DenseResourceAttr | DenseStringsAttr | SparseElementsAttr
 )
+_LITERAL = Instance[Attribute]("an integer, a float or the elements of a shaped type", *get_args(_Literal))
 
 
 class ConstantOp(Operation, name="arith.constant", traits=(PURE, CONSTANT)):
@@ -28,7 +28,8 @@ class ConstantOp(Operation, name="arith.constant", traits=(PURE, CONSTANT)):
     syntax = "attr-dict $value"
 
     def infer_types(self) -> Sequence[Type]:
-        literal: Any = self._properties["value"]
+        literal = self._properties["value"]
+        assert isinstance(literal, _Literal)
         return (literal.type,)
 
     def verify(self) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any, ClassVar, Final, Literal, TypeAlias
+from typing import ClassVar, Final, Literal, TypeAlias
 
 from ...ir import ELEMENTWISE, PURE, Folded, Operation, Value, attribute, operand, result
 from ...ir.constraints import FLOAT_LIKE, INTEGER_LIKE
@@ -23,7 +23,7 @@ from ...types.shaped import (
 from ...types.shapes import shapes_compatible
 from .._arithmetic import MAY_BE_UNDEFINED
 from ..ub import POISON
-from .folding import fold_constants, integer_element, is_all, splat
+from .folding import fold_constants, integer_element, is_all, number_element, splat
 
 FASTMATH: Final = Flags(
     "arith.fastmath", ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"), everything="fast"
@@ -48,8 +48,7 @@ def may_match(left: Type, right: Type) -> bool:
 
 def width_of(type: Type) -> int:
     """The bits in each element of a type of numbers."""
-    element: Any = element_type_of(type)
-    return int(element.width)
+    return number_element(type).width
 
 
 def is_container(type: Type) -> bool:
@@ -63,9 +62,8 @@ class ElementwiseOp(Operation, traits=(PURE, ELEMENTWISE)):
         constants = [value.constant for value in self._operands]
         if POISON in constants and self.name not in MAY_BE_UNDEFINED:
             return [POISON] * len(self._results)
-        if None not in constants and (folded := fold_constants(self, constants)):
-            return folded
-        return self._simplify()
+        known = [constant for constant in constants if constant is not None]
+        return (len(known) == len(constants) and fold_constants(self, known)) or self._simplify()
 
     def _simplify(self) -> Folded | None:
         """The fold of an op whose operands are not all known."""

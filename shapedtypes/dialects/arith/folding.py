@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import repeat
-from typing import Any
 
 from ...ir import Operation, Value
 from ...types.attributes import FloatAttr, IntegerAttr
@@ -16,6 +15,7 @@ from ...types.limits import MAX_CONSTANT_WIDTH
 from ...types.scalars import FloatType, IndexType, IntegerType, i1
 from ...types.shaped import RankedTensorType, VectorType, element_type_of
 from .._arithmetic import MEANINGS, ON_BITS, Numbers, Undefined
+from .._arithmetic.numbers import Number
 from .constants import filled
 
 MAX_FOLDED_ELEMENTS = 1024
@@ -31,7 +31,7 @@ def has_constants(type: Type) -> bool:
     return isinstance(type, IntegerType | IndexType) and type.width <= MAX_CONSTANT_WIDTH
 
 
-def splat(value: Value) -> Any:
+def splat(value: Value) -> Number | None:
     """The number that every element of a value is known to be, or None."""
     constant = value.constant
     if type(constant) is IntegerAttr:
@@ -41,6 +41,13 @@ def splat(value: Value) -> Any:
     if isinstance(constant, FloatAttr):
         return constant.value
     return constant.splat_value if isinstance(constant, DenseElementsAttr) and constant.is_splat else None
+
+
+def number_element(type: Type) -> IntegerType | IndexType | FloatType:
+    """The element type of a type of numbers."""
+    element = element_type_of(type)
+    assert isinstance(element, IntegerType | IndexType | FloatType)
+    return element
 
 
 def integer_element(type: Type) -> IntegerType | IndexType:
@@ -61,14 +68,14 @@ def all_of(number: int, like: Value) -> Attribute | None:
     return filled(integer_element(like.type).wrap(number), like.type) if has_constants(like.type) else None
 
 
-def fold_constants(op: Operation, constants: Sequence[Any]) -> list[Attribute] | None:
+def fold_constants(op: Operation, constants: Sequence[Attribute]) -> list[Attribute] | None:
     """The op's results for these operands. None if any element of them would be poison or undefined."""
     source, target = op.operands[0].type, op.results[0].type
+    integers = [constant.value for constant in constants if type(constant) is IntegerAttr]
     try:
-        if source is target and type(constants[0]) is IntegerAttr and source is not i1 and len(op.results) == 1:
+        if source is target and len(integers) == len(constants) and source is not i1 and len(op.results) == 1:
             n = Numbers(op, source, target)  # most folds are of this kind, which needs no unpacking
-            found = MEANINGS[op.name](n, *[constant.value for constant in constants])
-            integer = constants[0].type
+            found, integer = MEANINGS[op.name](n, *integers), integer_element(target)
             return None if n.poison else [IntegerAttr(integer.wrap(found), integer)]
         return _fold_elements(op, constants) if has_constants(target) else None
     except Undefined:
@@ -77,7 +84,8 @@ def fold_constants(op: Operation, constants: Sequence[Any]) -> list[Attribute] |
 
 def _fold_elements(op: Operation, constants: Sequence[Attribute]) -> list[Attribute] | None:
     on_bits, types = op.name in ON_BITS, op.result_types
-    columns = [column for constant in constants if (column := _elements(constant, on_bits)) is not None]
+    unpacked = [_elements(constant, on_bits) for constant in constants]
+    columns = [column for column in unpacked if column is not None]
     if len(columns) < len(constants):
         return None
     n = Numbers(op, element_type_of(op.operands[0].type), element_type_of(types[0]))
@@ -91,13 +99,13 @@ def _fold_elements(op: Operation, constants: Sequence[Attribute]) -> list[Attrib
     return None if None in results else [result for result in results if result]
 
 
-def _elements(constant: Attribute, on_bits: bool) -> Sequence[Any] | None:
+def _elements(constant: Attribute, on_bits: bool) -> Sequence[Number] | None:
     """As meanings take them: all of them, or one that stands for all."""
     if isinstance(constant, IntegerAttr):
         return (-constant.value if constant.type is i1 else constant.value,)
     if not isinstance(constant, FloatAttr | DenseElementsAttr) or not has_constants(constant.type):
         return None
-    element: Any = element_type_of(constant.type)
+    element = number_element(constant.type)
     if isinstance(constant, FloatAttr):
         return (IntegerType(element.width).wrap(constant.bits) if on_bits else constant.value,)
     if len(constant.data) > MAX_FOLDED_ELEMENTS * element_bytes(element):
@@ -106,15 +114,16 @@ def _elements(constant: Attribute, on_bits: bool) -> Sequence[Any] | None:
     return [-number for number in numbers] if element is i1 else numbers
 
 
-def _attribute(numbers: Sequence[Any], type: Any, on_bits: bool) -> Attribute | None:
+def _attribute(numbers: Sequence[Number], type: Type, on_bits: bool) -> Attribute | None:
     if isinstance(type, IntegerType | IndexType):
         return IntegerAttr(type.wrap(numbers[0]), type)
-    element: Any = element_type_of(type)
+    element = number_element(type)
     if isinstance(element, FloatType) and not on_bits:
         numbers = [FORMATS[element.name].encode(number) for number in numbers]
         if None in numbers:
             return None
     word = IntegerType(element.width, "unsigned")
-    if element is type:
+    if isinstance(type, FloatType):
         return FloatAttr.from_bits(word.wrap(numbers[0]), type)
+    assert isinstance(type, VectorType | RankedTensorType)
     return DenseElementsAttr.from_bytes(b"".join([pack(word.wrap(number), word) for number in numbers]), type)

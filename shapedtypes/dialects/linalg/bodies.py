@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...ir import Block, IRError, Operation, Region, Value, verify
 from ...ir.blocks import share
@@ -55,7 +55,8 @@ class _Maker:
     def call(self, name: str, *values: Value) -> Value:
         if name.startswith("complex."):
             return self.complex(name, values[0].type, *values)
-        cls: Any = lookup_op(name)
+        cls: Callable[..., Operation] | None = lookup_op(name)
+        assert cls is not None
         return self.add(cls(*values))
 
     def complex(self, name: str, type: Type, *values: Value) -> Value:

@@ -107,7 +107,8 @@ def _span(index: AffineExpr, *sizes: int) -> tuple[int, int]:
     """This is exact for a sum of loops. An index with a division may reach further than it says."""
     if 0 in sizes:
         return 0, 0
-    if (linear := index.linear_terms()) is None:
+    linear = index.linear_terms()
+    if linear is None:
         return _corners(index, *sizes)
     factors, start = linear
     moves = [factor * (sizes[loop] - 1) for loop, factor in factors.items()]

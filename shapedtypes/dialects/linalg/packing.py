@@ -86,7 +86,8 @@ class PackOp(_RelayoutOp, name="linalg.pack"):
         _verify_tiling(self, plain, packed)
         self._verify_sizes(_tiling(self, self.source, self.dest))
         if self.padding_value is not None:
-            if (found := self.padding_value.type) is not (wanted := element_of(self.source.type)):
+            found, wanted = self.padding_value.type, element_of(self.source.type)
+            if found is not wanted:
                 raise self.error(f"needs a 'padding_value' of type {wanted}, not {found}")
         elif (dim := self._dim_with_partial_tile(self.inner_tiles)) is not None:
             raise self.error(f"needs a 'padding_value', since dim {dim} of size {plain[dim]} ends in a partial tile")

@@ -49,7 +49,8 @@ class _ShuffleOp(NamedOp, AnyRankOp):
 
     def verify(self) -> None:
         given, whole = shape_of(self.input.type), shape_of(self.init.type)
-        if (wanted := tuple([whole[dim] for dim in self._places()])) != given:
+        wanted = tuple([whole[dim] for dim in self._places()])
+        if wanted != given:
             raise self.error(
                 f"with {self._key} {list(getattr(self, self._key))} and an init of shape {spell_shape(whole)} "
                 f"needs an input of shape {spell_shape(wanted)}, not {spell_shape(given)}"

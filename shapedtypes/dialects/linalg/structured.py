@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from ...ir import (
@@ -22,6 +21,7 @@ from ...ir import (
     result,
     results,
 )
+from ...ir.caching import remembered
 from ...ir.registry import lookup_op
 from ...ir.schema import spell_types
 from ...syntax import Parser, Printer
@@ -160,13 +160,15 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
 
     def _verify_body(self, elements: tuple[Type, ...]) -> None:
         block = self.body.block
-        if (found := block.argument_types) != elements:
+        found = block.argument_types
+        if found != elements:
             raise self.error(f"has elements {spell_types(elements)}, but its body takes {spell_types(found)}")
         for inner in block:
             if type(inner) is IndexOp and inner.dim >= (count := len(self.iterator_types)):
                 raise inner.error(f"asks for loop {inner.dim}, but '{self.name}' has {count} loops")
         last = block.terminator
-        if (given := last.operand_types) != (wanted := elements[len(elements) - len(self.inits) :]):
+        given, wanted = last.operand_types, elements[len(elements) - len(self.inits) :]
+        if given != wanted:
             raise last.error(f"gives {spell_types(given)}, but the inits of '{self.name}' hold {spell_types(wanted)}")
 
 
@@ -174,7 +176,7 @@ class AnyRankOp(StructuredOp):
     """A structured op that means the same at any rank, as a copy or a transpose does. Its `indexings` say how."""
 
 
-@lru_cache(maxsize=256)
+@remembered
 def iterator_types(written: AffineMap) -> tuple[str, ...]:
     """The loops that do not index the init are reductions."""
     return tuple(["parallel" if loop in written.positions else "reduction" for loop in range(written.num_dims)])

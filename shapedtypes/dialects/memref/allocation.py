@@ -146,7 +146,8 @@ class AllocaScopeOp(Operation, name="memref.alloca_scope", traits=(RECURSIVE_EFF
     def verify(self) -> None:
         if self.body.block.arguments:
             raise self.error("cannot have block arguments")
-        if (given := self.body.block.terminator.operand_types) != self.result_types:
+        given = self.body.block.terminator.operand_types
+        if given != self.result_types:
             raise self.error(f"has results {spell_types(self.result_types)}, but its body gives {spell_types(given)}")
 
 

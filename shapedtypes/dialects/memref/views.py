@@ -158,7 +158,8 @@ class CollapseShapeOp(_BufferReshape, Collapse, name="memref.collapse_shape"):
 
     def verify(self) -> None:
         source = self.source.expect(MemRefType).type
-        if (wanted := _filled(collapse_type(geometry(source), self.reassociation), source)) is not self.result.type:
+        wanted = _filled(collapse_type(geometry(source), self.reassociation), source)
+        if wanted is not self.result.type:
             raise self.error(f"has result type {self.result.type}, but {source} collapses to {wanted}")
 
 
@@ -170,7 +171,8 @@ class ExpandShapeOp(_BufferReshape, Expand, name="memref.expand_shape"):
 
     def verify(self) -> None:
         source, made = self.source.expect(MemRefType).type, self.result_type
-        if (wanted := _filled(expand_type(geometry(source), self.reassociation, made.shape), source)) is not made:
+        wanted = _filled(expand_type(geometry(source), self.reassociation, made.shape), source)
+        if wanted is not made:
             raise self.error(f"has result type {made}, but {source} expands to {wanted}")
         super().verify()
         for dim, (given, stated) in enumerate(zip(static(self.output_shape), made.shape, strict=True)):

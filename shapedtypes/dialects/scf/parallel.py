@@ -167,11 +167,13 @@ class InParallelOp(Operation, name="scf.forall.in_parallel", traits=(PURE, TERMI
         return p.region(self.body)
 
     def verify(self) -> None:
+        from ..tensor import ParallelInsertSliceOp
+
         loop = self.parent
         for op in self.body.block:
-            if op.name != "tensor.parallel_insert_slice":
+            if not isinstance(op, ParallelInsertSliceOp):
                 raise self.error(f"can only hold 'tensor.parallel_insert_slice' ops, not '{op.name}'")
-            target = op.operands[1]
+            target = op.dest
             if isinstance(loop, ForallOp) and not (target.block is self.block and target in loop.shared):
                 raise op.error("can only insert into a shared output of the 'scf.forall' around it")
 

@@ -146,9 +146,11 @@ class YieldOp(Operation, name="tensor.yield", traits=(PURE, TERMINATOR)):
 
 
 def _check_body(op: Operation, body: Region, made: RankedTensorType) -> None:
-    if (taken := body.block.argument_types) != (index,) * made.rank:
+    taken = body.block.argument_types
+    if taken != (index,) * made.rank:
         raise op.error(f"needs a body that takes an index for each dim of {made}, not {spell_types(taken)}")
-    if (given := body.block.terminator.operand_types[0]) is not made.element_type:
+    given = body.block.terminator.operand_types[0]
+    if given is not made.element_type:
         raise op.error(f"yields {given} as an element of {made}")
 
 

@@ -12,6 +12,7 @@ from ...types.interning import Type
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType, element_type_of
 from .._casts import skip_casts
+from .._inserts import Box, Insert, before_inserts_elsewhere
 from .._size_rules import HasShape, SizeRule
 from .._sizes import Index, KnowsSizes, check_indices, ranked, resolved
 from ._constants import element_of
@@ -34,12 +35,10 @@ class ExtractOp(Operation, name="tensor.extract", traits=(PURE,)):
         if isinstance(maker, SplatOp):
             return maker.input
         if isinstance(maker, InsertOp):
-            written = resolved(maker.indices)
-            if written == indices:
+            if resolved(maker.indices) == indices:
                 return maker.scalar
-            pairs = zip(written, indices, strict=True)
-            is_apart = any(isinstance(a, int) and isinstance(b, int) and a != b for a, b in pairs)
-            return self.replace(source=maker.dest) if is_apart else None
+            earlier = before_inserts_elsewhere(self.source, _box(indices))
+            return None if earlier is self.source else self.replace(source=earlier)
         position = _row_major_position(self.source, indices)
         if isinstance(constant, DenseElementsAttr):
             position = 0 if constant.is_splat else position
@@ -47,6 +46,10 @@ class ExtractOp(Operation, name="tensor.extract", traits=(PURE,)):
         if isinstance(maker, FromElementsOp) and position is not None:
             return maker.elements[position]
         return skip_casts(self, "source")
+
+
+def _box(indices: Sequence[Index]) -> Box:
+    return [range(at, at + 1) if isinstance(at, int) else None for at in indices]
 
 
 def _row_major_position(value: Value, indices: Sequence[Index]) -> int | None:
@@ -59,7 +62,7 @@ def _row_major_position(value: Value, indices: Sequence[Index]) -> int | None:
     return position
 
 
-class InsertOp(KnowsSizes, name="tensor.insert", traits=(PURE,)):
+class InsertOp(Insert, KnowsSizes, name="tensor.insert", traits=(PURE,)):
     scalar: Value = operand(type=("dest", element_type_of))
     dest: Value = operand(RankedTensorType)
     indices: Sequence[Value] = operands(index, default=())
@@ -68,6 +71,14 @@ class InsertOp(KnowsSizes, name="tensor.insert", traits=(PURE,)):
 
     def verify(self) -> None:
         check_indices(self, self.dest, self.indices)
+
+    @property
+    def into(self) -> Value:
+        return self.dest
+
+    @property
+    def written(self) -> Box:
+        return _box(resolved(self.indices))
 
     def size_rules(self) -> Iterator[SizeRule]:
         yield HasShape(self.result, self.dest)

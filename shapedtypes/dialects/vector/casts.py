@@ -129,7 +129,8 @@ class BroadcastOp(_Cast, name="vector.broadcast"):
 
     def fold(self) -> Folded | None:
         source, target = self.source, self.result_type
-        if (constant := respread(source, target)) is not None:
+        constant = respread(source, target)
+        if constant is not None:
             return constant
         match source.producer:
             case BroadcastOp(earlier):

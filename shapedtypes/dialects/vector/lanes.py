@@ -72,7 +72,8 @@ class ToElementsOp(Operation, name="vector.to_elements", traits=(PURE,)):
 
     def infer_types(self) -> Sequence[Type]:
         source = type_of(self.source)
-        if (count := element_count(base_shape(source))) > MAX_UNPACKED:
+        count = element_count(base_shape(source))
+        if count > MAX_UNPACKED:
             raise self.error(f"would have {count} results, which is past the limit of {MAX_UNPACKED}")
         return [source.element_type] * count
 

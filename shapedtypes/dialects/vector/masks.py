@@ -87,7 +87,8 @@ def known_bound(bound: int | Value, size: VectorDim) -> int | None:
     """A mask's bound as `constant_mask` would state it for a dim of this size, if it is known."""
     if isinstance(bound, int):
         return bound
-    if (constant := bound.constant_int) is not None:
+    constant = bound.constant_int
+    if constant is not None:
         return constant if constant <= 0 or isinstance(size, int) else None
     product = bound.producer
     scale, factor = (product.lhs.producer, product.rhs.constant_int) if isinstance(product, MulIOp) else (product, 1)
@@ -184,7 +185,8 @@ class MaskOp(Operation, name="vector.mask", traits=(RECURSIVE_EFFECTS, SEALED)):
             raise self.error(f"has {len(self.results)} results, but yields {len(end.operands)} values")
         if not ops:
             return
-        if (inner := self.masked) is None:
+        inner = self.masked
+        if inner is None:
             raise self.error(f"holds a '{ops[0].name}', which cannot be masked")
         if end.operands != inner.results:
             raise self.error(f"must yield the results of the '{inner.name}' inside it")
@@ -193,7 +195,8 @@ class MaskOp(Operation, name="vector.mask", traits=(RECURSIVE_EFFECTS, SEALED)):
             raise self.error(f"has result type {found}, but the '{inner.name}' inside it gives {wanted}")
         if self.mask.type is not inner.mask_type:
             raise self.error(f"has a mask of type {self.mask.type}, but its '{inner.name}' calls for {inner.mask_type}")
-        if (passthru := self.passthru) is not None:
+        passthru = self.passthru
+        if passthru is not None:
             if not inner.takes_passthru:
                 raise self.error(f"has a passthru, which a '{inner.name}' does not take")
             if passthru.type is not self.result_types[0]:
@@ -209,7 +212,8 @@ class MaskOp(Operation, name="vector.mask", traits=(RECURSIVE_EFFECTS, SEALED)):
             return inner.replace(attributes={**self.attributes, **inner.attributes})
         if truth is False and (folded := passthru or inner._fold_masked_off()) is not None:
             return folded
-        if (tightened := inner._tightened()) is not None:
+        tightened = inner._tightened()
+        if tightened is not None:
             return self.replace(body=Region(Block(ops=[tightened, YieldOp(tightened.results)])))
         return None
 

@@ -13,6 +13,7 @@ from ...types.dims import Scalable, VectorDim
 from ...types.interning import Type
 from ...types.shaped import VectorType
 from ...types.shapes import static_sizes
+from .._inserts import Insert, before_inserts_elsewhere
 from .._operands import InspectsOperands, folded_int
 from ..arith.constants import filled
 from ..ub import POISON, PoisonOp
@@ -73,16 +74,6 @@ def _box_at_position(position: Sequence[int | Value], whole: Value) -> _Box | No
     return _box_at(position, [1] * len(position), whole) if is_fixed else None
 
 
-def _before_puts_elsewhere(vector: Value, box: _Box) -> Value:
-    """The vector as it was before the last inserts, as far back as they leave the box alone."""
-    seen = {vector}  # dead code may have a cycle
-    while isinstance(put := vector.producer, _Put) and (written := put._box) is not None and put.dest not in seen:
-        if all(read.start < run.stop and run.start < read.stop for read, run in zip(box, written, strict=True)):
-            break
-        seen.add(vector := put.dest)
-    return vector
-
-
 class _Take(Operation, traits=(PURE,)):
     """An op that gives a box of `source`."""
 
@@ -100,9 +91,10 @@ class _Take(Operation, traits=(PURE,)):
         source, target, box = self.source, self.results[0].type, self._box
         if box is None:
             return respread(source, target)
-        if (earlier := _before_puts_elsewhere(source, box)) is not source:
+        earlier, put = before_inserts_elsewhere(source, box), source.producer
+        if earlier is not source:
             return self.replace(source=earlier)
-        if isinstance(put := source.producer, _Put) and (written := put._box) is not None:
+        if isinstance(put, _Put) and (written := put.written) is not None:
             pairs = list(zip(box, written, strict=True))
             if box == written and (same := reshaped(put.value, self)) is not None:
                 return same
@@ -120,25 +112,30 @@ class _Take(Operation, traits=(PURE,)):
         return constant_part(source, box, target) or reshaped(source, self)
 
 
-class _Put(Operation, traits=(PURE,)):
+class _Put(Insert, traits=(PURE,)):
     """An op that gives `dest` with `value` in a box."""
 
     value: Value = operand()
     dest: Value = operand(VectorType)
 
     @property
-    def _box(self) -> _Box | None:
+    def into(self) -> Value:
+        return self.dest
+
+    @property
+    def written(self) -> _Box | None:
         raise NotImplementedError
 
     def _fold_box(self) -> Folded | None:
-        value, dest, box = self.value, self.dest, self._box
-        if (element := splat_bytes(value)) is not None and element == splat_bytes(dest):
+        value, dest, box = self.value, self.dest, self.written
+        element = splat_bytes(value)
+        if element is not None and element == splat_bytes(dest):
             return dest
         if box is None:
             return None
         if isinstance(taken := value.producer, _Take) and taken.source is dest and taken._box == box:
             return dest
-        if isinstance(earlier := dest.producer, _Put) and earlier._box == box:
+        if isinstance(earlier := dest.producer, _Put) and earlier.written == box:
             return self.replace(dest=earlier.dest)
         return reshaped(value, self)
 
@@ -182,7 +179,8 @@ class ExtractOp(_Take, InspectsOperands, name="vector.extract"):
             return POISON
         if not self.is_regular or (isinstance(target, VectorType) and target.shape != source.shape[len(position) :]):
             return None
-        if (static := _static_position(position, source)) != position:
+        static = _static_position(position, source)
+        if static != position:
             return self.replace(position=static)
         return self._fold_producer(position, target) or self._fold_box()
 
@@ -202,7 +200,8 @@ class ExtractOp(_Take, InspectsOperands, name="vector.extract"):
                     return earlier
                 if isinstance(target, VectorType) and broadcasts_to(earlier.type, target):
                     return BroadcastOp(earlier, target, attributes=self.attributes)
-                if (lead := len(shape) - len(tail)) >= 0 and shape[lead:] == tail:
+                lead = len(shape) - len(tail)
+                if lead >= 0 and shape[lead:] == tail:
                     pairs = zip(position[broadcast.result_type.rank - len(shape) :], shape, strict=False)
                     return self.replace(source=earlier, position=[0 if size == 1 else at for at, size in pairs])
             case ShapeCastOp(earlier) if (lead := len(shape_of(earlier)) - len(tail)) >= 0:
@@ -250,7 +249,7 @@ class InsertOp(_Put, InspectsOperands, name="vector.insert"):
         return shape_of(self.value) == shape_of(self.dest)[len(self.position) :]
 
     @property
-    def _box(self) -> _Box | None:
+    def written(self) -> _Box | None:
         return _box_at_position(self.position, self.dest) if self.is_regular else None
 
     def legalized(self, b: Builder) -> Operation | None:
@@ -330,7 +329,8 @@ class InsertStridedSliceOp(_Put, name="vector.insert_strided_slice"):
         value, dest, offsets = type_of(self.value), self.result.type, self.offsets
         if len(offsets) != dest.rank:
             raise self.error(f"has {len(offsets)} offsets, but {dest} has rank {dest.rank}")
-        if (lead := dest.rank - value.rank) < 0:
+        lead = dest.rank - value.rank
+        if lead < 0:
             raise self.error(f"cannot put {value} into {dest}, which has a lower rank")
         _verify_strides(self, self.strides, value.rank)
         for dim, (offset, size) in enumerate(zip(offsets, (1,) * lead + value.shape, strict=True)):
@@ -340,7 +340,7 @@ class InsertStridedSliceOp(_Put, name="vector.insert_strided_slice"):
                 raise self.error(f"puts {size} into dim {dim}, whose size is {whole}: a scalable dim stays whole")
 
     @property
-    def _box(self) -> _Box | None:
+    def written(self) -> _Box | None:
         offsets, sizes = self.offsets, base_shape(self.value.type)
         lead = len(offsets) - len(sizes)
         return _box_at(offsets, (1,) * lead + sizes, self.dest) if _box_at_position(offsets[:lead], self.dest) else None

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from ...ir import ELEMENTWISE, PURE, Folded, Operation, Value, attribute, operand, optional_operand, result, shaped_of
+from ...ir.caching import remembered
 from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import AFFINE_MAP, BOOL, I64, I64_ARRAY, Enum, ListOf
 from ...types.attributes import ArrayAttr, StringAttr
@@ -32,7 +32,7 @@ _ITERATOR = Enum("vector.iterator_type", ("parallel", "reduction"))
 _OPERANDS = "lhs", "rhs", "acc"
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _dims_of(*maps: AffineMap) -> tuple[tuple[int, ...], ...]:
     return tuple([tuple([dim for dim in found.positions if dim is not None]) for found in maps])
 

@@ -101,9 +101,8 @@ class TransferOp(MaskableOp):
         return vector
 
     def _print_rest(self, p: Printer, *types: Type) -> str:
-        elided = ["permutation_map"] * self.permutation_map.is_minor_identity + ["in_bounds"] * (
-            True not in self.in_bounds
-        )
+        is_default = {"permutation_map": self.permutation_map.is_minor_identity, "in_bounds": not any(self.in_bounds)}
+        elided = [name for name in is_default if is_default[name]]
         mask = "" if self.mask is None else f", {p.operand(self.mask)}"
         return f"{mask}{p.attr_dict(self, elided)} : {p.types(types)}"
 
@@ -122,7 +121,8 @@ class TransferOp(MaskableOp):
             raise self.error(f"has the map {permutation}, whose results must be different dims, or 0")
         if len(self.in_bounds) != rank:
             raise self.error(f"has {len(self.in_bounds)} flags in 'in_bounds', but {rank} results in its map")
-        if (mask := self.mask) is not None and mask.type is not self.mask_type:
+        mask = self.mask
+        if mask is not None and mask.type is not self.mask_type:
             raise self.error(f"has a mask of type {mask.type}, but its vector and map call for {self.mask_type}")
 
     def _verify_other_elements(self) -> int:
@@ -151,7 +151,8 @@ class TransferOp(MaskableOp):
     def _tightened(self) -> Self | None:
         if uniform_truth(self.mask):
             return self.replace(mask=None)
-        if (base := uncast(self.base)) is not self.base and self.result_types != (self.base.type,):
+        base = uncast(self.base)
+        if base is not self.base and self.result_types != (self.base.type,):
             return self.replace(base=base)
         flags, base_type = self.in_bounds, self.base_type
         if all(flags) or base_type.element_type is not self.vector_type.element_type:

@@ -37,7 +37,8 @@ class _Tiling:
 def pack(op: linalg.PackOp, m: Machine) -> Data:
     source, rank = m.data(op.source), op.result.type.rank - len(op.inner_dims_pos)
     tiling = _Tiling(op, m, source.shape[:rank], m.data(op.dest).shape)
-    if (padded := (*tiling.padded, *tiling.element)) != source.shape:
+    padded = (*tiling.padded, *tiling.element)
+    if padded != source.shape:
         assert op.padding_value is not None  # or its size rules would be broken
         padding = m.data(op.padding_value).moved(lambda value: np.broadcast_to(value, padded))
         source = padding.updated(tiling.unpadded, source)

@@ -76,7 +76,8 @@ def _reduced_term(m: Machine, reduction: Reduction, shape: Sequence[int], axes: 
 
 def _fold(combine: ElementwiseOp, terms: Data) -> Data:
     """Combine along axis 0, half against half."""
-    if (count := terms.shape[0]) == 1:
+    count = terms.shape[0]
+    if count == 1:
         return terms
     half = count // 2
     low, high = terms.moved(lambda array: array[:half]), terms.moved(lambda array: array[half : 2 * half])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Sequence
-from functools import lru_cache
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -12,6 +11,7 @@ import numpy as np
 
 from ...dialects import vector
 from ...ir import Value
+from ...ir.caching import remembered
 from ...types.maps import AffineMap
 from ...types.shaped import element_type_of
 from ..data import Allocation, Array, Buffer, Data, Where, row_major_strides
@@ -127,7 +127,7 @@ class _Walk(NamedTuple):
     unrepeated: tuple[int, ...]  # the shape of the vector, with 1 where a read repeats
 
 
-@lru_cache(maxsize=1024)
+@remembered
 def _walk(permutation: AffineMap, lanes: tuple[int, ...]) -> _Walk:
     pairs, dims = list(zip(permutation.positions, lanes, strict=True)), range(permutation.num_dims)
     moving = {dim: count for dim, count in pairs if dim is not None}

@@ -68,7 +68,8 @@ def _place(op: vector.ExtractOp | vector.InsertOp, m: Machine, whole: Data) -> t
 @meaning
 def extract(op: vector.ExtractOp, m: Machine) -> Data:
     source, type = m.data(op.source), op.result.type
-    if (position := _place(op, m, source)) is None:
+    position = _place(op, m, source)
+    if position is None:
         return Data.poisoned(m.sizes(type), type)
     part, shape = source.moved(lambda array: array[position]), m.sizes(type)
     return (
@@ -81,7 +82,8 @@ def extract(op: vector.ExtractOp, m: Machine) -> Data:
 @meaning
 def insert(op: vector.InsertOp, m: Machine) -> Data:
     dest = m.data(op.dest)
-    if (position := _place(op, m, dest)) is None:
+    position = _place(op, m, dest)
+    if position is None:
         return Data.poisoned(dest.shape, op.result.type)
     return dest.updated(position, of_shape(m.data(op.value), dest.shape[len(position) :]))
 

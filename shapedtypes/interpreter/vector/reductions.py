@@ -17,6 +17,7 @@ from ...dialects.arith.families import ElementwiseOp
 from ...dialects.arith.kinds import Combiner, combiners
 from ...dialects.vector.kinds import widening
 from ...ir import Block
+from ...ir.caching import remembered
 from ...types.interning import Type
 from ...types.scalars import FloatType
 from ...types.shaped import element_type_of
@@ -27,7 +28,7 @@ from ..machine import ELEMENTS_PER_STEP, Machine, meaning
 from .common import of_shape, selected, stretched
 
 
-@lru_cache(maxsize=256)
+@remembered
 def _scalar_op(kind: Callable[..., ElementwiseOp], types: tuple[Type, ...], *rest: Type) -> ElementwiseOp:
     return kind(*Block(types).arguments, *rest)
 
@@ -116,7 +117,8 @@ def outerproduct(op: vector.OuterProductOp, m: Machine, mask: Data | None = None
 def _widened(data: Data, source: Type, target: Type) -> Data:
     if source is target:
         return data
-    if (cast := widening(source, target)) is None:
+    cast = widening(source, target)
+    if cast is None:
         raise UnsupportedError(f"has no meaning for factors of {source} and a result of {target}, which is not wider")
     return compute(_scalar_op(cast, (source,), target), [data], data.shape)[0]
 

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 from collections.abc import Sequence
 from shapedtypes import Attribute
 from shapedtypes import Type
-from shapedtypes.dialects import _KnowsSizes
-from shapedtypes.dialects import _SizeRule
+from shapedtypes.dialects.interfaces import KnowsSizes
+from shapedtypes.dialects.interfaces import SizeRule
 from shapedtypes.ir import Effect
 from shapedtypes.ir import Folded
 from shapedtypes.ir import Value
@@ -21,7 +21,7 @@ __all__ = [
     'ToBufferOp',
     'ToTensorOp',
 ]
-class AllocTensorOp(_KnowsSizes, name='bufferization.alloc_tensor'):
+class AllocTensorOp(KnowsSizes, name='bufferization.alloc_tensor'):
     result_type: Type = given_type()
     dynamic_sizes: Sequence[Value] = operands(default=())
     copy: Value | None = optional_operand(default=None, kw_only=True)
@@ -29,8 +29,8 @@ class AllocTensorOp(_KnowsSizes, name='bufferization.alloc_tensor'):
     memory_space: Attribute | None = attribute(_REQUIRED, default=None, kw_only=True)
     result: Value = result()
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
-class MaterializeInDestinationOp(_KnowsSizes, name='bufferization.materialize_in_destination'):
+    def size_rules(self) -> Iterator[SizeRule]: ...
+class MaterializeInDestinationOp(KnowsSizes, name='bufferization.materialize_in_destination'):
     source: Value = operand()
     dest: Value = operand()
     restrict: bool = attribute(_REQUIRED, default=False, kw_only=True)
@@ -38,11 +38,11 @@ class MaterializeInDestinationOp(_KnowsSizes, name='bufferization.materialize_in
     result: Value | None = optional_result()
     def infer_types(self) -> Sequence[Type]: ...
     def effect(self) -> Effect: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
     def verify(self) -> None: ...
-class _Crossing(_KnowsSizes):
+class _Crossing(KnowsSizes):
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
 class ToBufferOp(_Crossing, name='bufferization.to_buffer'):
     tensor: Value = operand()
     result_type: Type = given_type()

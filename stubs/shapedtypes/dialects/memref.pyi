@@ -6,18 +6,18 @@ from shapedtypes import IndexType
 from shapedtypes import MemRefType
 from shapedtypes import Reassociation
 from shapedtypes import Type
-from shapedtypes.dialects import _Cast
-from shapedtypes.dialects import _Collapse
 from shapedtypes.dialects import _Conversion
 from shapedtypes.dialects import _DimQuery
-from shapedtypes.dialects import _Expand
-from shapedtypes.dialects import _Extraction
 from shapedtypes.dialects import _Index
-from shapedtypes.dialects import _KnowsSizes
 from shapedtypes.dialects import _RankQuery
-from shapedtypes.dialects import _Reshape
-from shapedtypes.dialects import _SizeRule
 from shapedtypes.dialects import _Strided
+from shapedtypes.dialects.interfaces import Cast
+from shapedtypes.dialects.interfaces import Collapse
+from shapedtypes.dialects.interfaces import Expand
+from shapedtypes.dialects.interfaces import Extraction
+from shapedtypes.dialects.interfaces import KnowsSizes
+from shapedtypes.dialects.interfaces import Reshape
+from shapedtypes.dialects.interfaces import SizeRule
 from shapedtypes.ir import Folded
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Region
@@ -67,7 +67,7 @@ __all__ = [
     'TransposeOp',
     'ViewOp',
 ]
-class _Allocation(_KnowsSizes):
+class _Allocation(KnowsSizes):
     result_type: MemRefType = given_type()
     dynamic_sizes: Sequence[Value] = operands(default=())
     symbol_operands: Sequence[Value] = operands(default=())
@@ -76,7 +76,7 @@ class _Allocation(_KnowsSizes):
     @property
     def sizes(self) -> tuple[int | Value, ...]: ...
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
 class AllocOp(_Allocation, name='memref.alloc'): ...
 class AllocaOp(_Allocation, name='memref.alloca'):
     result: Value[MemRefType] = result()
@@ -91,11 +91,11 @@ class AllocaScopeOp(Operation, name='memref.alloca_scope'):
     def verify(self) -> None: ...
 class AllocaScopeReturnOp(Operation, name='memref.alloca_scope.return'):
     values: Sequence[Value] = operands(default=())
-class AssumeAlignmentOp(_KnowsSizes, name='memref.assume_alignment'):
+class AssumeAlignmentOp(KnowsSizes, name='memref.assume_alignment'):
     memref: Value = operand()
     alignment: int = attribute(_REQUIRED)
     result: Value[MemRefType] = result()
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
     def fold(self) -> Folded | None: ...
 class _Access(Operation):
     memref: Value = operand()
@@ -112,23 +112,23 @@ class AtomicRMWOp(_Access, _Value, _Kind, name='memref.atomic_rmw'):
     def verify(self) -> None: ...
 class AtomicYieldOp(Operation, name='memref.atomic_yield'):
     value: Value = operand()
-class CastOp(_Cast, name='memref.cast'):
+class CastOp(Cast, name='memref.cast'):
     source: Value = operand()
     result: Value = result()
     def fault(self, source: Type, target: Type) -> str | None: ...
-class _BufferReshape(_Reshape):
+class _BufferReshape(Reshape):
     source: Value = operand()
-    def instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[_Index] | None) -> _Reshape | None: ...
-class CollapseShapeOp(_BufferReshape, _Collapse, name='memref.collapse_shape'):
+    def instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[_Index] | None) -> Reshape | None: ...
+class CollapseShapeOp(_BufferReshape, Collapse, name='memref.collapse_shape'):
     result_type: MemRefType | None = given_type(default=None)
     result: Value[MemRefType] = result()
     def infer_types(self) -> Sequence[Type]: ...
     def verify(self) -> None: ...
-class CopyOp(_KnowsSizes, name='memref.copy'):
+class CopyOp(KnowsSizes, name='memref.copy'):
     source: Value = operand()
     target: Value = operand()
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
     def fold(self) -> Folded | None: ...
 class DeallocOp(Operation, name='memref.dealloc'):
     memref: Value = operand()
@@ -139,7 +139,7 @@ class DistinctObjectsOp(Operation, name='memref.distinct_objects'):
     inputs: Sequence[Value] = operands()
     outputs: Sequence[Value] = results()
     def verify(self) -> None: ...
-class ExpandShapeOp(_BufferReshape, _Expand, name='memref.expand_shape'):
+class ExpandShapeOp(_BufferReshape, Expand, name='memref.expand_shape'):
     result_type: MemRefType = given_type()
     result: Value[MemRefType] = result()
     def verify(self) -> None: ...
@@ -211,7 +211,7 @@ class ReinterpretCastOp(_Strided, _AnySource, name='memref.reinterpret_cast'):
     result_type: MemRefType = given_type()
     result: Value[MemRefType] = result()
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
     def fold(self) -> Folded | None: ...
 class ReshapeOp(Operation, name='memref.reshape'):
     source: Value = operand()
@@ -220,7 +220,7 @@ class ReshapeOp(Operation, name='memref.reshape'):
     result: Value = result()
     def verify(self) -> None: ...
 class StoreOp(_PlainAccess, _Value, name='memref.store'): ...
-class SubViewOp(_Extraction, name='memref.subview'):
+class SubViewOp(Extraction, name='memref.subview'):
     source: Value = operand()
     result_type: MemRefType = given_type()
     result: Value[MemRefType] = result()
@@ -230,7 +230,7 @@ class SubViewOp(_Extraction, name='memref.subview'):
     def dropped_dims(self) -> tuple[int, ...]: ...
     def verify(self) -> None: ...
     def fold(self) -> Folded | None: ...
-class TransposeOp(_KnowsSizes, name='memref.transpose'):
+class TransposeOp(KnowsSizes, name='memref.transpose'):
     source: Value = operand()
     permutation: AffineMap = attribute(_REQUIRED)
     result_type: MemRefType = given_type()
@@ -241,9 +241,9 @@ class TransposeOp(_KnowsSizes, name='memref.transpose'):
     @property
     def order(self) -> tuple[int, ...]: ...
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
     def fold(self) -> Folded | None: ...
-class ViewOp(_KnowsSizes, name='memref.view'):
+class ViewOp(KnowsSizes, name='memref.view'):
     source: Value = operand()
     byte_shift: Value = operand()
     result_type: MemRefType = given_type()
@@ -252,4 +252,4 @@ class ViewOp(_KnowsSizes, name='memref.view'):
     @property
     def sizes(self) -> tuple[int | Value, ...]: ...
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...

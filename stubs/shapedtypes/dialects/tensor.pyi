@@ -4,18 +4,20 @@ from shapedtypes import IndexType
 from shapedtypes import RankedTensorType
 from shapedtypes import Reassociation
 from shapedtypes import Type
-from shapedtypes.dialects import _Cast
-from shapedtypes.dialects import _Collapse
+from shapedtypes.dialects import _Box
 from shapedtypes.dialects import _Conversion
 from shapedtypes.dialects import _DimQuery
-from shapedtypes.dialects import _Expand
-from shapedtypes.dialects import _Extraction
 from shapedtypes.dialects import _Index
-from shapedtypes.dialects import _KnowsSizes
+from shapedtypes.dialects import _Insert
 from shapedtypes.dialects import _RankQuery
-from shapedtypes.dialects import _Reshape
-from shapedtypes.dialects import _SizeRule
-from shapedtypes.dialects import _Slice
+from shapedtypes.dialects.interfaces import Cast
+from shapedtypes.dialects.interfaces import Collapse
+from shapedtypes.dialects.interfaces import Expand
+from shapedtypes.dialects.interfaces import Extraction
+from shapedtypes.dialects.interfaces import KnowsSizes
+from shapedtypes.dialects.interfaces import Reshape
+from shapedtypes.dialects.interfaces import SizeRule
+from shapedtypes.dialects.interfaces import Slice
 from shapedtypes.ir import Folded
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Region
@@ -58,39 +60,39 @@ class BitcastOp(_Conversion, name='tensor.bitcast'):
     source: Value = operand()
     result: Value = result()
     def fault(self, source: Type, target: Type) -> str | None: ...
-class CastOp(_Cast, name='tensor.cast'):
+class CastOp(Cast, name='tensor.cast'):
     source: Value = operand()
     result: Value = result()
     def fold(self) -> Folded | None: ...
-class _TensorReshape(_Reshape):
+class _TensorReshape(Reshape):
     source: Value = operand()
-    def instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[_Index] | None) -> _Reshape | None: ...
-class CollapseShapeOp(_TensorReshape, _Collapse, name='tensor.collapse_shape'):
+    def instead_from(self, source: Value, groups: Reassociation, sizes: Sequence[_Index] | None) -> Reshape | None: ...
+class CollapseShapeOp(_TensorReshape, Collapse, name='tensor.collapse_shape'):
     result_type: RankedTensorType | None = given_type(default=None)
     result: Value[RankedTensorType] = result()
     def infer_types(self) -> Sequence[Type]: ...
     def verify(self) -> None: ...
     def fold(self) -> Folded | None: ...
-class ConcatOp(_KnowsSizes, name='tensor.concat'):
+class ConcatOp(KnowsSizes, name='tensor.concat'):
     inputs: Sequence[Value] = operands()
     dim: int = attribute(_REQUIRED)
     result_type: RankedTensorType = given_type()
     result: Value[RankedTensorType] = result()
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
     def fold(self) -> Folded | None: ...
 class DimOp(_DimQuery, name='tensor.dim'):
     source: Value = operand()
-class _Sized(_KnowsSizes):
+class _Sized(KnowsSizes):
     @property
     def sizes(self) -> tuple[int | Value, ...]: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
 class EmptyOp(_Sized, name='tensor.empty'):
     result_type: RankedTensorType = given_type()
     dynamic_sizes: Sequence[Value] = operands(default=())
     result: Value[RankedTensorType] = result()
     def verify(self) -> None: ...
-class ExpandShapeOp(_TensorReshape, _Expand, name='tensor.expand_shape'):
+class ExpandShapeOp(_TensorReshape, Expand, name='tensor.expand_shape'):
     result_type: RankedTensorType = given_type()
     result: Value[RankedTensorType] = result()
     def verify(self) -> None: ...
@@ -101,7 +103,7 @@ class ExtractOp(Operation, name='tensor.extract'):
     result: Value = result()
     def verify(self) -> None: ...
     def fold(self) -> Folded | None: ...
-class ExtractSliceOp(_Extraction, name='tensor.extract_slice'):
+class ExtractSliceOp(Extraction, name='tensor.extract_slice'):
     source: Value = operand()
     result_type: RankedTensorType = given_type()
     result: Value[RankedTensorType] = result()
@@ -129,27 +131,31 @@ class GenerateOp(_Sized, name='tensor.generate'):
     dynamic_sizes: Sequence[Value] = operands(default=())
     result: Value[RankedTensorType] = result()
     def verify(self) -> None: ...
-class InsertOp(_KnowsSizes, name='tensor.insert'):
+class InsertOp(_Insert, KnowsSizes, name='tensor.insert'):
     scalar: Value = operand()
     dest: Value = operand()
     indices: Sequence[Value] = operands(default=())
     result: Value[RankedTensorType] = result()
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    @property
+    def into(self) -> Value: ...
+    @property
+    def written(self) -> _Box: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
     def fold(self) -> Folded | None: ...
 class _SourceAndDest(Operation):
     source: Value = operand()
     dest: Value = operand()
-class _Insertion(_Slice, _SourceAndDest):
+class _Insertion(Slice, _SourceAndDest):
     @property
     def whole(self) -> Value: ...
     @property
     def part(self) -> Value: ...
 class InsertSliceOp(_Insertion, name='tensor.insert_slice'):
     result: Value[RankedTensorType] = result()
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
     def fold(self) -> Folded | None: ...
-class PadOp(_KnowsSizes, name='tensor.pad'):
+class PadOp(KnowsSizes, name='tensor.pad'):
     source: Value = operand()
     low: Sequence[int | Value] = mixed_indices(_REQUIRED)
     high: Sequence[int | Value] = mixed_indices(_REQUIRED)
@@ -160,7 +166,7 @@ class PadOp(_KnowsSizes, name='tensor.pad'):
     @property
     def padding_value(self) -> Value | None: ...
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
     @property
     def is_needless(self) -> bool: ...
     def fold(self) -> Folded | None: ...

@@ -7,9 +7,10 @@ from shapedtypes import RankedTensorType
 from shapedtypes import Type
 from shapedtypes import VectorDim
 from shapedtypes import VectorType
+from shapedtypes.dialects import _Insert
 from shapedtypes.dialects import _InspectsOperands
-from shapedtypes.dialects import _KnowsSizes
-from shapedtypes.dialects import _SizeRule
+from shapedtypes.dialects.interfaces import KnowsSizes
+from shapedtypes.dialects.interfaces import SizeRule
 from shapedtypes.ir import Builder
 from shapedtypes.ir import Effect
 from shapedtypes.ir import Folded
@@ -32,6 +33,7 @@ from shapedtypes.syntax import Draft
 from shapedtypes.syntax import Parser
 from shapedtypes.syntax import Printer
 from typing import ClassVar
+from typing import TypeAlias
 __all__ = [
     'BitCastOp',
     'BroadcastOp',
@@ -184,15 +186,22 @@ class GatherOp(_Indexed, MaskableOp, name='vector.gather'):
     def mask_type(self) -> VectorType: ...
     def effect(self) -> Effect: ...
     def fold(self) -> Folded | None: ...
-class _Put(Operation):
+_Box: TypeAlias = tuple[range, ...]
+class _Put(_Insert):
     value: Value = operand()
     dest: Value = operand()
+    @property
+    def into(self) -> Value: ...
+    @property
+    def written(self) -> _Box | None: ...
 class InsertOp(_Put, _InspectsOperands, name='vector.insert'):
     position: Sequence[int | Value] = mixed_indices(_REQUIRED)
     result: Value[VectorType] = result()
     def verify(self) -> None: ...
     @property
     def is_regular(self) -> bool: ...
+    @property
+    def written(self) -> _Box | None: ...
     def legalized(self, b: Builder) -> Operation | None: ...
     def fold(self) -> Folded | None: ...
 class InsertStridedSliceOp(_Put, name='vector.insert_strided_slice'):
@@ -202,6 +211,8 @@ class InsertStridedSliceOp(_Put, name='vector.insert_strided_slice'):
     strides: Sequence[int] = attribute(_REQUIRED)
     result: Value[VectorType] = result()
     def verify(self) -> None: ...
+    @property
+    def written(self) -> _Box | None: ...
     def fold(self) -> Folded | None: ...
 class InterleaveOp(Operation, name='vector.interleave'):
     lhs: Value = operand()
@@ -354,7 +365,7 @@ class TransferReadOp(TransferOp, _Padded, name='vector.transfer_read'):
     def fold(self) -> Folded | None: ...
 class _Written(Operation):
     value: Value = operand()
-class TransferWriteOp(TransferOp, _Written, _KnowsSizes, name='vector.transfer_write'):
+class TransferWriteOp(TransferOp, _Written, KnowsSizes, name='vector.transfer_write'):
     result: Value[RankedTensorType] | None = optional_result()
     @property
     def vector_type(self) -> VectorType: ...
@@ -364,7 +375,7 @@ class TransferWriteOp(TransferOp, _Written, _KnowsSizes, name='vector.transfer_w
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[_SizeRule]: ...
+    def size_rules(self) -> Iterator[SizeRule]: ...
     def fold(self) -> Folded | None: ...
 class TransposeOp(Operation, name='vector.transpose'):
     source: Value = operand()
