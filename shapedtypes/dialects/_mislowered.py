@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from ..ir import ISOLATED, Effect, Operation, Value
 from ..ir.caching import remembered
 from ..types.dense import DenseElementsAttr, base_shape
-from ..types.dims import Dim, VectorDim
+from ..types.dims import DYNAMIC, Dim, VectorDim
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Type
 from ..types.layouts import StridedLayout
@@ -36,6 +36,8 @@ class Fault(Enum):
     """What MLIR does wrong. Each value ends the sentence "MLIR would ..."."""
 
     AMBIGUOUS_SLICE = "take a slice to drop other dims than it does"
+    BACKWARD_SLICE = "work out the places of elements as if no stride were negative"
+    ONE_LANE_DIVISION = "divide by a constant as if the number had no sign"
     STRIDED_ELEMENT = "not lower a transfer of one element of a buffer whose last stride is not 1"
     MASK_OUT_OF_ORDER = "apply the mask along the wrong dims, since the map skips a dim of the base"
     PART_LOOKS_WHOLE = "take a write to a part of a tensor to overwrite all of it"
@@ -65,7 +67,10 @@ def _buffers(value: Value, seen: set[Value]) -> set[MemRefType]:
         return found
     seen.add(value)
     if not isinstance(op, Extraction | Collapse | Expand | Cast):
-        return found.union(*[_buffers(earlier, seen) for earlier in _updated_in_place(value)])
+        found = found.union(*[_buffers(earlier, seen) for earlier in _updated_in_place(value)])
+        if len(found) > 1 and (op is None or op.regions):  # where ways with different layouts meet, none is known
+            found.add(MemRefType(whole.shape, index, StridedLayout([DYNAMIC] * whole.rank, DYNAMIC)))
+        return found
     for source in _buffers(op.source, seen) if isinstance(op.source.type, RankedTensorType) else ():
         with suppress(ShapeError, InvalidTypeError):  # where there is no such view, it makes a copy
             found.add(_view(op, source, whole.shape))
@@ -124,6 +129,34 @@ def is_ambiguous(op: Slice) -> bool:
     return isinstance(op.whole.type, RankedTensorType) and misreads_slice(op.whole, op.window, ranked(op.part).shape)
 
 
+def slice_faults(op: Slice) -> list[Fault]:
+    """What MLIR would do wrong with a slice that has a result."""
+    steps = [step for step, size in zip(static(op.strides), static(op.sizes), strict=True) if size != 1]
+    may_be_backward = any(step is DYNAMIC or step < 0 for step in steps) and isinstance(op, Extraction)
+    holds = {
+        Fault.AMBIGUOUS_SLICE: is_ambiguous(op),
+        Fault.BACKWARD_SLICE: may_be_backward and isinstance(op.part.type, RankedTensorType) and _is_indexed(op.part),
+    }
+    return [fault for fault, is_so in holds.items() if is_so]
+
+
+def _is_indexed(view: Value, depth: int = _FURTHEST_TRACE) -> bool:
+    """Whether anything may load from a tensor where it lies, and not just copy it."""
+    from .bufferization import AllocTensorOp
+    from .func import ReturnOp
+
+    for user in view.users:
+        if isinstance(user, Extraction | Collapse | Expand | Cast) and depth:
+            if _is_indexed(user.results[0], depth - 1):
+                return True
+        elif isinstance(user, Slice):  # MLIR folds the insertion of a whole tensor away
+            if user.whole is view or user.whole.type is view.type:
+                return True
+        elif not isinstance(user, AllocTensorOp | ReturnOp):
+            return True
+    return False
+
+
 # Vectors
 
 
@@ -146,6 +179,13 @@ def padded_row(op: TransferOp) -> VectorDim:
 def can_transpose(type: Type) -> bool:
     """Whether MLIR compiles a `vector.transpose` of this type, which it does not for a scalable vector."""
     return not (isinstance(type, VectorType) and type.is_scalable)
+
+
+def division_faults(op: Operation) -> list[Fault]:
+    """What LLVM would do wrong with a signed division or remainder."""
+    lanes = op.results[0].type
+    is_one_lane = isinstance(lanes, VectorType) and lanes.shape[-1:] in ((), (1,)) and is_padded(lanes.element_type)
+    return [Fault.ONE_LANE_DIVISION] if is_one_lane and _is_known(op.operands[1]) else []
 
 
 def transfer_and_mask(op: Operation | None) -> tuple[TransferOp, Value | None] | None:
@@ -339,6 +379,7 @@ def may_break_alloca_scope(op: Operation) -> bool:
 
 _NOT_ALWAYS_HARMFUL = {
     Fault.AMBIGUOUS_SLICE,
+    Fault.ONE_LANE_DIVISION,
     Fault.STRIDED_ELEMENT,
     Fault.PART_LOOKS_WHOLE,
     Fault.MASKED_LOOKS_WHOLE,

@@ -14,7 +14,8 @@ from contextvars import ContextVar
 from itertools import islice
 from typing import TypeAlias
 
-from ..dialects._mislowered import Fault, is_ambiguous, lasting_faults, vector_faults
+from ..dialects import arith
+from ..dialects._mislowered import Fault, division_faults, is_ambiguous, lasting_faults, slice_faults, vector_faults
 from ..dialects._slices import Slice
 from ..ir import Builder, CallSiteLocation, FusedLocation, Location, Operation, Value
 from ..rewrite import NoMatch, Rewriter
@@ -65,8 +66,11 @@ def faulty_ops(module: Operation) -> Iterator[tuple[Operation, list[Fault]]]:
     has_vectors = "shapedtypes.dialects.vector" in sys.modules  # no op comes from a dialect that is not loaded
     for op in rewritable_ops([module]):
         if isinstance(op, Slice):
-            if op.results and is_ambiguous(op):
-                yield op, [Fault.AMBIGUOUS_SLICE]
+            if op.results and (faults := slice_faults(op)):
+                yield op, faults
+        elif isinstance(op, (arith.DivSIOp, arith.RemSIOp)):
+            if faults := division_faults(op):
+                yield op, faults
         elif op.name == "scf.forall.in_parallel":  # which stands for its insertions, as nothing can go beside those
             if any(map(is_ambiguous, op.walk(Slice))):
                 yield op, [Fault.AMBIGUOUS_SLICE]

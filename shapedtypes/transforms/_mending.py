@@ -4,8 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 
-from ..dialects import arith, memref, tensor, ub, vector
-from ..dialects._mislowered import Fault, dims_that_confuse_mask, padded_row, transfer_and_mask, transfer_faults
+from ..dialects import arith, bufferization, memref, tensor, ub, vector
+from ..dialects._mislowered import (
+    Fault,
+    dims_that_confuse_mask,
+    padded_row,
+    slice_faults,
+    transfer_and_mask,
+    transfer_faults,
+)
 from ..dialects._sizes import resolved
 from ..dialects._slices import Extraction, Slice
 from ..dialects.vector.common import type_of
@@ -14,8 +21,8 @@ from ..rewrite import NoMatch
 from ..types.affine import AffineDim
 from ..types.drops import Drop
 from ..types.maps import AffineMap
-from ..types.scalars import index
-from ..types.shaped import MemRefType, VectorType
+from ..types.scalars import IntegerType, index
+from ..types.shaped import MemRefType, VectorType, with_element_type
 from .views import drop_unit_dims, put, restore_unit_dims, take, window
 
 
@@ -23,11 +30,10 @@ def mended(b: Builder, op: Operation, tolerated: Collection[Fault]) -> Sequence[
     """Add ops that mean the same as a faulty one, and have no fault that is not `tolerated`. Returns the results."""
     if transfer_and_mask(op):
         return _Mender(b, tolerated).add(op.replace())
+    if isinstance(op, arith.DivSIOp | arith.RemSIOp):
+        return _on_whole_bytes(b, op)
     if isinstance(op, Extraction):
-        reshaped = drop_unit_dims(b, window(b, op.source, *op.window, attributes=op.attributes), op.dropped_dims)
-        if reshaped.type is not op.part.type:
-            raise NoMatch("a reshape would lose its encoding")
-        return [reshaped]
+        return [_extraction(b, op, [fault for fault in slice_faults(op) if fault not in tolerated])]
     if isinstance(op, Slice):
         return b.add(_insertion_at_full_rank(b, op)).results
     if isinstance(op, vector.MaskedLoadOp | vector.MaskedStoreOp | vector.ExpandLoadOp | vector.CompressStoreOp):
@@ -37,6 +43,24 @@ def mended(b: Builder, op: Operation, tolerated: Collection[Fault]) -> Sequence[
         return b.add(access(op.base, op.indices, offsets, op.mask, row, attributes=op.attributes)).results
     insertions = [_insertion_at_full_rank(b, each) for each in op.walk(Slice)]
     return b.add(op.replace(body=Region(Block(ops=insertions)))).results
+
+
+def _on_whole_bytes(b: Builder, op: Operation) -> Sequence[Value]:
+    narrow = op.results[0].expect(VectorType).type
+    assert isinstance(narrow.element_type, IntegerType)
+    wide = with_element_type(narrow, IntegerType(max(8, 1 << narrow.element_type.width.bit_length())))
+    operands = [b.add(arith.ExtSIOp(value, wide)).result for value in op.operands]
+    return b.add(arith.TruncIOp(b.add(op.retyped(operands, [wide])).results[0], narrow)).results
+
+
+def _extraction(b: Builder, op: Extraction, faults: Collection[Fault]) -> Value:
+    if Fault.AMBIGUOUS_SLICE in faults:
+        part = drop_unit_dims(b, window(b, op.source, *op.window, attributes=op.attributes), op.dropped_dims)
+    else:
+        part = b.add(op.replace()).part
+    if part.type is not op.part.type:
+        raise NoMatch("a reshape would lose its encoding")
+    return b.add(bufferization.AllocTensorOp(part.type, copy=part)).result if Fault.BACKWARD_SLICE in faults else part
 
 
 def _insertion_at_full_rank(b: Builder, op: Slice) -> Slice:

@@ -20,6 +20,23 @@ FAULTY = {
         "%r = tensor.extract_slice %t[0, 0] [1, 1] [2, 1] : tensor<1x2xi32> to tensor<1xi32>", "tensor<1xi32>"),
     "an insertion with a step": (Fault.AMBIGUOUS_SLICE, "%t: tensor<1x2xi32>, %s: tensor<1xi32>",
         "%r = tensor.insert_slice %s into %t[0, 0] [1, 1] [2, 1] : tensor<1xi32> into tensor<1x2xi32>", "tensor<1x2xi32>"),
+    "an element of a backward slice": (Fault.BACKWARD_SLICE, "%t: tensor<4x3xi32>, %i: index",
+        """%s = tensor.extract_slice %t[3, 2] [4, 3] [-1, -1] : tensor<4x3xi32> to tensor<4x3xi32>
+        %row = arith.addi %i, %c1 : index
+        %e = tensor.extract %s[%row, %c1] : tensor<4x3xi32>
+        %r = vector.broadcast %e : i32 to <1>""", "<1>"),
+    "a division in one lane of i4": (Fault.ONE_LANE_DIVISION, "%v: vector<1xi4>",
+        """%two = arith.constant dense<2> : vector<1xi4>
+        %three = arith.constant dense<3> : vector<1xi4>
+        %negative = arith.shli %v, %three : vector<1xi4>
+        %r = arith.divsi %negative, %two : vector<1xi4>""", "vector<1xi4>"),
+    "one element of tensors that a loop swaps": (Fault.STRIDED_ELEMENT, "%t: tensor<3x1xi32>, %u: tensor<2xi32>, %v: vector<i32>",
+        """%s = tensor.extract_slice %t[1, 0] [2, 1] [1, 1] : tensor<3x1xi32> to tensor<2xi32>
+        %l:2 = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %s, %b = %u) -> (tensor<2xi32>, tensor<2xi32>) {
+          %w = vector.transfer_write %v, %a[%i] : vector<i32>, tensor<2xi32>
+          scf.yield %b, %w : tensor<2xi32>, tensor<2xi32>
+        }
+        %r = tensor.insert %pad into %l#1[%c0] : tensor<2xi32>""", "tensor<2xi32>"),
     "a 0-D write": (Fault.STRIDED_ELEMENT, "%m: memref<4xi32>, %v: vector<i32>",
         """%s = memref.subview %m[0] [2] [2] : memref<4xi32> to memref<2xi32, strided<[2]>>
         vector.transfer_write %v, %s[%c1] : vector<i32>, memref<2xi32, strided<[2]>>"""),
