@@ -6,7 +6,9 @@ from ...ir import Operation
 from ...rewrite import apply_patterns
 from .._lowerable import kept_lowerable
 from .cf import simplify_blocks
-from .registry import canonical_patterns
+from .registry import canonical_patterns, register_canonical
+
+__all__ = ["MOST_ROUNDS", "canonicalize", "register_canonical"]
 
 MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may need one for every link
 

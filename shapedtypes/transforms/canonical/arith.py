@@ -16,7 +16,7 @@ from ...ir import Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.scalars import IntegerType, i1
 from ...types.shaped import element_type_of, with_element_type
-from .registry import register_canonical
+from . import register_canonical
 
 
 def _constant(b: Rewriter, number: int, like: Value) -> Value:

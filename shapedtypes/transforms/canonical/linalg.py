@@ -13,7 +13,7 @@ from ...rewrite import NoMatch, Replacement, Rewriter, add_folded, pattern
 from ...types.dense import DenseElementsAttr
 from ...types.drops import Drop
 from ...types.maps import AffineMap
-from .registry import register_canonical
+from . import register_canonical
 from .shaped import cast_to
 
 _Named = TypeVar("_Named", bound=linalg.NamedOp)

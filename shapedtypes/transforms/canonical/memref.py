@@ -8,7 +8,7 @@ from ...dialects._reshapes import Reshape
 from ...ir import Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.shaped import MemRefType
-from .registry import register_canonical
+from . import register_canonical
 from .shaped import cast_to
 
 _MOST_WRITES = 64  # each write looks at all the others

@@ -11,8 +11,8 @@ from ...types.limits import INT64_MIN
 from .._bodies import ControlFlow, NestCopier, splice, uses_itself
 from .._stack import check_loop_stack
 from ..cleanup import is_plain_group
+from . import register_canonical
 from .needless import Passing, Pruner
-from .registry import register_canonical
 
 
 def _known(entry: int | Value) -> int | None:

@@ -24,7 +24,7 @@ from ...types.shapes import collapse_shape
 from ...types.views import collapse_type, expand_type
 from .._reshaping import narrow_between_reshapes
 from ..views import output_shape, size_query, window
-from .registry import register_canonical
+from . import register_canonical
 
 
 def cast_to(b: Builder, value: Value, wanted: Type) -> Value:

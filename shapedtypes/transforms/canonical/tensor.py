@@ -19,7 +19,7 @@ from ...types.interning import Attribute
 from ...types.limits import INT64_MAX
 from ...types.shapes import refine_shapes, shapes_compatible
 from ..views import drop_unit_dims, restore_unit_dims
-from .registry import register_canonical
+from . import register_canonical
 from .shaped import cast_to
 
 

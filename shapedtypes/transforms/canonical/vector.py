@@ -19,7 +19,7 @@ from ...types.drops import Drop
 from ...types.scalars import FloatType
 from ...types.shaped import VectorType, element_type_of
 from ..dropping import recast
-from .registry import register_canonical
+from . import register_canonical
 
 
 def _origins(op: vector.ShapeCastOp) -> list[int | None]:
