@@ -1,4 +1,4 @@
-"""What both commands share: reading their command line and their input, and the layout of what they say."""
+"""What the commands share: reading their command line, loading Python files, and the layout of what they say."""
 
 from __future__ import annotations
 
@@ -6,16 +6,16 @@ import argparse
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from types import ModuleType
 from typing import NoReturn
 
-from ..ir.errors import IRError
-from ..ir.locations import Source
-from ..syntax.files import decode
 from ..types.errors import ShapedTypesError
-from .streams import note, read_standard_input, say
+from .streams import say
+
+BOOLEANS = dict.fromkeys(("true", "True", "TRUE", "1"), True) | dict.fromkeys(("false", "False", "FALSE", "0"), False)
 
 
 class UsageError(ShapedTypesError):
@@ -48,20 +48,13 @@ def loaded(paths: Sequence[str]) -> Iterator[list[ModuleType]]:
 
 def _load(path: str) -> ModuleType:
     stem = os.path.splitext(os.path.basename(path))[0]
-    module = ModuleType(stem if stem not in sys.modules else f"loaded_{stem}")
+    module = ModuleType(stem if stem not in {*sys.modules, *sys.stdlib_module_names} else f"loaded_{stem}")
     module.__file__ = path
     with open(path, "rb") as file:
         code = compile(file.read(), path, "exec", dont_inherit=True)
     sys.modules[module.__name__] = module
     exec(code, vars(module))
     return module
-
-
-def read_source(path: str) -> Source:
-    if path == "-":
-        return Source("<stdin>", decode(read_standard_input(), "<stdin>"))
-    with open(path, "rb") as file:
-        return Source(path, decode(file.read(), path))
 
 
 def table(rows: Sequence[Sequence[object]]) -> str:
@@ -73,19 +66,16 @@ def table(rows: Sequence[Sequence[object]]) -> str:
 
 class Timer:
     def __init__(self) -> None:
-        self.spans: list[tuple[str, float]] = []
+        self.spans: dict[Hashable, float] = defaultdict(float)
 
     @contextmanager
-    def span(self, name: str) -> Iterator[None]:
+    def span(self, step: Hashable) -> Iterator[None]:
+        """The times of one step add up, as when a pass runs on each function. Its `str` names it."""
         start = time.perf_counter()
         yield
-        self.spans.append((name, time.perf_counter() - start))
+        self.spans[step] += time.perf_counter() - start
 
     def report(self) -> None:
-        total = sum(seconds for _, seconds in self.spans)
-        rows = [(f"{seconds:8.4f} s", f"{seconds / (total or 1):6.1%}", name) for name, seconds in self.spans]
+        total = sum(self.spans.values())
+        rows = [(f"{seconds:8.4f} s", f"{seconds / (total or 1):6.1%}", step) for step, seconds in self.spans.items()]
         say(table([*rows, (f"{total:8.4f} s", "100.0%", "total")]))
-
-
-def report(error: ShapedTypesError) -> None:
-    note("\n".join([str(error) if isinstance(error, IRError) else f"error: {error}", *getattr(error, "__notes__", ())]))

@@ -1,93 +1,134 @@
-"""From flags such as `--linalg-downscale-conv=tile=true` to passes."""
+"""From flags such as `--linalg-downscale-conv=tile=true`, or from the text of `--pass-pipeline`, to passes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from types import ModuleType
-from typing import Literal, get_args, get_origin
 
 from .. import transforms
-from ..ir import Operation
-from ..rewrite.annotations import annotation_of
+from ..ir import ISOLATED, Operation, UnregisteredOp
+from ..ir.symbols import symbol_name
 from ..rewrite.greedy import apply_patterns
-from ..rewrite.passes import PASSES, Pass
+from ..rewrite.passes import PASSES, Pass, pass_name
 from ..rewrite.patterns import Pattern
 from . import graph  # noqa: F401  (it registers its pass)
 from .common import UsageError
+from .options import describe_options, parse_options, split_outside_brackets
+
+_nest = re.compile(r"([\w.$-]+)\s*\((.*)\)", re.DOTALL).fullmatch
+_single_pass = re.compile(r"([\w-]+)\s*(?:\{(.*)\})?", re.DOTALL).fullmatch
+_MOST_ANCHORS = 100
 
 
-def register_patterns(module: ModuleType) -> None:
-    """Give each pattern at the top level of a user's file a flag of its own."""
-    for found in vars(module).values():
-        if isinstance(found, Pattern):
-            PASSES.setdefault(found.name.replace("_", "-"), _as_pass(found))
+class Step:
+    """A pass with its options, and the names of the ops that lead from the module to those that it runs on.
+
+    Calling it runs it on all of those, so it is itself a pass of the module.
+    """
+
+    def __init__(self, run: Pass, anchors: tuple[str, ...] = ()) -> None:
+        self.run, self.anchors = run, anchors
+        self.__name__ = pass_name(run)
+
+    def __str__(self) -> str:
+        return self.__name__
+
+    def __call__(self, module: Operation) -> None:
+        targets = [module]
+        for anchor in self.anchors:
+            targets = [inner for op in targets for inner in anchored_in(op, anchor)]
+        for op in targets:
+            self.run(op)
+
+
+def anchored_in(op: Operation, anchor: str) -> list[Operation]:
+    """The ops directly inside `op` that a nested pipeline runs on. An undeclared symbol counts as a function."""
+    children = [child for region in op.regions for block in region.blocks for child in block]
+    if anchor == "any":
+        return [child for child in children if _stands_alone(child)]
+    found = [child for child in children if child.name == anchor]
+    if found and not _stands_alone(found[0]):
+        raise found[0].error("is not isolated from above, so no pass can be scheduled on it; nest on its function")
+    return found
+
+
+def _stands_alone(op: Operation) -> bool:
+    is_function = isinstance(op, UnregisteredOp) and bool(op.regions) and symbol_name(op) is not None
+    return ISOLATED in op.traits or is_function
 
 
 def _as_pass(pattern: Pattern) -> Pass:
-    def run(module: Operation) -> None:
-        apply_patterns(module, [pattern])
+    def run(module: Operation, *, fold: bool = True) -> None:
+        apply_patterns(module, [pattern], fold=fold)
 
     run.__name__, run.__doc__ = pattern.name, pattern.__doc__
     return run
 
 
-def pass_names() -> list[str]:
-    return sorted({*PASSES, *[name.replace("_", "-") for name in transforms._PASSES]})
+class Catalog:
+    """The passes by name: ours, the registered ones, and one for each pattern at the top level of a loaded file."""
+
+    def __init__(self, loaded: Sequence[ModuleType]) -> None:
+        self.patterns = [found for module in loaded for found in vars(module).values() if isinstance(found, Pattern)]
+        self._passes = {found.name.replace("_", "-"): _as_pass(found) for found in reversed(self.patterns)} | PASSES
+        self._names = sorted({*self._passes, *[name.replace("_", "-") for name in transforms._PASSES]})
+
+    def _find(self, name: str) -> Callable[..., object]:
+        found: Callable[..., object] = self._passes.get(name) or getattr(transforms, name.replace("-", "_"))
+        return found
+
+    def _with_options(self, name: str, options: str) -> Pass:
+        function = self._find(name)
+        return partial(function, **parse_options(function, name, options))
+
+    def describe(self) -> str:
+        lines = ["passes, run in the order given; options are written --pass=key=value,key=value:"]
+        for name in self._names:
+            function = self._find(name)
+            options = describe_options(function)
+            lines.append(f"  --{name}" + (f"[={options}]" if options else ""))
+            lines.append("      " + (function.__doc__ or "").strip().partition("\n")[0])
+        return "\n".join(lines)
+
+    def check_name(self, name: str, where: str) -> None:
+        if name not in self._names:
+            raise UsageError(f"{where} names {name!r}, which is not a pass; {_hint(name, self._names)}")
+
+    def parse_flag(self, flag: str, other_flags: Sequence[str]) -> Step:
+        if not flag.startswith("-"):
+            raise UsageError(f"{flag} is a second input file")
+        name, _, options = flag.lstrip("-").partition("=")
+        if name not in self._names:
+            known = [*other_flags, *[f"--{known}" for known in self._names]]
+            raise UsageError(f"unknown option {flag}; {_hint(f'--{name}', known)}")
+        return Step(self._with_options(name, options))
+
+    def parse_pipeline(self, text: str) -> list[Step]:
+        """`builtin.module(func.func(cse, canonicalize), inline{max-ops=10})`."""
+        outermost = _nest(text.strip())
+        if outermost is None or len(split_outside_brackets(text, ",")) > 1:
+            raise UsageError(f"--pass-pipeline must name the op that it runs on, as in 'builtin.module({text})'")
+        if outermost[1] not in ("builtin.module", "any"):
+            raise UsageError(f"--pass-pipeline starts at the module, not at '{outermost[1]}': 'builtin.module({text})'")
+        return list(self._steps(outermost[2], ()))
+
+    def _steps(self, text: str, anchors: tuple[str, ...]) -> Iterator[Step]:
+        if len(anchors) > _MOST_ANCHORS:
+            raise UsageError(f"--pass-pipeline is nested past the limit of {_MOST_ANCHORS}")
+        for element in map(str.strip, split_outside_brackets(text, ",") if text.strip() else ()):
+            if nested := _nest(element):
+                yield from self._steps(nested[2], (*anchors, nested[1]))
+            elif single := _single_pass(element):
+                self.check_name(single[1], "--pass-pipeline")
+                yield Step(self._with_options(single[1], single[2] or ""), anchors)
+            else:
+                raise UsageError(f"--pass-pipeline has {element!r} where pass, pass{{key=value}} or op(...) must stand")
 
 
-def find_pass(name: str) -> Callable[..., object]:
-    found: Callable[..., object] = PASSES.get(name) or getattr(transforms, name.replace("-", "_"))
-    return found
+def _hint(name: str, known: Sequence[str]) -> str:
+    from difflib import get_close_matches
 
-
-def pass_options(function: Callable[..., object]) -> dict[str, object]:
-    """The annotation of each option, under its name on the command line."""
-    defaults = function.__kwdefaults__ or {}
-    return {name.replace("_", "-"): annotation_of(function, name) or type(defaults[name]) for name in defaults}
-
-
-def describe_passes() -> str:
-    lines = ["passes, run in the order given; options are written --pass=key=value,key=value:"]
-    for name in pass_names():
-        function = find_pass(name)
-        defaults = [
-            f"{key.replace('_', '-')}={str(value).lower()}" for key, value in (function.__kwdefaults__ or {}).items()
-        ]
-        lines.append(f"  --{name}" + (f"[={','.join(defaults)}]" if defaults else ""))
-        lines.append("      " + (function.__doc__ or "").strip().partition("\n")[0])
-    return "\n".join(lines)
-
-
-def parse_pass(flag: str, other_flags: list[str]) -> Pass:
-    name, _, settings = flag.lstrip("-").partition("=")
-    if not flag.startswith("-") or name not in pass_names():
-        from difflib import get_close_matches
-
-        near = get_close_matches(f"--{name}", [*other_flags, *[f"--{known}" for known in pass_names()]], 1)
-        hint = f"did you mean {near[0]}?" if near else "--help lists the passes"
-        raise UsageError(f"unknown option {flag}; {hint}" if flag.startswith("-") else f"{flag} is a second input file")
-    function = find_pass(name)
-    options, chosen = pass_options(function), {}
-    for setting in settings.replace(",", " ").split():
-        key, has_value, text = setting.partition("=")
-        if key not in options:
-            raise UsageError(f"--{name} has no option {key!r}; it has {', '.join(options) or 'none'}")
-        chosen[key.replace("-", "_")] = _option_value(options[key], text if has_value else "true", f"{key} of --{name}")
-    return partial(function, **chosen)
-
-
-def _option_value(annotation: object, text: str, what: str) -> object:
-    if get_origin(annotation) is not Literal:  # an option that may be None is of its other type
-        annotation = next((part for part in get_args(annotation) if part is not type(None)), annotation)
-    if annotation is bool or get_origin(annotation) is Literal:
-        choices = {"true": True, "false": False} if annotation is bool else {str(c): c for c in get_args(annotation)}
-        if text not in choices:
-            raise UsageError(f"{what} must be {' or '.join(choices)}, not {text!r}")
-        return choices[text]
-    if not isinstance(annotation, type) or annotation not in (int, float, str):
-        raise UsageError(f"{what} cannot be set here: only a bool, int, float, str or Literal can")
-    try:
-        return annotation(text)
-    except ValueError:
-        raise UsageError(f"{what} must be {'an integer' if annotation is int else 'a number'}, not {text!r}") from None
+    near = get_close_matches(name, known, 1)
+    return f"did you mean {near[0]}?" if near else "--help lists the passes"

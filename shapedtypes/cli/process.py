@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from threading import current_thread, main_thread
 
 from ..types.errors import ShapedTypesError
-from .common import report
+from .errors import is_from_users_code, report, report_users_error
 from .streams import note, standard_output
 
 _RECURSION_LIMIT = 10_000  # room for all the nesting limits at once
@@ -45,10 +45,15 @@ def run_command(command: Callable[[], int]) -> int:
         report(error)
     except BrokenPipeError:
         return 141  # as the shell reports of any program whose reader has left, and as quietly
-    except OSError as error:
-        note(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
     except MemoryError:
         note("error: out of memory")
+    except Exception as error:
+        if is_from_users_code(error):
+            report_users_error(error)
+        elif isinstance(error, OSError):
+            note(f"error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+        else:
+            raise
     except KeyboardInterrupt:
         return 130
     except SystemExit as stop:

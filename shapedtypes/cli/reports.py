@@ -1,19 +1,22 @@
-"""What `shapedtypes-opt` says on standard error about its passes: dumps, diffs and the rank report."""
+"""`--report`: what each pass rewrote, the total rank, and why ops were left as they are."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 from ..ir import ELEMENTWISE, SEALED, Effect, Operation, UnregisteredOp
-from ..rewrite import Change, Pass, explain, observe, run_passes
-from ..rewrite.passes import pass_name
+from ..rewrite import Change, Pattern, explain, observe
+from ..rewrite.changes import patterns_in_use
+from ..rewrite.greedy import rewritable_ops
 from ..transforms._left_alone import reasons_for_leaving
 from ..types.shaped import MemRefType, ShapedType, VectorType
-from .common import Timer, table
-from .diffs import unified_diff
+from .common import table
+from .pipeline import Step
 from .streams import say
+
+_MOST_PLACES = 5  # for one reason of one pattern, which may be tried on every op
 
 
 def _works(op: Operation, types: Sequence[ShapedType]) -> bool:
@@ -40,60 +43,96 @@ def total_rank(module: Operation) -> int:
     return sum(found.rank for _, types in working_ops(module) for found in types)
 
 
-def run_reported(
-    module: Operation,
-    passes: Sequence[Pass],
-    show: Callable[[Operation], str],
-    timer: Timer,
-    *,
-    dump: bool,
-    diff: bool,
-    report: bool,
-) -> None:
-    """Run the passes one by one, and say what was asked for about each."""
-    rows: list[tuple[object, ...]] = [("pass", "total rank", "rewrites")]
-    text, rank = show(module) if diff else "", total_rank(module) if report else 0
-    left: list[tuple[object, ...]] = []
-    for step in passes:
-        name, changes = pass_name(step), Counter[str]()
+class Report:
+    """Gathers what the steps of a pipeline do, each perhaps to many functions, and says it at the end."""
 
-        def count(change: Change, changes: Counter[str] = changes) -> None:
-            changes[change.op.name if change.author.startswith("pattern") else "clean-ups"] += 1
+    def __init__(self, module: Operation, steps: Sequence[Step], loaded: Iterable[Pattern]) -> None:
+        self.module, self.steps, self.first_rank = module, steps, total_rank(module)
+        self.unused = dict.fromkeys(_users_own(loaded))
+        self.rank_changes = Counter[Step]()
+        self.rewrites: dict[Step, Counter[str]] = defaultdict(Counter)
+        self.left: list[tuple[object, ...]] = []
+        self.unmatched: dict[tuple[str, str], dict[Operation, None]] = defaultdict(dict)
 
-        with timer.span(name), observe(count) if report else nullcontext(), reasons_for_leaving() as reasons:
-            run_passes(module, [step])
-        earlier, text = text, show(module) if dump or diff else ""
-        if dump:
-            say(f"// -----// IR Dump After {name} //----- //\n{text}")
-        if diff:
-            hunks = "\n".join(unified_diff(earlier.splitlines(), text.splitlines()))
-            say(f"--- before --{name}\n+++ after --{name}\n{hunks}" if hunks else f"// --{name} changed nothing")
-        if report:
-            counted = sorted(changes.most_common(), key=lambda entry: entry[0] == "clean-ups")
-            before, rank = rank, total_rank(module)
-            rows.append((f"--{name}", f"{before} -> {rank}", ", ".join(f"{n} {what}" for what, n in counted) or "none"))
-            left += [(f"--{name}", _place(op), op.name, reasons[op]) for op in module.walk() if op in reasons]
-    if report:
-        say(table(rows if passes else [*rows, ("(none)", rank, "none")]))
-        if left:
-            say(f"\ncalls and loops left: {len(left)}\n{table(left)}")
-        _report_left_alone(module)
+    @contextmanager
+    def watching(self, root: Operation, step: Step) -> Iterator[None]:
+        def count(change: Change) -> None:
+            self.rewrites[step][change.op.name if change.author.startswith("pattern") else "clean-ups"] += 1
+
+        rank = total_rank(root)
+        with observe(count), reasons_for_leaving() as reasons, patterns_in_use() as patterns:
+            yield
+        self.rank_changes[step] += total_rank(root) - rank
+        self.left += [(f"--{step}", _place(op), op.name, reasons[op]) for op in root.walk() if op in reasons]
+        self._ask(_users_own(patterns), root)
+
+    def _ask(self, patterns: Sequence[Pattern], root: Operation) -> None:
+        """Note why these patterns leave the ops that they are for."""
+        for pattern in patterns:
+            self.unused.pop(pattern, None)
+            for op in rewritable_ops([root])[1:]:
+                if pattern.is_for(type(op)):
+                    reason = explain(op, [pattern])[pattern.name]
+                    self.unmatched[pattern.name, "it would apply" if reason is None else reason][op] = None
+
+    def say(self) -> None:
+        rows: list[tuple[object, ...]] = [("pass", "total rank", "rewrites")]
+        rank = self.first_rank
+        for step in self.steps:
+            counted = sorted(self.rewrites[step].most_common(), key=lambda entry: entry[0] == "clean-ups")
+            before, rank = rank, rank + self.rank_changes[step]
+            rows.append((f"--{step}", f"{before} -> {rank}", ", ".join(f"{n} {what}" for what, n in counted) or "none"))
+        say(table(rows if self.steps else [*rows, ("(none)", rank, "none")]))
+        if self.left:
+            say(f"\ncalls and loops left: {len(self.left)}\n{table(self.left)}")
+        self._ask(list(self.unused), self.module)
+        self._say_unmatched()
+        _report_left_alone(self.module, _report_foreign(self.module))
+
+    def _say_unmatched(self) -> None:
+        rows = []
+        for (name, reason), ops in self.unmatched.items():
+            rows += [(name, _place(op), op.name, reason) for op in list(ops)[:_MOST_PLACES]]
+            if len(ops) > _MOST_PLACES:
+                rows.append((name, f"and {len(ops) - _MOST_PLACES} more", "", reason))
+        if rows:
+            count = len({op for ops in self.unmatched.values() for op in ops})
+            say(f"\nops that loaded patterns left: {count}\n{table(rows)}")
+
+
+def _users_own(patterns: Iterable[Pattern]) -> list[Pattern]:
+    return [pattern for pattern in patterns if not pattern.function.__module__.startswith("shapedtypes.")]
+
+
+def _report_foreign(module: Operation) -> int:
+    """Count the ops that no class declares, by name. Returns how many of them have a unit dim."""
+    counts, with_unit = Counter[str](), Counter[str]()
+    for op in module.walk(UnregisteredOp):
+        types = *op.operand_types, *op.result_types
+        counts[op.name] += 1
+        with_unit[op.name] += any(isinstance(found, ShapedType) and found.unit_dims for found in types)
+    if counts:
+        rows = [(name, count, f"{with_unit[name]} with a unit dim") for name, count in counts.most_common()]
+        say(f"\nops that are not understood, and pass through: {counts.total()}\n{table(rows)}")
+    return with_unit.total()
 
 
 def _place(op: Operation) -> str:
     return op.source_place or "?"
 
 
-def _report_left_alone(module: Operation) -> None:
+def _report_left_alone(module: Operation, foreign: int) -> None:
     from ..transforms.reduction import reduce_rank_patterns
 
     patterns, rows = reduce_rank_patterns(), []
     for op, types in working_ops(module):
-        if with_unit := next((found for found in types if found.unit_dims), None):
+        with_unit = next((found for found in types if found.unit_dims), None)
+        if with_unit is not None and not isinstance(op, UnregisteredOp):
             subject = op.parent if op.parent and SEALED in op.parent.traits else op
             outcomes = explain(subject, patterns)
             matching = [name for name, reason in outcomes.items() if reason is None]
             reasons = "; ".join(dict.fromkeys(filter(None, outcomes.values()))) or "no pattern reduces this op"
             reason = f"--reduce-rank would apply {matching[0]}" if matching else reasons
             rows.append((_place(op), op.name, with_unit, reason))
-    say(f"\nops left with a unit dim: {len(rows)}" + (f"\n{table(rows)}" if rows else ""))
+    more = f", and {foreign} among the ops that are not understood" if foreign else ""
+    say(f"\nops left with a unit dim: {len(rows)}{more}" + (f"\n{table(rows)}" if rows else ""))

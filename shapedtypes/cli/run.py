@@ -12,13 +12,13 @@ from ..dialects.func import FuncOp
 from ..interpreter.data import Array, Data
 from ..interpreter.machine import MAX_BYTES, MAX_STEPS, Machine
 from ..interpreter.running import execute, find_function
-from ..syntax.files import parse_source
 from ..types.attributes import spell_name
 from ..types.interning import Type
-from .common import Arguments, UsageError, loaded, read_source
+from .common import Arguments, UsageError, loaded
 from .npz import as_npz, read_arguments
 from .output import is_standard_output, open_output
 from .process import run_as_process, run_command
+from .reading import add_via_option, read_program, suggesting_via
 from .streams import Text, Writer, note, show, standard_error, standard_output
 
 
@@ -33,6 +33,7 @@ def _argument_parser() -> argparse.ArgumentParser:
     parser.add_argument("--max-steps", type=int, default=MAX_STEPS, metavar="N", help=f"default {MAX_STEPS}")
     parser.add_argument("--max-bytes", type=int, default=MAX_BYTES, metavar="N", help=f"default {MAX_BYTES}")
     parser.add_argument("--load", action="append", default=[], metavar="FILE.py", help="add a file's ops and meanings")
+    add_via_option(parser)
     return parser
 
 
@@ -58,7 +59,7 @@ def _spelled(data: Data) -> str:
 
 
 def _run_file(options: argparse.Namespace) -> None:
-    function = find_function(parse_source(read_source(options.file), verify=True, value_names=True), options.function)
+    function = find_function(read_program(options.file, options.via), options.function)
     count = len(function.function_type.inputs)
     if count and not options.inputs:
         raise UsageError(f"@{spell_name(function.sym_name)} takes {count} inputs; give them with --inputs IN.npz")
@@ -83,7 +84,7 @@ def _run(arguments: Sequence[str]) -> int:
     elif options.file is None:
         raise UsageError("name the file to run, or - for standard input")
     else:
-        with loaded(options.load):
+        with loaded(options.load), suggesting_via("shapedtypes-run", arguments):
             _run_file(options)
     return 0
 

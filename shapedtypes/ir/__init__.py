@@ -3,7 +3,8 @@
 from .blocks import Block, Builder, Region
 from .cloning import IRMapping, clone, clone_ops, clone_region, structurally_equal
 from .constraints import Constraint, any_of, like, shaped_of
-from .errors import IRError, ParseError, RewriteError, VerificationError
+from .diagnostics import Diagnostic, handle_diagnostics
+from .errors import IRError, ParseError, RewriteError, ToolError, VerificationError
 from .fields import (
     attribute,
     given_type,
@@ -63,6 +64,7 @@ __all__ = [
     "Builder",
     "CallSiteLocation",
     "Constraint",
+    "Diagnostic",
     "Effect",
     "FileLocation",
     "Folded",
@@ -75,6 +77,7 @@ __all__ = [
     "ParseError",
     "Region",
     "RewriteError",
+    "ToolError",
     "Trait",
     "UnknownLocation",
     "UnregisteredOp",
@@ -88,6 +91,7 @@ __all__ = [
     "drop_value_names",
     "given_type",
     "given_types",
+    "handle_diagnostics",
     "like",
     "lookup_symbol",
     "mixed_indices",

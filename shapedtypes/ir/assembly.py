@@ -68,6 +68,11 @@ def locate(part: Operation | Value, place: Location | Origin) -> None:
         part._origin = place
 
 
+def forget_origin(op: Operation) -> None:
+    """Have messages point at an op's location, since the user never saw the text that it was read from."""
+    op._origin = None
+
+
 def make_root(op: Operation, metadata: Metadata, keeps_names: bool) -> None:
     """Attach all that is inside an isolated op, whose names are unique already."""
     op._become_root()

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Self
 
 from ..types.errors import ShapedTypesError
 from ..types.naming import maker, on_demand
-from .locations import UNKNOWN, Location, Origin, file_location
+from .diagnostics import Diagnostic, Notes, diagnose
+from .locations import UNKNOWN, Location, Origin
 
 if TYPE_CHECKING:
     from .operation import Operation
@@ -14,29 +16,31 @@ else:
     Operation = on_demand("shapedtypes.ir:Operation")
 
 
-def describe_place(origin: Origin | None, location: Location) -> str:
-    """`file:line:col`, in the text that was read if there is one. Empty if nothing is known."""
-    place = origin[0].locate(origin[1]) if origin else file_location(location)
-    return f"{place.file}:{place.line}:{place.column}" if place else ""
-
-
 class IRError(ShapedTypesError):
     """Something is wrong with a program. `str()` gives `file:line:col: error:`, the message and the source line."""
 
-    def __init__(self, message: str, origin: Origin | None = None, location: Location = UNKNOWN) -> None:
-        place = describe_place(origin, location)
-        excerpt = f"\n{origin[0].excerpt(origin[1])}" if origin else ""
-        super().__init__(f"{place}{': ' if place else ''}error: {message}{excerpt}")
+    op: Operation | None = None
+    """The op that it points at, if it was made with `at`."""
+    notes: tuple[Diagnostic, ...] = ()
+
+    def __init__(
+        self, message: str, origin: Origin | None = None, location: Location = UNKNOWN, notes: Notes = ()
+    ) -> None:
+        diagnostic = diagnose("error", message, origin, location, notes)
+        super().__init__(str(diagnostic))
         self.message = message
-        self.location: Location = origin[0].locate(origin[1]) if origin else location
+        self.location: Location = diagnostic.location
+        self.notes = diagnostic.notes
 
     @classmethod
-    def at(cls, op: Operation, message: str) -> Self:
+    def at(cls, op: Operation, message: str, notes: Notes = ()) -> Self:
         """An error that points at an op."""
-        return cls(message, op._origin, op._location or UNKNOWN)
+        error = cls(message, op._origin, UNKNOWN if op._location is None else op._location, notes)
+        error.op = op
+        return error
 
     def __reduce__(self) -> tuple[object, ...]:
-        return maker(type(self)), (self.message,), {**vars(self), "args": self.args}
+        return maker(type(self)), (self.message,), {**vars(self), "args": self.args, "op": None}
 
 
 class ParseError(IRError):
@@ -49,3 +53,19 @@ class VerificationError(IRError):
 
 class RewriteError(IRError):
     """A change to the IR was refused, and the IR is as it was before that change."""
+
+
+class NeedsToolError(ParseError):
+    """The file is in a form that only another tool reads."""
+
+    tool = "mlir-opt"
+    """The one that is likely to."""
+
+
+class ToolError(ShapedTypesError):
+    """The tool that `via` names could not be run, or failed. `str()` ends with what it said, in its own words."""
+
+    def __init__(self, message: str, said: str = "", diagnostics: Sequence[Diagnostic] = ()) -> None:
+        super().__init__(f"{message}:\n{said}" if said else message)
+        self.diagnostics = tuple(diagnostics)
+        """Those with which it refused the program. There are none if it crashed, or did not get that far."""

@@ -15,7 +15,8 @@ from ..types.interning import Attribute, Type
 from . import cloning, fields, names, registry, trials
 from .assembly import Metadata
 from .blocks import Block, Region, register_uses
-from .errors import IRError, VerificationError, describe_place
+from .diagnostics import Notes, describe_place, diagnose, emit
+from .errors import IRError, VerificationError
 from .locations import UNKNOWN, Location, Origin, merged_location
 from .schema import KnownTypes, Schema, SchemaError
 from .traits import ALLOCATES, ISOLATED, PURE, READS, RECURSIVE_EFFECTS, SYMBOL_TABLE, TERMINATOR, Effect, Trait
@@ -321,9 +322,17 @@ class Operation(_Stored):
             else:
                 stack.pop()
 
-    def error(self, message: str) -> VerificationError:
-        """An error to raise, which names the op and points at it."""
-        return VerificationError.at(self, f"'{self.name}' {message}")
+    def error(self, message: str, notes: Notes = ()) -> VerificationError:
+        """An error to raise, which names the op and points at it. Each note is another op and a message about it."""
+        return VerificationError.at(self, f"'{self.name}' {message}", notes)
+
+    def emit_warning(self, message: str, notes: Notes = ()) -> None:
+        """Report a warning at this op, and go on. It goes to standard error, or where `handle_diagnostics` says."""
+        emit(diagnose("warning", message, self._origin, self._location, notes))
+
+    def emit_remark(self, message: str, notes: Notes = ()) -> None:
+        """Likewise a remark."""
+        emit(diagnose("remark", message, self._origin, self._location, notes))
 
     # Deriving
 
@@ -373,10 +382,18 @@ class Operation(_Stored):
         return text.removesuffix("\n")
 
     def __repr__(self) -> str:
+        """A module or a function shows as its text, less the weights. Any other op takes one line."""
+        if ISOLATED in self.traits:
+            text: str = import_module("shapedtypes.syntax").print_ir(self, elide_elements=16, elide_resources=0)
+            return text.removesuffix("\n")
         return f"<{self.name}: {', '.join(map(str, self.operand_types))} -> {', '.join(map(str, self.result_types))}>"
 
+    def _repr_mimebundle_(self, include: object = None, exclude: object = None) -> dict[str, str] | None:
+        """IPython and notebooks ask this first, and so show a module without its weights."""
+        return {"text/plain": repr(self)} if ISOLATED in self.traits else None
+
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """IPython, and Hypothesis in a falsifying example, show the op as its text."""
+        """Hypothesis shows the op in a falsifying example as its whole text."""
         printer.text(f"parse_module(r'''\n{self}\n''')" if self.name == "builtin.module" else str(self))
 
     def __copy__(self) -> Self:

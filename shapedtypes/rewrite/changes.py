@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..ir import Operation
+
+if TYPE_CHECKING:
+    from .patterns import Pattern
 
 
 class Change(NamedTuple):
@@ -38,6 +41,25 @@ def observe(observer: Callable[[Change], None]) -> Iterator[None]:
 
 def unobserved() -> AbstractContextManager[None]:
     return _observed_by()
+
+
+_TRIED: ContextVar[dict[Pattern, None] | None] = ContextVar("tried", default=None)
+
+
+@contextmanager
+def patterns_in_use() -> Iterator[Collection[Pattern]]:
+    """Collects the patterns that are given to the driver within the `with` block."""
+    found: dict[Pattern, None] = {}
+    token = _TRIED.set(found)
+    try:
+        yield found
+    finally:
+        _TRIED.reset(token)
+
+
+def announce_patterns(patterns: Iterable[Pattern]) -> None:
+    if (found := _TRIED.get()) is not None:
+        found.update(dict.fromkeys(patterns))
 
 
 def announce(author: str, op: Operation) -> None:

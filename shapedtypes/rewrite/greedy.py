@@ -15,7 +15,7 @@ from ..ir.traits import COMMUTATIVE, CONSTANT, PURE, SEALED, TERMINATOR
 from ..ir.trials import Trial, require_free
 from ..ir.values import Value
 from ..types.interning import Attribute
-from .changes import announce
+from .changes import announce, announce_patterns
 from .constants import ConstantPool, accepted
 from .legalizing import legalize, valid_if_stopped
 from .patterns import NoMatch, Pattern, PatternIndex, Rewriter
@@ -34,9 +34,11 @@ def apply_patterns(
     Past that, a `RewriteError` names the patterns that go in circles.
     """
     require_free("apply_patterns", root)
+    patterns = list(patterns)
     with valid_if_stopped(root), remembering():
         with Trial(root) as trial:
             changed = _Driver(root, patterns, fold, max_depth, trial).run()
+        announce_patterns(patterns)
         if changed:
             legalize(root)
     return changed

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeGuard, TypeVar, overload
 
 from ..ir import editing
 from ..ir.blocks import Block
+from ..ir.diagnostics import silenced
 from ..ir.operation import Operation
 from ..ir.traits import Trait
 from ..ir.trials import Trial, require_free
 from ..ir.values import UnexpectedTypeError, Value
 from ..types.errors import FollowError
 from .annotations import annotated_classes, callers_names
+from .authors import credit
 from .changes import announce
 
 _Op = TypeVar("_Op", bound=Operation)
@@ -88,6 +91,7 @@ class Rewriter:
                 author, op, f"returns {replacement!r}, which is not a value, an op or a list of values"
             )
         editing.replace(author, op, self._ops, values, self._merged, self._detour)
+        credit(author, op, chain(self._ops, *self._detour), values or ())
         return values
 
 
@@ -182,6 +186,6 @@ def explain(op: Operation, patterns: Iterable[Pattern]) -> dict[str, str | None]
     """For each pattern that is for this op, by name: why it does not match, or None if it does. Nothing changes."""
     outcomes = {}
     for candidate in PatternIndex(patterns)[type(op)]:
-        with Trial(op):
+        with Trial(op), silenced():
             outcomes[candidate.name] = candidate._attempt(op, Rewriter())
     return {name: outcome.reason if isinstance(outcome, NoMatch) else None for name, outcome in outcomes.items()}

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 
 from ..ir.errors import IRError
 from ..ir.locations import Location
 from ..types.attributes import DistinctAttr
-from ..types.dense import DenseResourceAttr
+from ..types.dense import DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr, base_shape
 from ..types.extensions import Blob, Opaque, OpaqueAttr, Parametric
 from ..types.interning import Attribute, Interned, Show, Type, intern
 from ..types.limits import MAX_REPEATED_TEXT
@@ -29,13 +30,24 @@ class Untyped(Interned, init=False):
         return intern(cls, attribute, type)
 
 
+_Elements = DenseElementsAttr | DenseStringsAttr | SparseElementsAttr
 _SPECIAL = DenseResourceAttr, DistinctAttr, Opaque, Untyped, Parametric
+
+
+def _is_larger(constant: _Elements, most_elements: int) -> bool:
+    """As in MLIR, a splat is never too large to print."""
+    if isinstance(constant, DenseElementsAttr) and constant.is_splat:
+        return False
+    if isinstance(constant, DenseStringsAttr) and len(constant.values) == 1:
+        return False
+    return math.prod(base_shape(constant.type)) > most_elements
 
 
 class Spellings(dict[Interned, str]):
     """Looking a value up gives its text. A long text gives a mark in its place, which `expand` replaces."""
 
-    def __init__(self, use_aliases: bool, allowance: int) -> None:
+    def __init__(self, use_aliases: bool, allowance: int, most_elements: int | None = None) -> None:
+        self._most_elements = most_elements
         self.blobs: dict[str, Blob] = {}
         self._use_aliases = use_aliases
         self._allowance = MAX_REPEATED_TEXT + allowance
@@ -80,6 +92,8 @@ class Spellings(dict[Interned, str]):
         return self._full_texts[value]
 
     def _compose(self, value: Interned, show: Show) -> str:
+        if self._most_elements is not None and isinstance(value, _Elements) and _is_larger(value, self._most_elements):
+            return f"dense_resource<__elided__> : {show(value.type)}"
         if not isinstance(value, _SPECIAL):
             return value._spell(show)
         if isinstance(value, DenseResourceAttr):

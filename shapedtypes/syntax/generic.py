@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..ir.assembly import assemble, schema_of
-from ..ir.errors import IRError
+from ..ir.blocks import Block, Region
+from ..ir.diagnostics import describe_place
+from ..ir.errors import IRError, NeedsToolError, ParseError
+from ..ir.locations import UNKNOWN, Origin
 from ..ir.operation import Operation
 from ..ir.registry import COMPLETE_DIALECTS, DIALECTS, OPS, lookup_op
 from ..ir.schema import Schema, SchemaError
 from ..ir.unregistered import UnregisteredOp, unregistered_class
+from ..ir.values import Value
 from ..types.attributes import DictionaryAttr, quote, spell_entries
 from ..types.dense import DenseArrayAttr
 from ..types.errors import ShapedTypesError
@@ -21,18 +25,37 @@ if TYPE_CHECKING:
     from .printer import Printer
 
 SEGMENTS = "operandSegmentSizes"
+_TOOLS = {
+    **dict.fromkeys(("torch", "torch_c", "tm_tensor"), "torch-mlir-opt"),
+    **dict.fromkeys(("iree", "util", "flow", "stream", "hal", "vm", "stablehlo", "chlo", "vhlo"), "iree-opt"),
+}
+
+
+class Vouched(NamedTuple):
+    """Says that a tool has verified the text. An op that our declaration does not fit then passes through undeclared.
+
+    So do the ops at these places, and those of these names.
+    """
+
+    foreign_places: set[str]
+    foreign_names: set[str]
+
+    def passes_through(self, name: str, origin: Origin) -> bool:
+        if name in self.foreign_names:
+            return True
+        return bool(self.foreign_places) and describe_place(origin, UNKNOWN) in self.foreign_places
+
+
+def is_ours(cls: type[Operation]) -> bool:
+    """Whether it is one of MLIR's ops as this package declares it, and not a user's or an undeclared one."""
+    return cls.__module__.startswith("shapedtypes.dialects.")
 
 
 def parse_generic(p: Parser) -> Operation:
     offset, name = p.offset, p.string()
     if not name or "\0" in name:
         raise p.error("an op's name cannot be empty or hold a null character", offset)
-    cls = lookup_op(name)
-    if cls is None:
-        dialect = name.partition(".")[0]
-        if dialect in COMPLETE_DIALECTS:
-            raise p.error(f"the {dialect} dialect has no op '{name}'{_near_name(name)}", offset)
-        cls = unregistered_class(name)
+    cls = _class_for(p, name, offset)
     operands = p.listed("()", p.operand)
     successors = p.listed("[]", p.successor) if p.token == "[" else []
     inherent = p.enclosed("<>", lambda: p.attr_dict() if p.token == "{" else p.attribute()) if p.token == "<" else None
@@ -45,26 +68,54 @@ def parse_generic(p: Parser) -> Operation:
     if not isinstance(signature, FunctionType):
         raise p.error(f"expected a function type, not {signature}", offset)
     p.expect_types(operands, signature.inputs)
-    schema, segments = schema_of(cls), None
-    properties: dict[str, Attribute] = {}
     try:
-        if not issubclass(cls, UnregisteredOp):
-            if isinstance(inherent, Attribute) and not isinstance(inherent, DictionaryAttr):
-                raise SchemaError(f"needs a dictionary as its properties, not {inherent}")
-            given = dict(inherent.entries) if isinstance(inherent, DictionaryAttr) else inherent or {}
-            cls._drop_implied(operands, given, attributes, regions)
-            segments = _take_properties(schema, given, attributes, properties)
-            schema.check_indices(properties, _operand_sizes(schema, segments, len(operands)))
-        elif inherent is not None:
-            properties["inherent"] = DictionaryAttr(inherent) if isinstance(inherent, dict) else inherent
-        for kind, items in ("result", signature.results), ("region", regions), ("successor", successors):
-            schema.sizes(kind, len(items))
+        op = _make(cls, operands, successors, inherent, regions, attributes, signature, p._origin)
     except (SchemaError, ShapedTypesError) as fault:
-        raise p.error(fault.message if isinstance(fault, IRError) else f"'{name}' {fault}", offset) from None
-    op = assemble(cls, operands, signature.results, properties, attributes, regions, successors, segments, p._origin)
+        if p._vouched is None or not is_ours(cls):
+            raise p.error(fault.message if isinstance(fault, IRError) else f"'{name}' {fault}", offset) from None
+        op = _make(unregistered_class(name), operands, successors, inherent, regions, attributes, signature, p._origin)
     if p._scopes.promised and p._scopes.uses_early(operands):
         p._scopes.early_users.append(op)
     return op
+
+
+def _class_for(p: Parser, name: str, offset: int) -> type[Operation]:
+    cls, vouched = lookup_op(name), p._vouched
+    if vouched is None:
+        if cls is None and (dialect := name.partition(".")[0]) in COMPLETE_DIALECTS:
+            problem = f"the {dialect} dialect has no op '{name}'{_near_name(name) or '.'}"
+            raise _needs_tool(p, name, f"{problem} If another version of MLIR has it,", offset)
+    elif vouched.passes_through(name, p._origin):
+        cls = None
+    return cls or unregistered_class(name)
+
+
+def _make(
+    cls: type[Operation],
+    operands: list[Value],
+    successors: list[Block],
+    inherent: Attribute | dict[str, Attribute] | None,
+    regions: list[Region],
+    attributes: dict[str, Attribute],
+    signature: FunctionType,
+    origin: Origin,
+) -> Operation:
+    """The op with these parts, which stay as they were if they do not fit the class."""
+    schema, segments = schema_of(cls), None
+    properties: dict[str, Attribute] = {}
+    if not issubclass(cls, UnregisteredOp):
+        if isinstance(inherent, Attribute) and not isinstance(inherent, DictionaryAttr):
+            raise SchemaError(f"needs a dictionary as its properties, not {inherent}")
+        given = dict(inherent.entries if isinstance(inherent, DictionaryAttr) else inherent or {})
+        attributes, regions = attributes.copy(), regions.copy()
+        cls._drop_implied(operands, given, attributes, regions)
+        segments = _take_properties(schema, given, attributes, properties)
+        schema.check_indices(properties, _operand_sizes(schema, segments, len(operands)))
+    elif inherent is not None:
+        properties["inherent"] = DictionaryAttr(inherent) if isinstance(inherent, dict) else inherent
+    for kind, items in ("result", signature.results), ("region", regions), ("successor", successors):
+        schema.sizes(kind, len(items))
+    return assemble(cls, operands, signature.results, properties, attributes, regions, successors, segments, origin)
 
 
 def _take_properties(
@@ -116,13 +167,25 @@ def print_generic(p: Printer, op: Operation) -> str:
     return f"{text} : {p.function_type(op.operand_types, op.result_types)}"
 
 
-def unknown_op(name: str, cls: type[Operation] | None) -> str:
-    """The message for an op that cannot be read in custom form."""
-    generic = "`mlir-opt --mlir-print-op-generic` writes any op in the generic form, which passes through"
+def unknown_op(p: Parser, cls: type[Operation] | None) -> ParseError:
+    """The error for the next op, which cannot be read in custom form."""
+    name = p.token
     if cls is not None:
-        return f"'{name}' has no custom form; {generic}"
+        return p.error(f"'{name}' has no custom form; write it in generic form, as \"{name}\"(...) : (...) -> (...)")
     near = _near_name(name)
-    return f"unknown op '{name}' in custom form{f'{near} If not,' if near else ';'} {generic}"
+    return _needs_tool(p, name, f"unknown op '{name}' in custom form{f'{near} If not,' if near else ';'}", p.offset)
+
+
+def _needs_tool(p: Parser, name: str, problem: str, offset: int) -> NeedsToolError:
+    dialect = name.partition(".")[0]
+    tool = _TOOLS.get(dialect) or _TOOLS.get(dialect.partition("_")[0], NeedsToolError.tool)
+    error = NeedsToolError(f"{problem} {read_it_via(tool)}", (p.source, offset))
+    error.tool = tool
+    return error
+
+
+def read_it_via(tool: str) -> str:
+    return f'read the file through your own tool, with --via={tool} or, in Python, via="{tool}"'
 
 
 def _near_name(name: str) -> str:

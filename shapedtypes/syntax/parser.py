@@ -20,7 +20,7 @@ from ..types.scalars import index
 from .attributes import AttributeParser
 from .draft import Draft
 from .formats import Read, reader_for
-from .generic import parse_generic, unknown_op
+from .generic import Vouched, parse_generic, unknown_op
 from .scopes import Scopes
 
 
@@ -36,8 +36,9 @@ class Argument:
 
 
 class Parser(AttributeParser):
-    def __init__(self, source: Source, keep_names: bool = True) -> None:
+    def __init__(self, source: Source, keep_names: bool = True, vouched: Vouched | None = None) -> None:
         super().__init__(source)
+        self._vouched = vouched
         self._scopes = Scopes(self, keep_names)
         self._values = self._scopes.values
         self._readers: dict[str, tuple[type[Operation], Read]] = {}
@@ -207,7 +208,7 @@ class Parser(AttributeParser):
         cls = lookup_op(name)
         read = reader_for(cls) if cls else None
         if cls is None or read is None:
-            raise self.error(unknown_op(self.token, cls))
+            raise unknown_op(self, cls)
         if name is self.token:
             self._readers[name] = cls, read
         return cls, read

@@ -8,14 +8,14 @@ from ..ir.errors import IRError
 from ..ir.operation import Operation
 from ..ir.traits import ISOLATED
 from ..ir.unregistered import UnregisteredOp
-from .files import parse_module, print_pieces
+from .files import Style, parse_module, print_pieces
 
 
 def reduce(op: Operation) -> tuple[object, ...]:
     if ISOLATED not in op.traits:
         raise IRError(f"cannot pickle a '{op.name}' alone, as it may use values from outside; pickle its function")
     root = op if op.block is None else clone(op)
-    text = "".join(print_pieces(root, generic=True, local_scope=False, debug_info=True))
+    text = "".join(print_pieces(root, Style(generic=True, debug_info=True)))
     # A user's op classes go along, so that loading the pickle imports the modules that declare them.
     classes = {type(inner): None for inner in root.walk() if not isinstance(inner, UnregisteredOp)}
     theirs = [cls for cls in classes if not cls.__module__.startswith("shapedtypes.")]

@@ -71,11 +71,14 @@ class Resources:
         self.blobs[key] = data[4:], checked_alignment(alignment)
 
 
-def spell_resources(blobs: Mapping[str, Blob], foreign: Metadata) -> Iterator[str]:
-    """The section's text, in pieces small enough to write out one by one."""
-    sections: dict[str, dict[str, Mapping[str, str | Blob]]] = {_BUILTIN[0]: {_BUILTIN[1]: blobs}} if blobs else {}
-    for section, owners in foreign.items():
-        sections.setdefault(section, {}).update(owners)
+def spell_resources(blobs: Mapping[str, Blob], foreign: Metadata, longest: int | None = None) -> Iterator[str]:
+    """The section's text, in pieces small enough to write out one by one, less the values longer than `longest`."""
+    groups: list[tuple[str, str, Mapping[str, str | Blob]]] = [(*_BUILTIN, blobs)]
+    groups += [(section, owner, entries) for section, owners in foreign.items() for owner, entries in owners.items()]
+    sections: dict[str, dict[str, Mapping[str, str | Blob]]] = {}
+    for section, owner, entries in groups:
+        if kept := {key: value for key, value in entries.items() if longest is None or _length(value) <= longest}:
+            sections.setdefault(section, {})[owner] = kept
     for n, (section, contents) in enumerate(sections.items()):
         yield f",\n  {section}: {{" if n else f"\n{{-#\n  {section}: {{"
         for m, (owner, entries) in enumerate(contents.items()):
@@ -86,6 +89,11 @@ def spell_resources(blobs: Mapping[str, Blob], foreign: Metadata) -> Iterator[st
             yield "\n    }"
         yield "\n  }"
     yield "\n#-}\n" if sections else ""
+
+
+def _length(value: str | Blob) -> int:
+    """That of its text, with the quotes."""
+    return len(value) if isinstance(value, str) else len('"0x00000000"') + 2 * len(value[0])
 
 
 def _spell_blob(data: bytes, alignment: int) -> Iterator[str]:

@@ -211,9 +211,9 @@ def test_dumps_diffs_and_timings_go_to_standard_error(opt):
     )
     assert output == opt(PROGRAM, "--cse", "--linalg-downscale-conv")[1]
     assert (
-        errors.index("IR Dump After cse")
+        errors.index("IR Dump After CSE (cse)")
         < errors.index("--cse changed nothing")
-        < errors.index("IR Dump After linalg-downscale-conv")
+        < errors.index("IR Dump After LinalgDownscaleConv (linalg-downscale-conv)")
     )
     assert "\n-    %y = linalg.conv_2d" in errors and "\n+    %y = tensor.insert_slice" in errors
     assert [line.split("%  ")[1] for line in errors.splitlines()[-5:]] == [

@@ -1,6 +1,6 @@
 from itertools import islice
 
-from shapedtypes.cli.pipeline import find_pass, parse_pass, pass_options
+from shapedtypes.cli.pipeline import Catalog
 from shapedtypes.transforms import _PASSES
 from tests.running import printed_by_us
 from tools.fuzz.pipelines import PASSES
@@ -29,7 +29,9 @@ def test_simpler_tapes_give_programs_that_run():
 
 def test_pipelines_have_every_pass_and_option():
     assert set(PASSES) == {name.replace("_", "-") for name in _PASSES}
+    catalog = Catalog([])
     for name, (_, settings) in PASSES.items():
-        assert {setting.partition("=")[0] for setting in settings} == set(pass_options(find_pass(name)))
+        options = catalog.parse_flag(f"--{name}", []).run.func.__kwdefaults__ or {}
+        assert {setting.partition("=")[0].replace("-", "_") for setting in settings} == set(options)
         for setting in settings:
-            assert parse_pass(f"--{name}={setting}", []).keywords
+            assert catalog.parse_flag(f"--{name}={setting}", []).run.keywords

@@ -7,7 +7,7 @@ from shapedtypes.ir import Block, IRError, UnregisteredOp, clone
 from shapedtypes.ir.blocks import link
 from shapedtypes.ir.unregistered import unregistered_class
 from shapedtypes.syntax import parse_module, print_ir
-from shapedtypes.syntax.files import print_pieces
+from shapedtypes.syntax.files import Style, print_pieces
 from tests.mlir import mlir_each, normal_forms
 
 SCALARS = ["i1", "i8", "i32", "i64", "ui8", "index", "f16", "f32", "f64"]
@@ -156,7 +156,7 @@ def mutant(rng, module):
         op = rng.choice([op for op in ops if not op.name.startswith("func.")] or ops if rng.random() < 0.95 else ops)
         try:
             rng.choice(_CHANGES)(rng, op)
-            return "".join(print_pieces(copy, generic=True, local_scope=True, debug_info=False))
+            return "".join(print_pieces(copy, Style(generic=True, local_scope=True)))
         except Exception:
             continue  # the op has no such part, or what came of the edit cannot even be written
 
