@@ -154,11 +154,14 @@ def print_generic(p: Printer, op: Operation) -> str:
     implied, implied_regions = op._implied()
     if isinstance(op, UnregisteredOp):
         text += f" <{p.attribute(op.inherent)}>" if op.inherent else ""
-    elif op.properties or op.segment_sizes or implied:
+    else:
         entries = {**op.properties, **implied}
+        if not p._shows_defaults:
+            defaults = schema_of(type(op)).defaults
+            entries = {key: value for key, value in entries.items() if defaults.get(key) is not value}
         if op.segment_sizes:
             entries[SEGMENTS] = DenseArrayAttr(op.segment_sizes, i32)
-        text += f" <{spell_entries(sorted(entries.items()), p.attribute)}>"
+        text += f" <{spell_entries(sorted(entries.items()), p.attribute)}>" if entries else ""
     if op.regions or implied_regions:
         regions = [p.region(region, empty_block=True) for region in op.regions]
         text += f" ({', '.join(regions + [p._implied_region(op, region) for region in implied_regions])})"

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
 from ..ir.assembly import forget_origin, locate
 from ..ir.cloning import clone
 from ..ir.diagnostics import silenced
-from ..ir.errors import ParseError, VerificationError
+from ..ir.errors import IRError, ParseError, VerificationError
 from ..ir.locations import FileLocation, Origin, Source, file_location
 from ..ir.operation import Operation
+from ..ir.schema import stated_attributes
 from ..ir.verifier import verify
 from .files import Bytecode, Style, print_pieces, read_module
 from .generic import Vouched, is_ours
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     from ..dialects.builtin import ModuleOp
 
 _MOST_RETRIES = 3  # for ops of one name, after which all of that name pass through
+_generic_op = re.compile(r'^[^"\n]*"([\w.]+)"\((.*)', re.MULTILINE)
+_key = re.compile(r"[{ ](\w+)(?= =|[,}])")
 
 
 def read_via(tool: str, given: Source | Bytecode, value_names: bool) -> ModuleOp:
@@ -99,23 +102,44 @@ def _in_users_file(error: ParseError, generic: Source, places: _Places, tool: st
 
 
 def write_via(tool: str, op: Operation, style: Style) -> str:
-    """The tool's own text for a module or a function. It gets the locations, so its errors point at the user's file."""
-    flags = [
-        *["--mlir-print-op-generic"] * style.generic,
-        *["--mlir-print-local-scope"] * style.local_scope,
-        *["--mlir-print-debuginfo"] * style.debug_info,
-        *["--no-implicit-module"] * (op.name != "builtin.module"),
-    ]
-    if style.elide_elements is not None:
-        flags.append(f"--mlir-elide-elementsattrs-if-larger={style.elide_elements}")
-    if style.elide_resources is not None:
-        flags.append(f"--mlir-elide-resource-strings-if-larger={style.elide_resources}")
+    """The tool's own text for a module or a function."""
     root = op if op.block is None else clone(op)
-    ours = Style(generic=True, debug_info=True, elide_resources=style.elide_resources)
-    program = (piece.encode("utf-8", "surrogateescape") for piece in print_pieces(root, ours))
-    text = run_tool(tool, flags, program, "<output>", "take the output").decode("utf-8", "surrogateescape")
-    text = text.rstrip("\n") + "\n"
+    text = _printed_by(tool, root, style).rstrip("\n") + "\n"
+    _check_properties(tool, root)
     if style.local_scope:  # in which MLIR prints no resources, so that the weights would be lost
-        _, start, resources = "".join(print_pieces(root, ours)).partition("\n{-#\n")
+        ours = "".join(print_pieces(root, Style(generic=True, elide_resources=style.elide_resources)))
+        _, start, resources = ours.partition("\n{-#\n")
         text += start + resources
     return text
+
+
+def _printed_by(tool: str, root: Operation, style: Style) -> str:
+    """The tool gets the locations, so that its errors point into the user's file."""
+    switches = {
+        "--mlir-print-op-generic": style.generic,
+        "--mlir-print-local-scope": style.local_scope,
+        "--mlir-print-debuginfo": style.debug_info,
+        "--no-implicit-module": root.name != "builtin.module",
+    }
+    flags = [flag for flag, is_on in switches.items() if is_on]
+    if style.elide_elements is not None:
+        flags.append(f"--mlir-elide-elementsattrs-if-larger={style.elide_elements}")
+    ours = Style(generic=True, debug_info=True, elide_resources=style.elide_resources)
+    program = (piece.encode("utf-8", "surrogateescape") for piece in print_pieces(root, ours, defaults=False))
+    return run_tool(tool, flags, program, "<output>", "take the output").decode("utf-8", "surrogateescape")
+
+
+def _check_properties(tool: str, root: Operation) -> None:
+    """MLIR drops a property that it does not know without a word, as MLIR 19 does the maps of a transposed matmul."""
+    with silenced():
+        echo = _printed_by(tool, root, Style(generic=True, elide_elements=0, elide_resources=0))
+    kept: dict[str, set[str]] = defaultdict(set)
+    for name, rest in _generic_op.findall(echo):
+        kept[name].update(_key.findall(rest))
+    for op in root.walk():
+        if is_ours(type(op)):
+            for key, _ in stated_attributes(op, op.attributes):
+                if key in op.properties and key not in kept[op.name]:
+                    problem = f"{tool} drops the property '{key}' of this '{op.name}', which would change its meaning"
+                    way_out = "use a tool of MLIR 22, or leave out the pass that made the op"
+                    raise IRError.at(op, f"{problem}; {way_out}")
