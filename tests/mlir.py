@@ -15,6 +15,10 @@ def tool(name):
         return find_tool(name)
     except FileNotFoundError as error:
         reason = str(error)
+    missing(reason)
+
+
+def missing(reason):
     (pytest.fail if os.environ.get("SHAPEDTYPES_REQUIRE_PEERS") else pytest.skip)(reason)
 
 

@@ -17,6 +17,8 @@ from ..types.attributes import quote
 
 _SEVERITIES: dict[str, Severity] = {severity: severity for severity in get_args(Severity)}
 _heading = re.compile(rf"^(?:(.+?):(\d{{1,9}}):(\d{{1,9}})|<unknown>:0): ({'|'.join(_SEVERITIES)}): (.*)", re.MULTILINE)
+# MLIR 22 says this of each `expected-error` comment, even when it was not asked to verify diagnostics.
+_is_unmet_expectation = re.compile(r'expected \w+ ".*" was not produced\s*').fullmatch
 
 
 def run_tool(tool: str, flags: Sequence[str], program: Iterable[bytes], name: str, job: str) -> bytes:
@@ -54,6 +56,8 @@ def _diagnostics_in(said: str) -> list[Diagnostic]:
         file, line, column, severity, message = heading.groups()
         location = FileLocation(file, int(line), int(column)) if file else UNKNOWN
         diagnostic = Diagnostic(_SEVERITIES[severity], message, location, said[heading.end() : end].strip("\r\n"))
+        if _is_unmet_expectation(message):
+            continue
         if severity != "note" or not found:
             found.append(diagnostic)
         elif not message.startswith("see current operation:"):  # MLIR too leaves it out when it checks diagnostics

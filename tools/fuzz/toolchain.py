@@ -50,7 +50,7 @@ class Failure(NamedTuple):
 def find_tool(name: str) -> str:
     path = shutil.which(f"{name}-22")
     if path is None:
-        raise FileNotFoundError(f"{name}-22 is not installed (Debian's mlir-22-tools has it)")
+        raise FileNotFoundError(f"{name}-22 is not installed (Debian's mlir-22-tools or llvm-22-tools has it)")
     return path
 
 
