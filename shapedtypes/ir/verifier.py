@@ -6,6 +6,7 @@ from ..types.errors import ShapedTypesError
 from ..types.limits import MAX_REGION_DEPTH
 from .blocks import Block, Region
 from .caching import remembering
+from .diagnostics import silenced
 from .dominance import dominator_tree
 from .errors import IRError, VerificationError
 from .fields import Field
@@ -21,6 +22,16 @@ def verify(op: Operation) -> None:
     """Raise a `VerificationError` for the first rule that the op, or anything inside it, breaks."""
     with remembering():
         _Verifier(op).check(op, 0)
+
+
+def fault_in(op: Operation) -> VerificationError | None:
+    """What `verify` would raise. Nothing is emitted."""
+    try:
+        with silenced():
+            verify(op)
+    except VerificationError as error:
+        return error
+    return None
 
 
 class _Verifier:

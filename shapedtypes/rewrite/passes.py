@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TypeAlias, TypeVar
 
-from ..ir.diagnostics import silenced
 from ..ir.errors import VerificationError
 from ..ir.operation import Operation
-from ..ir.verifier import verify
+from ..ir.verifier import fault_in, verify
 from ..types.errors import ShapedTypesError
 from .authors import Authors, recording_authors
 
@@ -44,7 +43,7 @@ def run_passes(module: Operation, passes: Iterable[Pass]) -> None:
             except ShapedTypesError:
                 raise
             except Exception as crash:  # which may be that of a fold or a pattern that met an invalid op
-                if (fault := _fault_in(module)) is not None:
+                if (fault := fault_in(module)) is not None:
                     crash.add_note(f"note: the IR was invalid by then:\n{_blamed(fault, step, authors)}")
                 raise
         try:
@@ -52,15 +51,6 @@ def run_passes(module: Operation, passes: Iterable[Pass]) -> None:
         except VerificationError as error:
             error.args = (_blamed(error, step, authors),)
             raise
-
-
-def _fault_in(module: Operation) -> VerificationError | None:
-    try:
-        with silenced():
-            verify(module)
-    except VerificationError as error:
-        return error
-    return None
 
 
 def _blamed(error: VerificationError, step: Pass, authors: Authors) -> str:

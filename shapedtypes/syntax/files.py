@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
 from ..ir.assembly import assemble, locate, make_root, root_settings, source_length
 from ..ir.blocks import Region, unlink
-from ..ir.diagnostics import silenced
-from ..ir.errors import IRError, NeedsToolError, ParseError
+from ..ir.errors import NeedsToolError, ParseError
 from ..ir.locations import FileLocation, Source
 from ..ir.operation import Operation
 from ..ir.registry import lookup_op
+from ..ir.verifier import fault_in
 from ..ir.verifier import verify as verify_ir
 from ..types.naming import on_demand
 from .aliases import Spellings
@@ -126,11 +126,7 @@ def print_ir(
     With `via`, that tool writes a module or a function, in the custom form of each dialect that it knows.
     """
     if via is None:
-        try:
-            with silenced():
-                verify_ir(op)
-        except IRError:
-            generic = True
+        generic |= fault_in(op) is not None
         local_scope |= op.block is not None or not op._is_root
     return "".join(print_pieces(op, Style(generic, local_scope, debug_info, elide_elements, elide_resources), via))
 

@@ -68,6 +68,8 @@ def parse_generic(p: Parser) -> Operation:
     if not isinstance(signature, FunctionType):
         raise p.error(f"expected a function type, not {signature}", offset)
     p.expect_types(operands, signature.inputs)
+    if p._vouched is not None and is_ours(cls) and not cls.property_names.isdisjoint(attributes):
+        cls = unregistered_class(name)  # to that version of MLIR, this name does not mean what it does to us
     try:
         op = _make(cls, operands, successors, inherent, regions, attributes, signature, p._origin)
     except (SchemaError, ShapedTypesError) as fault:

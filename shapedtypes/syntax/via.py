@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from ..ir.assembly import forget_origin, locate
 from ..ir.cloning import clone
 from ..ir.diagnostics import silenced
-from ..ir.errors import IRError, ParseError, VerificationError
+from ..ir.errors import IRError, ParseError
 from ..ir.locations import FileLocation, Origin, Source, file_location
 from ..ir.operation import Operation
 from ..ir.schema import stated_attributes
-from ..ir.verifier import verify
+from ..ir.verifier import fault_in
 from .files import Bytecode, Style, print_pieces, read_module
 from .generic import Vouched, is_ours
 from .parser import Parser
@@ -22,7 +22,7 @@ from .tools import run_tool
 if TYPE_CHECKING:
     from ..dialects.builtin import ModuleOp
 
-_MOST_RETRIES = 3  # for ops of one name, after which all of that name pass through
+_MOST_RETRIES = 4  # for ops of one name, after which all of that name pass through
 _generic_op = re.compile(r'^[^"\n]*"([\w.]+)"\((.*)', re.MULTILINE)
 _key = re.compile(r"[{ ](\w+)(?= =|[,}])")
 
@@ -54,19 +54,19 @@ def _read_vouched(generic: Source, value_names: bool) -> ModuleOp:
     vouched, retries = Vouched(set(), set()), Counter[str]()
     while True:
         module = read_module(Parser(generic, value_names, vouched), value_names)
-        try:
-            with silenced():
-                verify(module)
-        except VerificationError as error:
-            op = error.op
-            if op is None or op is module or not is_ours(type(op)) or op.name in vouched.foreign_names:
-                return module  # for the caller to verify, once its ops point into the user's file
-            vouched.foreign_places.add(op.source_place)
-            retries[op.name] += 1
-            if retries[op.name] >= _MOST_RETRIES:
-                vouched.foreign_names.add(op.name)
-        else:
-            return module
+        misfit = _first_invalid(module)
+        if misfit is None or misfit is module or not is_ours(type(misfit)):
+            return module  # for the caller to verify, once its ops point into the user's file
+        alike = [op for op in module.walk(type(misfit)) if op is misfit or _first_invalid(op) is op]
+        vouched.foreign_places.update([op.source_place for op in alike])
+        retries[misfit.name] += 1
+        if retries[misfit.name] >= _MOST_RETRIES:
+            vouched.foreign_names.add(misfit.name)
+
+
+def _first_invalid(root: Operation) -> Operation | None:
+    fault = fault_in(root)
+    return None if fault is None else fault.op
 
 
 class _Places:
