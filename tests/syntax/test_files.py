@@ -96,7 +96,7 @@ def test_bad_text_is_refused_with_its_cause():
             ("func.func @f() {", "expected an op, but found the end of the text"),
             ("%x = arith.constnat 1 : i32", "did you mean 'arith.constant'?"),
             ('"arith.adi"() : () -> ()', "the arith dialect has no op 'arith.adi'; did you mean 'arith.a"),
-            ("tosa.whatever", "--mlir-print-op-generic"),
+            ("tosa.whatever", "--via=mlir-opt"),
             ("module {\u00a0}", "(U+00A0)"),
             ('{-# dialect_resources: { builtin: { w: "0x03000000" } } #-}', "a power of 2"),
         ]
