@@ -56,17 +56,19 @@ def parse_options(function: Callable[..., object], name: str, text: str) -> dict
     texts: dict[str, str] = {}
     for word in filter(None, split_outside_brackets(text, " \t\r\n")):
         last = None
-        for piece in filter(None, split_outside_brackets(word, ",")):
+        for piece in split_outside_brackets(word.strip(","), ","):
             key, has_value, value = piece.partition("=")
-            if key in kinds:
+            if key in kinds and (has_value or kinds[key] is bool):
                 value = value if has_value else "true"
                 is_repeated_list = key in texts and _is_list(kinds[key])
                 texts[key], last = f"{texts[key]},{value}" if is_repeated_list else value, key
             elif last is not None and not has_value and (kinds[last] is str or _is_list(kinds[last])):
                 texts[last] += f",{piece}"
+            elif key in kinds:
+                raise UsageError(f"{key} of --{name} needs a value, as in {key}=...")
             elif last is not None and key[:1].isdigit():
                 raise UsageError(f"{last} of --{name} takes one value, not a list")
-            else:
+            elif piece:
                 raise UsageError(f"--{name} has no option {key!r}; it has {', '.join(kinds) or 'none'}")
     return {key.replace("-", "_"): _value(kinds[key], text, f"{key} of --{name}") for key, text in texts.items()}
 

@@ -122,6 +122,8 @@ class Catalog:
                 yield from self._steps(nested[2], (*anchors, nested[1]))
             elif single := _single_pass(element):
                 self.check_name(single[1], "--pass-pipeline")
+                if single[1] == "inline" and anchors and anchors[-1] != "builtin.module":
+                    raise UsageError(f"inline needs the callees, so it runs on a module, not on '{anchors[-1]}'")
                 yield Step(self._with_options(single[1], single[2] or ""), anchors)
             else:
                 raise UsageError(f"--pass-pipeline has {element!r} where pass, pass{{key=value}} or op(...) must stand")

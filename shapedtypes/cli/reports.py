@@ -72,8 +72,7 @@ class Report:
             self.unused.pop(pattern, None)
             for op in rewritable_ops([root])[1:]:
                 if pattern.is_for(type(op)):
-                    reason = explain(op, [pattern])[pattern.name]
-                    self.unmatched[pattern.name, "it would apply" if reason is None else reason][op] = None
+                    self.unmatched[pattern.name, _outcome(pattern, op)][op] = None
 
     def say(self) -> None:
         rows: list[tuple[object, ...]] = [("pass", "total rank", "rewrites")]
@@ -98,6 +97,14 @@ class Report:
         if rows:
             count = len({op for ops in self.unmatched.values() for op in ops})
             say(f"\nops that loaded patterns left: {count}\n{table(rows)}")
+
+
+def _outcome(pattern: Pattern, op: Operation) -> str:
+    try:
+        reason = explain(op, [pattern])[pattern.name]
+    except Exception as error:  # no pass had to try it on this op, so that is no reason to fail
+        return f"it would raise {type(error).__name__}: {error}".partition("\n")[0]
+    return "it would apply" if reason is None else reason
 
 
 def _users_own(patterns: Iterable[Pattern]) -> list[Pattern]:
