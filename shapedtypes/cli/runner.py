@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from itertools import groupby
 from typing import NamedTuple
 
-from ..ir import Operation, verify
+from ..ir import Operation, clone, structurally_equal, verify
 from ..ir.diagnostics import silenced
 from ..ir.symbols import symbol_name
 from ..ir.trials import root_of
@@ -68,7 +68,7 @@ class Runner:
         if name in dumps.before:
             self._dump("Before", op, name)
         earlier = self._text(op) if dumps.diff else ""
-        fingerprint = _fingerprint(op) if dumps.only_changed else ""
+        original = clone(op) if dumps.only_changed else None
         try:
             with self.report.watching(op, step) if self.report else nullcontext(), self.timer.span(step):
                 run_passes(op, [step.run])
@@ -80,7 +80,8 @@ class Runner:
             if isinstance(error, ShapedTypesError):
                 return False
             raise
-        if name in dumps.after and not dumps.only_failed and not (fingerprint and fingerprint == _fingerprint(op)):
+        is_same = original is not None and structurally_equal(original, op)
+        if name in dumps.after and not (dumps.only_failed or is_same):
             self._dump("After", op, name)
         if dumps.diff:
             hunks = "\n".join(unified_diff(earlier.splitlines(), self._text(op).splitlines()))
@@ -98,8 +99,3 @@ class Runner:
             heading += f" ('{op.name}' operation{'' if symbol is None else f': @{symbol}'})"
             op = root_of(op)
         say(f"// -----// {heading} //----- //\n{self._text(op)}")
-
-
-def _fingerprint(op: Operation) -> str:
-    """The text with nothing elided, which a change to a weight alters too."""
-    return print_ir(op, generic=True)

@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from ..ir.errors import IRError
 from ..ir.locations import Location
 from ..types.attributes import DistinctAttr
-from ..types.dense import DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr, base_shape
+from ..types.dense import DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr, base_shape, is_bit
 from ..types.extensions import Blob, Opaque, OpaqueAttr, Parametric
 from ..types.interning import Attribute, Interned, Show, Type, intern
 from ..types.limits import MAX_REPEATED_TEXT
 from ..types.maps import AffineMap, IntegerSet
+from ..types.scalars import FloatType
 from .references import renamed, renumbered
 
 _LONG = 1000
@@ -43,11 +44,18 @@ def _is_larger(constant: _Elements, most_elements: int) -> bool:
     return math.prod(base_shape(constant.type)) > most_elements
 
 
+def _has_no_fixed_layout(element: Type) -> bool:
+    """Whether versions of MLIR differ in how they write it in hexadecimal."""
+    return is_bit(element) or element is FloatType("tf32")
+
+
 class Spellings(dict[Interned, str]):
     """Looking a value up gives its text. A long text gives a mark in its place, which `expand` replaces."""
 
-    def __init__(self, use_aliases: bool, allowance: int, most_elements: int | None = None) -> None:
-        self._most_elements = most_elements
+    def __init__(
+        self, use_aliases: bool, allowance: int, most_elements: int | None = None, portable: bool = False
+    ) -> None:
+        self._most_elements, self.is_portable = most_elements, portable
         self.blobs: dict[str, Blob] = {}
         self._use_aliases = use_aliases
         self._allowance = MAX_REPEATED_TEXT + allowance
@@ -94,6 +102,8 @@ class Spellings(dict[Interned, str]):
     def _compose(self, value: Interned, show: Show) -> str:
         if self._most_elements is not None and isinstance(value, _Elements) and _is_larger(value, self._most_elements):
             return f"dense_resource<__elided__> : {show(value.type)}"
+        if self.is_portable and isinstance(value, DenseElementsAttr) and _has_no_fixed_layout(value.type.element_type):
+            return f"dense<{value._literal(allow_hex=False)}> : {show(value.type)}"
         if not isinstance(value, _SPECIAL):
             return value._spell(show)
         if isinstance(value, DenseResourceAttr):

@@ -19,6 +19,7 @@ from ..types.scalars import f64, i1, i64
 from . import elements
 from .affine import parse_affine_map, parse_integer_set
 from .extensions import parse_extension
+from .generic import Vouched
 from .locations import parse_location
 from .resources import Resources
 from .scanner import Scanner
@@ -43,6 +44,7 @@ class AttributeParser(Scanner):
         super().__init__(source)
         self._aliases: dict[str, _Alias] = {}
         self._resources = Resources(source)
+        self._vouched: Vouched | None = None
         self._distinct: dict[int, DistinctAttr] = {}
         self._identities: dict[int, int] = {}
         self._depth = self._deepest = self._expansion = 0

@@ -148,6 +148,8 @@ def _typed(p: AttributeParser, literal: _Literal, type: ShapedType) -> DenseElem
         p._jump(resume)
         if isinstance(content, str):
             return DenseStringsAttr([content], type)
+        if p._vouched is not None and (data := _in_another_layout(content, type)) is not None:
+            return DenseElementsAttr.from_bytes(data, type)
         return DenseElementsAttr.from_bytes(_unpack_bits(content, type) if is_bit(element) else content, type)
     wanted = "complex" if isinstance(element, ComplexType) else "number" if is_numeric else "string"
     if literal.items and literal.kind != wanted:
@@ -156,6 +158,18 @@ def _typed(p: AttributeParser, literal: _Literal, type: ShapedType) -> DenseElem
         return DenseStringsAttr(literal.items, type)
     part = element.element_type if isinstance(element, ComplexType) else element
     return DenseElementsAttr.from_bytes(_pack_numbers(literal.items, part), type)
+
+
+def _in_another_layout(data: bytes, type: ShapedType) -> bytes | None:
+    """Hexadecimal data as other versions have it: a byte for each bit after MLIR 22, and four for a `tf32` in 19."""
+    count, element = math.prod(base_shape(type)), type.element_type
+    if is_bit(element) and len(data) == count:
+        return data.translate(b"\x00".ljust(256, b"\x01"))
+    if element is FloatType("tf32") and len(data) == 4 * count:
+        narrow = bytearray(data)
+        del narrow[3::4]
+        return bytes(narrow)
+    return None
 
 
 def _unpack_bits(data: bytes, type: ShapedType) -> bytes:

@@ -131,18 +131,19 @@ def print_ir(
     return "".join(print_pieces(op, Style(generic, local_scope, debug_info, elide_elements, elide_resources), via))
 
 
-def print_pieces(op: Operation, style: Style, via: Tool | None = None, *, defaults: bool = True) -> Iterator[str]:
+def print_pieces(op: Operation, style: Style, via: Tool | None = None, *, portable: bool = False) -> Iterator[str]:
     """The text of a verified op, in pieces, so that weights need never be one string.
 
-    Without `defaults`, the generic form leaves out the properties that MLIR fills in, which an older one may not have.
+    `portable` text is for any version of MLIR. It leaves out the properties that MLIR fills in, which an older one may
+    not have, and lists the elements whose hexadecimal form has changed.
     """
     if via is not None:
         from .via import write_via
 
         yield write_via(os.fspath(via), op, style)
         return
-    spellings = Spellings(not style.local_scope, 4 * source_length(op), style.elide_elements)
-    printer = Printer(spellings, style.generic, style.debug_info, defaults)
+    spellings = Spellings(not style.local_scope, 4 * source_length(op), style.elide_elements, portable)
+    printer = Printer(spellings, style.generic, style.debug_info)
     printer._start_at(op)
     yield from spellings.expand(printer.operation(op))
     if op.block is None:

@@ -158,7 +158,7 @@ def print_generic(p: Printer, op: Operation) -> str:
         text += f" <{p.attribute(op.inherent)}>" if op.inherent else ""
     else:
         entries = {**op.properties, **implied}
-        if not p._shows_defaults:
+        if p._spellings.is_portable:
             defaults = schema_of(type(op)).defaults
             entries = {key: value for key, value in entries.items() if defaults.get(key) is not value}
         if op.segment_sizes:

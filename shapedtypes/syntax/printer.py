@@ -25,9 +25,8 @@ class _Names(dict[Value, str]):
 class Printer:
     """An op's `print` method, or its format, returns all that follows the op's name, starting with a space."""
 
-    def __init__(self, spellings: Spellings, generic: bool, debug_info: bool, defaults: bool = True) -> None:
+    def __init__(self, spellings: Spellings, generic: bool, debug_info: bool) -> None:
         self.generic, self.debug_info = generic, debug_info
-        self._shows_defaults = defaults
         self._spellings = spellings
         self._names = _Names()
         self.type: Callable[[Type], str] = spellings.__getitem__

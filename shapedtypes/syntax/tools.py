@@ -43,6 +43,8 @@ def run_tool(tool: str, flags: Sequence[str], program: Iterable[bytes], name: st
         raise ToolError(f"{tool} could not {job} ({ending})", said, diagnostics if done.returncode == 1 else ())
     if not done.stdout or done.stdout.isspace():
         raise ToolError(f"{tool} printed nothing when it was to {job}; it must work as mlir-opt does", said)
+    if preamble := _heading.split(said, maxsplit=1)[0].strip():
+        emit(Diagnostic("warning", f"{tool} says: {preamble}"))
     for diagnostic in diagnostics:
         emit(diagnostic)
     return done.stdout.replace(quote(path).encode(), quote(name).encode())

@@ -125,7 +125,7 @@ def _printed_by(tool: str, root: Operation, style: Style) -> str:
     if style.elide_elements is not None:
         flags.append(f"--mlir-elide-elementsattrs-if-larger={style.elide_elements}")
     ours = Style(generic=True, debug_info=True, elide_resources=style.elide_resources)
-    program = (piece.encode("utf-8", "surrogateescape") for piece in print_pieces(root, ours, defaults=False))
+    program = (piece.encode("utf-8", "surrogateescape") for piece in print_pieces(root, ours, portable=True))
     return run_tool(tool, flags, program, "<output>", "take the output").decode("utf-8", "surrogateescape")
 
 

@@ -162,6 +162,26 @@ def test_an_op_of_another_version_passes_through(variant, old, new, foreign):
     assert [(op.name, op.source_place) for op in module.walk(UnregisteredOp)] == [(foreign, "<text>:3:8")]
 
 
+@pytest.mark.parametrize("name", ["mlir-opt-19", "mlir-opt-22", "iree-opt"])
+def test_elements_whose_bytes_differ_by_version_come_through(name):
+    if not shutil.which(name):
+        pytest.skip(f"{name} is not on PATH")
+    bits, numbers = [str(n % 3 == 0).lower() for n in range(131)], [f"{n}.5" for n in range(131)]
+    text = f"""module attributes {{a.mask = dense<[{", ".join(bits)}]> : tensor<131xi1>,
+      a.scales = dense<[{", ".join(numbers)}]> : tensor<131xtf32>}} {{}}"""
+    module = parse_module(text, via=name)
+    assert module.attributes == parse_module(text).attributes
+    own = subprocess.run([name], input=text, capture_output=True, text=True, check=True).stdout
+    assert print_ir(module, via=name).strip() == own.strip()
+
+
+def test_what_a_tool_says_when_it_succeeds_is_shown(opt, tmp_path):
+    (script := tmp_path / "noisy").write_text(f'#!/bin/sh\necho "no plugin" >&2\nexec {tool("mlir-opt")} "$@"')
+    script.chmod(0o755)
+    status, _, errors = opt("", "--via=./noisy")
+    assert status == 0 and errors.startswith("warning: ./noisy says: no plugin\n")
+
+
 def test_what_we_cannot_read_is_reported_at_the_users_op(opt, variant):
     errors = opt(TWO_CASTS, "--via", str(variant("sym_name = ", "sym_name = new<>")))[2]
     assert errors.startswith("in put.mlir:1:1: error:") and "--mlir-print-op-generic` prints" in errors
