@@ -1,14 +1,18 @@
 """Every example in the manual runs."""
 
+import os
 import re
 import runpy
 import shlex
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from shapedtypes.cli import opt, run
+
+from .mlir import tool
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -50,6 +54,17 @@ def test_the_commands_run(tmp_path, monkeypatch):
     lines = [line for page in PAGES for block in blocks(page, "sh") for line in block.splitlines()]
     calls = [shlex.split(part.removeprefix(".venv/bin/")) for line in lines for part in line.split(" && ")]
     assert {COMMANDS[name](arguments) for name, *arguments in calls if name in COMMANDS} == {0}
+
+
+def test_the_vectorized_example_compiles_and_prints_what_the_page_shows(tmp_path):
+    tool("mlir-runner")
+    page = ROOT / "docs/vectorizing.md"
+    (commands,), shown = blocks(page, "bash"), blocks(page, "text")[0]
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    ours = f'shapedtypes-opt() {{ {shlex.quote(sys.executable)} -m shapedtypes.cli.opt "$@"; }}'
+    env = {**os.environ, "PYTHONPATH": str(ROOT)}
+    printed = subprocess.check_output(["bash", "-ec", f"{ours}\n{commands}"], cwd=tmp_path, env=env, text=True)
+    assert printed == shown and "vector.fma" in (tmp_path / "vectors.mlir").read_text(encoding="utf-8")
 
 
 def test_the_example_script_rewrites_the_network(capsys):

@@ -10,7 +10,7 @@ from ..ir import ELEMENTWISE, SEALED, Effect, Operation, UnregisteredOp
 from ..rewrite import Change, Pattern, explain, observe
 from ..rewrite.changes import patterns_in_use
 from ..rewrite.greedy import rewritable_ops
-from ..transforms._left_alone import reasons_for_leaving
+from ..transforms._notes import taking_notes
 from ..types.shaped import MemRefType, ShapedType, VectorType
 from .common import table
 from .pipeline import Step
@@ -52,6 +52,7 @@ class Report:
         self.rank_changes = Counter[Step]()
         self.rewrites: dict[Step, Counter[str]] = defaultdict(Counter)
         self.left: list[tuple[object, ...]] = []
+        self.choices: list[tuple[object, ...]] = []
         self.unmatched: dict[tuple[str, str], dict[Operation, None]] = defaultdict(dict)
 
     @contextmanager
@@ -60,10 +61,12 @@ class Report:
             self.rewrites[step][change.op.name if change.author.startswith("pattern") else "clean-ups"] += 1
 
         rank = total_rank(root)
-        with observe(count), reasons_for_leaving() as reasons, patterns_in_use() as patterns:
+        with observe(count), taking_notes() as notes, patterns_in_use() as patterns:
             yield
         self.rank_changes[step] += total_rank(root) - rank
+        reasons = notes.reasons
         self.left += [(f"--{step}", _place(op), op.name, reasons[op]) for op in root.walk() if op in reasons]
+        self.choices += [(_place(op), op.name, text) for op, text in notes.choices.items()]
         self._ask(_users_own(patterns), root)
 
     def _ask(self, patterns: Sequence[Pattern], root: Operation) -> None:
@@ -84,6 +87,8 @@ class Report:
         say(table(rows if self.steps else [*rows, ("(none)", rank, "none")]))
         if self.left:
             say(f"\ncalls and loops left: {len(self.left)}\n{table(self.left)}")
+        if self.choices:
+            say(f"\nconvolutions, pools and contractions: {len(self.choices)}\n{table(self.choices)}")
         self._ask(list(self.unused), self.module)
         self._say_unmatched()
         _report_left_alone(self.module, _report_foreign(self.module))

@@ -30,7 +30,7 @@ class MemorySpaces(dict[Value, Attribute | None]):
             if link in self:
                 space = self[link]
                 break
-            space, link = _stated_space(link), _storage_of(link)
+            space, link = _stated_space(link), storage_of(link)
         self.update(dict.fromkeys(chain, space))
         return space
 
@@ -46,7 +46,7 @@ def _stated_space(value: Value) -> Attribute | None:
     return None if isinstance(space, IntegerAttr) and space.value == 0 else space
 
 
-def _storage_of(value: Value) -> Value | None:
+def storage_of(value: Value) -> Value | None:
     """The tensor or buffer that a tensor is a view or an update of.
 
     Views take one tensor, and ops in destination-passing style, loops included, take their inits last.
@@ -82,7 +82,7 @@ def is_stored_in(view: Value, earlier: Value) -> bool:
     for _ in range(_NEAR):
         if link is None or link is earlier or _stated_space(link):
             break
-        link = _storage_of(link)
+        link = storage_of(link)
     return link is earlier
 
 

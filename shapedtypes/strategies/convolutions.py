@@ -75,7 +75,7 @@ def _geometry(
     """The shapes of the image, which may be given, the kernel and the output; and the strides and dilations."""
     layout, has_steps = cls.layout, "strides" in cls.declared_fields
     known = dict(zip(layout.dims.split()[0], given, strict=False))
-    output = {letter: known.get(letter) or dice.size() for letter in layout.loops if letter.islower()}
+    output = {letter: known.get(letter) or _channels(dice) for letter in layout.loops if letter.islower()}
     image, kernel, steps = dict(output), dict(output), {"strides": list[int](), "dilations": list[int]()}
     for letter in layout.spatial:
         stride, dilation = (dice.between(1, 3), dice.between(1, 3)) if has_steps else (1, 1)
@@ -90,6 +90,11 @@ def _geometry(
         steps["dilations"].append(dilation)
     operands = zip(layout.dims.split(), (image, kernel, output), strict=True)
     return [[sizes[letter] for letter in dims] for dims, sizes in operands], steps if has_steps else {}
+
+
+def _channels(dice: Dice) -> int:
+    """Now and then an odd size that spans a few short vectors, and part of another."""
+    return dice.pick([1, 2, 3, 1, 4, 1, 2, 3, 5, 7])
 
 
 def _add(

@@ -1,6 +1,6 @@
 """The passes, each a function that changes a module in place, and the helpers that their patterns are written with.
 
-The patterns of each pass are in `shapedtypes.transforms.linalg` and `shapedtypes.transforms.vector`.
+The patterns of each pass are in `shapedtypes.transforms.linalg`, `.vector` and `.vectorize`.
 """
 
 from importlib import import_module
@@ -23,6 +23,7 @@ _PASSES = {
     "vector_drop_unit_dims": "vector",
     "vector_flatten_transfers": "vector",
     "vector_lower_contract": "vector",
+    "vectorize_convs": "vectorize",
 }
 _VIEWS = ("collapse", "drop_unit_dims", "expand", "put", "put_window", "restore_unit_dims", "size_of", "take", "window")
 _OTHERS = {"register_canonical": "canonical.registry", "reshape_load": "vector", "reshape_store": "vector"}
@@ -55,6 +56,7 @@ __all__ = [
     "vector_drop_unit_dims",
     "vector_flatten_transfers",
     "vector_lower_contract",
+    "vectorize_convs",
     "window",
 ]
 
@@ -76,6 +78,7 @@ if TYPE_CHECKING:
         vector_flatten_transfers,
         vector_lower_contract,
     )
+    from .vectorize import vectorize_convs
     from .views import collapse, drop_unit_dims, expand, put, put_window, restore_unit_dims, size_of, take, window
 else:
 

@@ -37,8 +37,8 @@ from ..types.limits import MAX_REGION_DEPTH
 from ._affine_scope import are_symbols, needed_symbols
 from ._bodies import rename_values, size_of, uses_itself
 from ._graphs import components
-from ._left_alone import leave
 from ._lowerable import kept_lowerable
+from ._notes import leave
 from ._stack import check_stack, stack_bytes
 
 _MOST_FRAMES = 16  # of each side of a call-site location, or a long chain of calls would nest past what can be read

@@ -8,8 +8,8 @@ from ..dialects import arith, scf
 from ..ir import Operation, Value
 from ..rewrite import Mutator, NoMatch
 from ._bodies import size_of, splice, uses_itself
-from ._left_alone import leave
 from ._lowerable import kept_lowerable
+from ._notes import leave
 from ._stack import check_loop_stack
 
 

@@ -1,3 +1,4 @@
+import re
 from itertools import islice
 
 from shapedtypes.cli.pipeline import Catalog
@@ -32,6 +33,6 @@ def test_pipelines_have_every_pass_and_option():
     catalog = Catalog([])
     for name, (_, settings) in PASSES.items():
         options = catalog.parse_flag(f"--{name}", []).run.func.__kwdefaults__ or {}
-        assert {setting.partition("=")[0].replace("-", "_") for setting in settings} == set(options)
+        assert {key.replace("-", "_") for key in re.findall(r"([\w-]+)=", " ".join(settings))} == set(options)
         for setting in settings:
             assert catalog.parse_flag(f"--{name}={setting}", []).run.keywords

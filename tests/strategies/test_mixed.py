@@ -14,7 +14,7 @@ def test_mixed_programs_run(program):
 
 
 def test_mixed_programs_reach_the_forms_that_are_hard_to_rewrite():
-    programs = [draw(0, number)[0].program for number in range(200)]
+    programs = [draw(0, number)[0].program for number in range(300)]
     forms = [
         *(rf"transfer_read.*x{element}>" for element in ("i1", "i4", "i24")),
         r"vector\.mask .*transfer_write.*tensor<",

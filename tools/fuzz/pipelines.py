@@ -21,6 +21,8 @@ PASSES: dict[str, tuple[int, list[str]]] = {
     "vector-drop-unit-dims": (2, []),
     "vector-flatten-transfers": (3, ["target-bitwidth=128", "target-bitwidth=64"]),
     "vector-lower-contract": (2, ["strategy=outerproduct"]),
+    # Vectors of 2 or 4 lanes and few registers give even these small programs several tiles, and tails.
+    "vectorize-convs": (4, [f"vector-bits={bits},registers={count}" for bits in (64, 128) for count in (4, 8)]),
 }
 
 

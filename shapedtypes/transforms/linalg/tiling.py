@@ -6,12 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 
 from ...dialects import linalg, scf
-from ...dialects.linalg.loops import SpatialDim, loop_sources, shape_of
+from ...dialects.linalg.loops import SpatialDim, shape_of
 from ...ir import Block, Builder, Effect, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
-from ...types.dims import DYNAMIC
 from ...types.drops import Drop
-from ..views import size_of
+from .._loops import trip_count
 from .smaller import Point, Smaller
 
 CONVOLUTIONS = (linalg.ConvolutionOp,)
@@ -42,8 +41,8 @@ def tile_conv(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewriter) -> Repla
     if op.regions and any(inner.effect() is Effect.WRITE for inner in op.body.block):
         return NoMatch("its body has effects, whose order would change")
     smaller = Smaller(op, Drop(chain(*dims)), CONVOLUTIONS, "slices")
-    outputs = {dim.output: _trip_count(b, op, dim.output) for dim in dims}
-    windows = {dim.window: _trip_count(b, op, dim.window) for dim in dims}
+    outputs = {dim.output: trip_count(b, op, dim.output) for dim in dims}
+    windows = {dim.window: trip_count(b, op, dim.window) for dim in dims}
 
     def one_term(b: Builder, rows: Sequence[Value], at: Point) -> Sequence[Value]:
         return smaller.compute(b, smaller.take(b, op.inputs, at, 0), rows, at)
@@ -53,13 +52,6 @@ def tile_conv(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewriter) -> Repla
         return smaller.put(b, rows, inits, at)
 
     return _nest(b, op.inits, {}, outputs, one_row, carries=bool(op.results))
-
-
-def _trip_count(b: Builder, op: linalg.StructuredOp, loop: int) -> int | Value:
-    if (size := op.loop_sizes[loop]) is not DYNAMIC:
-        return size
-    number, dim = loop_sources(op.indexing_maps)[loop][0]
-    return size_of(b, op.operands[number], dim)
 
 
 def _nest(

@@ -19,6 +19,7 @@ from shapedtypes.transforms.vector import vector_drop_transfer_unit_dims
 from shapedtypes.transforms.vector import vector_drop_unit_dims
 from shapedtypes.transforms.vector import vector_flatten_transfers
 from shapedtypes.transforms.vector import vector_lower_contract
+from shapedtypes.transforms.vectorize import vectorize_convs
 from typing import Any
 from typing import TypeAlias
 from typing import TypeVar
@@ -49,6 +50,7 @@ __all__ = [
     'vector_drop_unit_dims',
     'vector_flatten_transfers',
     'vector_lower_contract',
+    'vectorize_convs',
     'window',
 ]
 def canonicalize(module: Operation) -> None: ...
