@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 
 import pytest
 
@@ -25,6 +26,15 @@ def missing(reason):
 def mlir_opt(text, *flags):
     """What `mlir-opt` prints for a program that it must accept."""
     run = run_capped([tool("mlir-opt"), "--allow-unregistered-dialect", "--mlir-disable-threading", *flags], text)
+    assert run.returncode == 0, f"{run.stderr}\n{text}"
+    return run.stdout
+
+
+def peer_output(name, text, *flags):
+    """Likewise for another tool, such as `iree-opt`. These are large, so even CI may be without them."""
+    if not shutil.which(name):
+        pytest.skip(f"{name} is not on PATH")
+    run = run_capped([name, *flags], text)
     assert run.returncode == 0, f"{run.stderr}\n{text}"
     return run.stdout
 

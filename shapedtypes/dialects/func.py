@@ -144,7 +144,7 @@ def _verify_callee(op: Operation, symbol: str, used_as: Type) -> None:
     if isinstance(callee, FuncOp):
         if callee.function_type is not used_as:
             raise op.error(f"uses @{symbol} as {used_as}, but its type is {callee.function_type}")
-    elif op.in_module:
+    elif op.in_module and (callee is None or callee.name != FuncOp.name):  # one with unknown properties passes through
         raise op.error(f"refers to @{symbol}, which is not a function of this module")
 
 

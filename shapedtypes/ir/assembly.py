@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from ..types.interning import Attribute, Type
 from .blocks import Block, Region
-from .locations import Location, Origin
+from .locations import Location, Origin, Source
 from .schema import KnownTypes, Schema
 from .values import Value
 
@@ -84,6 +84,6 @@ def root_settings(op: Operation) -> tuple[Metadata, bool]:
     return op._metadata or {}, op._keeps_names
 
 
-def source_length(op: Operation) -> int:
-    """That of the text from which an op, or else the first one inside it, was read. 0 if none was."""
-    return next((len(inner._origin[0].text) for inner in op.walk() if inner._origin), 0)
+def source_of(op: Operation) -> Source:
+    """The text from which an op, or else the first one inside it, was read. An empty one if none was."""
+    return next((inner._origin[0] for inner in op.walk() if inner._origin), Source("", ""))

@@ -167,10 +167,12 @@ def file_location(location: Location) -> FileLocation | None:
 class Source:
     """The text that some IR was read from. An op keeps an offset into it, and works out its line only if asked."""
 
-    __slots__ = ("name", "text", "first_line", "_line_starts")
+    __slots__ = ("name", "text", "first_line", "is_newer", "_line_starts")
 
     def __init__(self, name: str, text: str, first_line: int = 1) -> None:
         self.name, self.text, self.first_line = name, text, first_line
+        self.is_newer = False
+        """Whether the parser found a form in it that only an MLIR after version 22 writes."""
         self._line_starts: list[int] = []
 
     def locate(self, offset: int) -> FileLocation:

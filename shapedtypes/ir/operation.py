@@ -352,6 +352,8 @@ class Operation(_Stored):
                 copy._properties.pop(key, None)
                 if key in self._properties:
                     copy._properties[key] = self._properties[key]
+        for key in self._properties.keys() - self.property_names:  # those of a newer MLIR, which are only hints
+            copy._properties[key] = self._properties[key]
         if "attributes" not in changes:
             copy._attributes = self._attributes
         if "location" not in changes:

@@ -18,7 +18,7 @@ class Draft:
     `infer_types`. Inherent attributes may be left among `attributes`.
     """
 
-    __slots__ = ("cls", "parts", "types", "properties", "attributes")
+    __slots__ = ("cls", "parts", "types", "properties", "attributes", "undeclared")
 
     def __init__(self, cls: type[Operation]) -> None:
         self.cls = cls
@@ -28,6 +28,8 @@ class Draft:
         """The types of each operand or result field."""
         self.properties: dict[str, Attribute] = {}
         self.attributes: dict[str, Attribute] = {}
+        self.undeclared: dict[str, Attribute] = {}
+        """Properties that a newer MLIR has, and the op's declaration lacks."""
 
     def set(self, **fields: Any) -> None:
         """Give fields the values that the op's constructor would take. None leaves a field out."""

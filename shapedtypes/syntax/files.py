@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
-from ..ir.assembly import assemble, locate, make_root, root_settings, source_length
+from ..ir.assembly import assemble, locate, make_root, root_settings, source_of
 from ..ir.blocks import Region, unlink
 from ..ir.errors import NeedsToolError, ParseError
 from ..ir.locations import FileLocation, Source
@@ -142,8 +142,9 @@ def print_pieces(op: Operation, style: Style, via: Tool | None = None, *, portab
 
         yield write_via(os.fspath(via), op, style)
         return
-    spellings = Spellings(not style.local_scope, 4 * source_length(op), style.elide_elements, portable)
-    printer = Printer(spellings, style.generic, style.debug_info)
+    source = source_of(op)
+    spellings = Spellings(not style.local_scope, 4 * len(source.text), style.elide_elements, portable)
+    printer = Printer(spellings, style.generic, style.debug_info, source.is_newer)
     printer._start_at(op)
     yield from spellings.expand(printer.operation(op))
     if op.block is None:

@@ -26,6 +26,7 @@ from ..ir.fields import Field
 from ..ir.operation import Operation
 from ..ir.schema import split_indices
 from ..types.scalars import FunctionType
+from . import newer
 from .codecs import TextCodec
 from .draft import Draft
 from .types import starts_type
@@ -146,6 +147,16 @@ class _Compiler:
             if p.token == (keyword or "{"):
                 draft.attributes.update(p.attr_dict_with_keyword() if keyword else p.attr_dict())
 
+        def read_newer(p: Parser, draft: Draft) -> None:
+            newer.parse_clauses(p, draft)
+            read(p, draft)
+
+        def write_newer(op: Operation, p: Printer) -> str:
+            clauses, keys = newer.print_clauses(op, p) if p._is_newer else ("", [])
+            return clauses + p.attr_dict(op, [*shown, *keys], keyword)
+
+        if self.cls.name in newer.FORMS:
+            return _Element(read_newer, write_newer)
         return _Element(read, lambda op, p: p.attr_dict(op, shown, keyword))
 
     def variable(self, field: Field) -> _Element:

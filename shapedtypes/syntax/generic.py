@@ -12,6 +12,7 @@ from ..ir.locations import UNKNOWN, Origin
 from ..ir.operation import Operation
 from ..ir.registry import COMPLETE_DIALECTS, DIALECTS, OPS, lookup_op
 from ..ir.schema import Schema, SchemaError
+from ..ir.traits import NO_TERMINATOR, SEALED, TERMINATOR
 from ..ir.unregistered import UnregisteredOp, unregistered_class
 from ..ir.values import Value
 from ..types.attributes import DictionaryAttr, quote, spell_entries
@@ -19,6 +20,7 @@ from ..types.dense import DenseArrayAttr
 from ..types.errors import ShapedTypesError
 from ..types.interning import Attribute
 from ..types.scalars import FunctionType, i32
+from .newer import is_empty_flags, is_hint
 
 if TYPE_CHECKING:
     from .parser import Parser
@@ -109,9 +111,18 @@ def _make(
         if isinstance(inherent, Attribute) and not isinstance(inherent, DictionaryAttr):
             raise SchemaError(f"needs a dictionary as its properties, not {inherent}")
         given = dict(inherent.entries if isinstance(inherent, DictionaryAttr) else inherent or {})
+        stated = regions, attributes
         attributes, regions = attributes.copy(), regions.copy()
         cls._drop_implied(operands, given, attributes, regions)
-        segments = _take_properties(schema, given, attributes, properties)
+        segments, undeclared = _take_properties(schema, given, attributes, properties)
+        if undeclared and not is_ours(cls):
+            problem = f"has no property '{min(undeclared)}'"
+            raise SchemaError(f"{problem}; other attributes stand in the braces after the regions")
+        if (undeclared and _may_matter(cls.name, undeclared)) or (regions and _rests_on_undeclared(cls, regions)):
+            return _make(unregistered_class(cls.name), operands, successors, inherent, *stated, signature, origin)
+        if undeclared:
+            properties |= undeclared
+            origin[0].is_newer |= any(is_hint(cls.name, key) for key in undeclared)
         schema.check_indices(properties, _operand_sizes(schema, segments, len(operands)))
     elif inherent is not None:
         properties["inherent"] = DictionaryAttr(inherent) if isinstance(inherent, dict) else inherent
@@ -125,17 +136,42 @@ def _take_properties(
     inherent: dict[str, Attribute],
     attributes: dict[str, Attribute],
     properties: dict[str, Attribute],
-) -> tuple[int, ...] | None:
-    """Sort what is given into `properties`, as MLIR does for inherent attributes that stand among the others."""
+) -> tuple[tuple[int, ...] | None, dict[str, Attribute]]:
+    """Sort what is given into `properties`, as MLIR does for inherent attributes that stand among the others.
+
+    Returns the sizes of the groups of operands, and the properties that the schema lacks.
+    """
     keys = [*schema.properties, SEGMENTS, "operand_segment_sizes"] if schema.has_segments else schema.properties
     given = {key: attributes.pop(key) for key in keys if key in attributes} | inherent
     schema.take_properties(given, properties)
     sizes = given.pop(SEGMENTS, None) or given.pop("operand_segment_sizes", None) if schema.has_segments else None
-    if given:
-        raise SchemaError(f"has no property '{min(given)}'; other attributes stand in the braces after the regions")
     if schema.has_segments and not (isinstance(sizes, DenseArrayAttr) and sizes.element_type is i32):
         raise SchemaError(f"needs the attribute '{SEGMENTS}', an array<i32>")
-    return sizes.values if isinstance(sizes, DenseArrayAttr) else None
+    return sizes.values if isinstance(sizes, DenseArrayAttr) else None, given
+
+
+def _may_matter(name: str, undeclared: dict[str, Attribute]) -> bool:
+    """Whether an op may mean something else for these properties. It then passes through as an undeclared one."""
+    return not all(is_hint(name, key) or is_empty_flags(value) for key, value in undeclared.items())
+
+
+def _rests_on_undeclared(cls: type[Operation], regions: list[Region]) -> bool:
+    """Whether what the op means rests on a part that passes through: its terminator, or an op of a fixed body."""
+    blocks = [block for region in regions for block in region.blocks]
+    if SEALED in cls.traits or TERMINATOR in cls.traits:
+        parts = [part for block in blocks for part in block]
+    else:
+        parts = [block.last for block in blocks if block.last and NO_TERMINATOR not in cls.traits]
+    return any(isinstance(part, UnregisteredOp) and lookup_op(part.name) and not part.successors for part in parts)
+
+
+def with_undeclared(op: Operation, undeclared: dict[str, Attribute]) -> Operation:
+    """What stands for a new op with plain operands whose custom form also states these properties."""
+    properties = {**op.properties, **undeclared}
+    cls = type(op)
+    if _may_matter(op.name, undeclared):
+        cls, properties = unregistered_class(op.name), {"inherent": DictionaryAttr(properties)}
+    return assemble(cls, list(op.operands), op.result_types, properties, dict(op.attributes), origin=op._origin)
 
 
 def _operand_sizes(schema: Schema, segments: tuple[int, ...] | None, count: int) -> list[int]:

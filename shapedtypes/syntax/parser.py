@@ -20,7 +20,7 @@ from ..types.scalars import index
 from .attributes import AttributeParser
 from .draft import Draft
 from .formats import Read, reader_for
-from .generic import Vouched, parse_generic, unknown_op
+from .generic import Vouched, parse_generic, unknown_op, with_undeclared
 from .scopes import Scopes
 
 
@@ -243,6 +243,8 @@ class Parser(AttributeParser):
         op = assemble(
             draft.cls, operands, types, draft.properties, draft.attributes, regions, successors, segments, self._origin
         )
+        if draft.undeclared:
+            op = with_undeclared(op, draft.undeclared)
         if is_early:
             self._scopes.early_users.append(op)
         if len(op.results) != len(schema.results):

@@ -15,6 +15,7 @@ from ..types.scalars import spell_results
 from .aliases import Spellings, Untyped
 from .formats import writer_for
 from .generic import print_generic
+from .newer import is_hint
 
 
 class _Names(dict[Value, str]):
@@ -25,8 +26,8 @@ class _Names(dict[Value, str]):
 class Printer:
     """An op's `print` method, or its format, returns all that follows the op's name, starting with a space."""
 
-    def __init__(self, spellings: Spellings, generic: bool, debug_info: bool) -> None:
-        self.generic, self.debug_info = generic, debug_info
+    def __init__(self, spellings: Spellings, generic: bool, debug_info: bool, newer: bool = False) -> None:
+        self.generic, self.debug_info, self._is_newer = generic, debug_info, newer
         self._spellings = spellings
         self._names = _Names()
         self.type: Callable[[Type], str] = spellings.__getitem__
@@ -147,7 +148,7 @@ class Printer:
         results, head = op.results, ""
         if results:
             head = f"{self._names[results[0]] if len(results) == 1 else self._result_list(results)} = "
-        write = writer_for(type(op)) if not self.generic and op._fits_custom_form() else None
+        write = writer_for(type(op)) if not self.generic and self._has_custom_form(op) else None
         if write is None:
             text = head + print_generic(self, op)
         else:
@@ -157,6 +158,14 @@ class Printer:
                 name = rest if dialect == self._default_dialect and "." not in rest else name
             text = head + name + write(op, self)
         return f"{text} {self._spellings.trailing(op.location)}" if self.debug_info else text
+
+    def _has_custom_form(self, op: Operation) -> bool:
+        """A property that the op does not declare has a place there only where the newer syntax gives it one."""
+        if not op.property_names.issuperset(op._properties):
+            undeclared = op._properties.keys() - op.property_names
+            if not self._is_newer or not all(is_hint(op.name, key) for key in undeclared):
+                return False
+        return op._fits_custom_form()
 
     def _result_list(self, results: Sequence[Value]) -> str:
         return ", ".join([self._names[group[0]].partition("#")[0] + _count(group) for group in _groups(results)])

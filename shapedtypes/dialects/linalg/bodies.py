@@ -33,6 +33,8 @@ _BINARY = {  # the op for floats, integers, i1 and complex numbers
     "powf": ("math.powf", None, None, None),
 }
 ARITY = dict.fromkeys(_UNARY.split(), 1) | dict.fromkeys(_BINARY, 2) | {"select": 3}
+NEWER_UNARY = "sin", "cos", "tan", "acos", "acosh", "asin", "asinh", "atan", "atanh", "log10", "log1p", "log2"
+"""The functions that `linalg.elementwise` gains after MLIR 22."""
 _COLUMNS: dict[type[Type], int] = {FloatType: 0, IntegerType: 1, ComplexType: 3}
 
 
@@ -118,8 +120,9 @@ def convert(m: _Maker, value: Value, old: Value) -> Value:
 
 def elementwise(m: _Maker, *values: Value) -> Value:
     function, inputs = m.recipe.function, values[:-1]
-    if len(inputs) != ARITY[function]:
-        raise InvalidTypeError(f"'{function}' takes {ARITY[function]} inputs, not {len(inputs)}")
+    arity = 1 if function in NEWER_UNARY else ARITY[function]
+    if len(inputs) != arity:
+        raise InvalidTypeError(f"'{function}' takes {arity} inputs, not {len(inputs)}")
     return m.apply(function, *inputs)
 
 

@@ -17,7 +17,7 @@ from .loops import INDEXED, element_of, shape_of
 from .named import CAST, NamedOp, parse_maps, print_maps
 from .structured import MAPS, TENSOR_OR_BUFFER, AnyRankOp, Indexings, Maps
 
-_KIND = Enum("linalg.elementwise_kind", bodies.ARITY)
+_KIND = Enum("linalg.elementwise_kind", [*bodies.ARITY, *bodies.NEWER_UNARY])
 
 
 @lru_cache(maxsize=256)
@@ -114,9 +114,12 @@ class ElementwiseOp(NamedOp, AnyRankOp, name="linalg.elementwise"):
 
     @classmethod
     def parse(cls, p: Parser, draft: Draft) -> None:
-        p.expect("kind")
-        p.expect("=")
-        draft.attributes["kind"] = p.attribute()
+        if p.token == "<":
+            p.source.is_newer = True
+        else:
+            p.expect("kind")
+            p.expect("=")
+        draft.attributes["kind"] = _KIND.parse(p)
         parse_maps(p, draft)
         super().parse(p, draft)
         if "indexing_maps" not in draft.attributes:
@@ -124,7 +127,8 @@ class ElementwiseOp(NamedOp, AnyRankOp, name="linalg.elementwise"):
 
     def print(self, p: Printer) -> str:
         maps = "" if self.indexing_maps == _default_maps(self.inputs, self.init) else print_maps(self, p)
-        return f" kind={p.attribute(self._properties['kind'])}{maps}{super().print(p)}"
+        kind = f"<{self.kind}>" if p._is_newer else f"kind={p.attribute(self._properties['kind'])}"
+        return f" {kind}{maps}{super().print(p)}"
 
 
 def _default_maps(inputs: Sequence[Value], init: Value) -> tuple[AffineMap, ...]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ...ir import PURE, Builder, Folded, Operation, Value, attribute, mixed_indices, operand, optional_operand, result
 from ...syntax.codecs import I64_ARRAY
+from ...syntax.generic import SEGMENTS
 from ...types.dims import DYNAMIC, Dim, spell_shape
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType
@@ -69,6 +70,9 @@ def _undoes(op: PackOp | UnPackOp, earlier: PackOp | UnPackOp) -> bool:
 class _RelayoutOp(KnowsSizes, InspectsOperands, traits=(PURE,)):
     source: Value = operand(RankedTensorType)
     dest: Value = operand(RankedTensorType)
+
+    def _fits_custom_form(self) -> bool:
+        return SEGMENTS not in self.attributes  # a newer MLIR puts it on an unpack, and cannot read it there
 
 
 class PackOp(_RelayoutOp, name="linalg.pack"):

@@ -14,6 +14,7 @@ from ...ir import (
     Folded,
     Operation,
     Region,
+    UnregisteredOp,
     Value,
     attribute,
     clone_region,
@@ -199,11 +200,11 @@ def print_groups(op: StructuredOp, p: Printer) -> str:
     return (inputs and f" ins({inputs})") + (inits and f" outs({inits})")
 
 
-def _structured_parent(op: Operation) -> StructuredOp | None:
+def _verify_parent(op: Operation) -> None:
     parent = op.parent
-    if parent is not None and not isinstance(parent, StructuredOp):
+    passes_through = isinstance(parent, UnregisteredOp) and parent.name.startswith("linalg.")
+    if parent is not None and not isinstance(parent, StructuredOp) and not passes_through:
         raise op.error(f"must be directly inside a structured op of linalg, not '{parent.name}'")
-    return parent
 
 
 class YieldOp(Operation, name="linalg.yield", traits=(PURE, TERMINATOR)):
@@ -213,7 +214,7 @@ class YieldOp(Operation, name="linalg.yield", traits=(PURE, TERMINATOR)):
     syntax = "$values attr-dict (`:` type($values)^)?"
 
     def verify(self) -> None:
-        _structured_parent(self)
+        _verify_parent(self)
 
 
 class IndexOp(Operation, name="linalg.index", traits=(PURE,)):
@@ -224,7 +225,7 @@ class IndexOp(Operation, name="linalg.index", traits=(PURE,)):
     syntax = "$dim attr-dict `:` type($result)"
 
     def verify(self) -> None:
-        _structured_parent(self)
+        _verify_parent(self)
 
     def fold(self) -> Folded | None:
         parent = self.parent

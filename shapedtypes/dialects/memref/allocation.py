@@ -213,5 +213,5 @@ class GetGlobalOp(Operation, name="memref.get_global", traits=(PURE,)):
         if isinstance(found, GlobalOp):
             if found.type is not self.result_type:
                 raise self.error(f"uses @{self.symbol} as {self.result_type}, but its type is {found.type}")
-        elif self.in_module:
+        elif self.in_module and (found is None or found.name != GlobalOp.name):
             raise self.error(f"refers to @{self.symbol}, which is not a 'memref.global' of this module")

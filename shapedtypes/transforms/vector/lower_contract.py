@@ -70,7 +70,7 @@ class _Lowering:
 
     def _dot(self, acc: _Operand, lhs: _Operand, rhs: _Operand) -> vector.MaskableOp:
         attributes = dict(self.attributes)
-        given = attributes.pop("fastmath", None)  # no field of a contraction, but one of these ops
+        given = attributes.pop("fastmath", self.op.properties.get("fastmath"))  # a field of these ops
         stored = given and arith.FASTMATH.accept(given)
         flags = arith.FASTMATH.decode(stored) if isinstance(stored, OpaqueAttr) else "none"
         is_float = isinstance(acc.value.type, FloatType)
