@@ -39,6 +39,7 @@ class Fault(Enum):
     BACKWARD_SLICE = "work out the places of elements as if no stride were negative"
     ONE_LANE_DIVISION = "divide by a constant as if the number had no sign"
     STRIDED_ELEMENT = "not lower a transfer of one element of a buffer whose last stride is not 1"
+    INSERT_INTO_READ = "crash, since it takes an insert that is the only user of a read to insert that read"
     MASK_OUT_OF_ORDER = "apply the mask along the wrong dims, since the map skips a dim of the base"
     PART_LOOKS_WHOLE = "take a write to a part of a tensor to overwrite all of it"
     MASKED_LOOKS_WHOLE = "take a masked write to overwrite all of the tensor"
@@ -172,8 +173,11 @@ def padded_row(op: TransferOp) -> VectorDim:
     """How many padded elements a transfer moves along the last dim of its base, or else 1. A rewrite must keep that."""
     if not is_padded(op.base_type.element_type):
         return 1
-    lanes = dict(zip(op.permutation_map.positions, op.vector_type.shape, strict=False))
-    return lanes.get(op.base_type.rank - 1, 1)
+    along, rank = op.permutation_map.positions, op.base_type.rank
+    is_among_last = all(dim is None or dim >= rank - len(along) for dim in along)
+    if not (op.is_write or is_among_last or along[-1] == rank - 1):  # MLIR transposes no other read, but unrolls it
+        return 1
+    return dict(zip(along, op.vector_type.shape, strict=False)).get(rank - 1, 1)
 
 
 def can_transpose(type: Type) -> bool:
@@ -201,7 +205,18 @@ def transfer_and_mask(op: Operation | None) -> tuple[TransferOp, Value | None] |
 
 def vector_faults(op: Operation) -> list[Fault]:
     """What MLIR would do wrong with an op of the vector dialect."""
+    if _inserts_into_read(op):
+        return [Fault.INSERT_INTO_READ]
     return [Fault.PACKED_ROW] if _loses_mask_of_padded_row(op) else transfer_faults(op)
+
+
+def _inserts_into_read(op: Operation) -> bool:
+    """Whether it is the only user of a read that MLIR unrolls, and inserts into that."""
+    from .vector import InsertOp
+
+    if not isinstance(op, InsertOp) or not op.position or op.dest.use_count != 1:
+        return False
+    return op.result.type.rank > 1 and transfer_and_mask(op.dest.producer) is not None
 
 
 def _loses_mask_of_padded_row(op: Operation) -> bool:
@@ -280,10 +295,11 @@ def _keeps_buffer(base: Value, write: Operation) -> bool:
             return True
         if op is None or base.use_count != 1 or op.block is not write.block:
             return False
+        if (write_before := transfer_and_mask(op)) and transfer_and_mask(write_before[0].operands[0].producer):
+            return False  # MLIR may fold a write of what was read away
         if not isinstance(op, Collapse | Expand | Cast):
-            is_view = isinstance(op, Extraction | Conversion | MaterializeInDestinationOp) or MemRefType in map(
-                type, op.operand_types
-            )
+            takes_buffer = MemRefType in map(type, op.operand_types)
+            is_view = takes_buffer or isinstance(op, Extraction | Conversion | MaterializeInDestinationOp)
             return isinstance(op, KnowsSizes) and not is_view
         base = op.source
     return False

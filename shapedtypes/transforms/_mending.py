@@ -32,6 +32,8 @@ def mended(b: Builder, op: Operation, tolerated: Collection[Fault]) -> Sequence[
         return _Mender(b, tolerated).add(op.replace())
     if isinstance(op, arith.DivSIOp | arith.RemSIOp):
         return _on_whole_bytes(b, op)
+    if isinstance(op, vector.InsertOp):
+        return [_inserted_otherwise(b, op)]
     if isinstance(op, Extraction):
         return [_extraction(b, op, [fault for fault in slice_faults(op) if fault not in tolerated])]
     if isinstance(op, Slice):
@@ -51,6 +53,20 @@ def _on_whole_bytes(b: Builder, op: Operation) -> Sequence[Value]:
     wide = with_element_type(narrow, IntegerType(max(8, 1 << narrow.element_type.width.bit_length())))
     operands = [b.add(arith.ExtSIOp(value, wide)).result for value in op.operands]
     return b.add(arith.TruncIOp(b.add(op.retyped(operands, [wide])).results[0], narrow)).results
+
+
+def _inserted_otherwise(b: Builder, op: vector.InsertOp) -> Value:
+    """A part of a row goes in through that row, and a whole row as a slice."""
+    row, *inner = op.position
+    if inner:
+        part = b.add(op.replace(dest=b.add(vector.ExtractOp(op.dest, [row])).result, position=inner)).result
+        return b.add(vector.InsertOp(part, op.dest, [row])).result
+    if not isinstance(row, int) or row < 0 or op.result.type.is_scalable:
+        raise NoMatch("no slice stands for its position")
+    zeros = [0] * (op.result.type.rank - 1)
+    return b.add(
+        vector.InsertStridedSliceOp(op.value, op.dest, [row, *zeros], [1] * len(zeros), attributes=op.attributes)
+    ).result
 
 
 def _extraction(b: Builder, op: Extraction, faults: Collection[Fault]) -> Value:

@@ -1,5 +1,8 @@
 """Each test shows a fault of MLIR 22. One that fails with a later MLIR names a rule that can go."""
 
+import re
+from itertools import permutations
+
 import pytest
 
 from shapedtypes import VectorType, f32, parse_type
@@ -37,6 +40,12 @@ FAULTY = {
           scf.yield %b, %w : tensor<2xi32>, tensor<2xi32>
         }
         %r = tensor.insert %pad into %l#1[%c0] : tensor<2xi32>""", "tensor<2xi32>"),
+    "a row put into a read": (Fault.INSERT_INTO_READ, "%t: tensor<2x3xi32>, %v: <3>",
+        """%x = vector.transfer_read %t[%c0, %c0], %pad : tensor<2x3xi32>, <2x3>
+        %r = vector.insert %v, %x[1] : <3> into <2x3>""", "<2x3>"),
+    "an element put into a read": (Fault.INSERT_INTO_READ, "%t: tensor<2x3xi32>, %i: index",
+        """%x = vector.transfer_read %t[%c0, %c0], %pad : tensor<2x3xi32>, <2x3>
+        %r = vector.insert %pad, %x[1, %i] : i32 into <2x3>""", "<2x3>"),
     "a 0-D write": (Fault.STRIDED_ELEMENT, "%m: memref<4xi32>, %v: vector<i32>",
         """%s = memref.subview %m[0] [2] [2] : memref<4xi32> to memref<2xi32, strided<[2]>>
         vector.transfer_write %v, %s[%c1] : vector<i32>, memref<2xi32, strided<[2]>>"""),
@@ -124,6 +133,26 @@ def test_mlir_lowers_no_branch_inside_an_alloca_scope(in_loop):
     assert may_break_alloca_scope(scope.regions[0].block.first) is in_loop
     assert mlir_opt(text)
     assert bool(mlir_each([text], *toolchain.LOWERING)[0]) is not in_loop
+
+
+def test_a_row_is_said_to_be_packed_exactly_where_mlir_packs_it():
+    cases = []
+    for rank in 1, 2, 3:
+        for along in {*permutations([0, 1, 2, 3, None, None], rank)}:
+            results = ", ".join("0" if dim is None else f"d{dim}" for dim in along)
+            lanes = f"vector<{'x'.join(str(2 + (dim == 3)) for dim in along)}xi4>"
+            place = f"%m[%i, %i, %i, %i]@ {{in_bounds = {str([True] * rank).lower()}, permutation_map = affine_map<(d0, d1, d2, d3) -> ({results})>}}"
+            head = f"func.func @f(%m: memref<2x2x2x3xi4>, %i: index, %p: i4, %v: {lanes}) -> {lanes}"
+            cases.append(
+                f"{head} {{ %r = vector.transfer_read {place.replace('@', ', %p')} : memref<2x2x2x3xi4>, {lanes} return %r : {lanes} }}"
+            )
+            if None not in along:
+                cases.append(
+                    f"{head} {{ vector.transfer_write %v, {place.replace('@', '')} : {lanes}, memref<2x2x2x3xi4> return %v : {lanes} }}"
+                )
+    for case, lowered in zip(cases, mlir_each(cases, *toolchain.LOWERING), strict=True):
+        is_said = any(Fault.PACKED_ROW in faults for _, faults in faulty_ops(parse_module(case)))
+        assert lowered and is_said == bool(re.search(r"llvm\.(load|store) .*vector<3xi4>", lowered)), case
 
 
 def test_elements_are_padded_unless_their_width_is_a_power_of_two_bytes():

@@ -59,6 +59,10 @@ SOUND = {
         "%r = vector.transfer_write %v, %t[%i, %c0], %k {d0, d1 of 2} : <1x2>, tensor<1x2xi32>", "tensor<1x2xi32>"),
     "a write whose index becomes 0": (transforms.inline, "%t: tensor<2x4xi32>, %v: <4>, %i: index",
         "%r = vector.transfer_write %v, %t[%i, %c0] : <4>, tensor<2x4xi32>", "tensor<2x4xi32>"),
+    "a masked write after one that folds away": (transforms.inline, "%t: tensor<2xi32>, %k: <3?>",
+        """%v = vector.transfer_read %t[%c0], %pad : tensor<2xi32>, <3>
+        %w = vector.transfer_write %v, %t[%c0] : <3>, tensor<2xi32>
+        %r = vector.transfer_write %v, %w[%c0], %k : <3>, tensor<2xi32>""", "tensor<2xi32>"),
     "a write whose tensor gets a second user": (transforms.cse, "%v: <4>",
         """%e = tensor.empty() : tensor<2x4xi32>
         %one = arith.constant 1 : i32

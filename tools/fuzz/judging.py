@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from enum import Enum
 from itertools import zip_longest
 from typing import NamedTuple
 
-from shapedtypes.interpreter import ExecutionError, run
-from shapedtypes.syntax import parse_module
+from shapedtypes.interpreter import ExecutionError
 
-from .compiling import numbers_in, printed_by_each
+from .compiling import printed_by_each
+from .luck import interpreted, why_lucky
 from .passes import Passes
-from .programs import with_other_data
 from .toolchain import Failure, optimize_each
 
 
@@ -77,26 +74,9 @@ def _is_valid(program: str) -> bool:
     return isinstance(optimize_each([program], [])[0], str)
 
 
-def _interpreted(program: str) -> list[str]:
-    output = io.StringIO()
-    run(parse_module(program), function="main", output=output)
-    return numbers_in(output.getvalue())
-
-
-def _was_right_by_luck(program: str) -> bool:
-    """A program that MLIR mislowers may still print the right few bits. On other data, it soon does not."""
-    expected = {}
-    for seed in range(8):
-        with suppress(ExecutionError):
-            other = with_other_data(program, seed)
-            expected[other] = _interpreted(other)
-    pairs = zip(printed_by_each(list(expected)), expected.values(), strict=True)
-    return any(not isinstance(printed, Failure) and printed != wanted for printed, wanted in pairs)
-
-
 def _compare(program: str, rewritten: str, before: _Printed, after: _Printed | None) -> Verdict:
     try:
-        expected = _interpreted(program)
+        expected = interpreted(program)
     except ExecutionError as error:
         return Verdict(Outcome.UNDEFINED, error.message)
     if isinstance(before, Failure):
@@ -105,11 +85,11 @@ def _compare(program: str, rewritten: str, before: _Printed, after: _Printed | N
         return Verdict(Outcome.DISPUTED, _difference(expected, before))
     if after is None:
         return Verdict(Outcome.UNCHANGED)
+    if after != before and (reason := why_lucky(program, rewritten)):
+        return Verdict(Outcome.DISPUTED, reason)
     if isinstance(after, Failure):
         return Verdict(Outcome.BREAKS, after.reason)
     if after != before:
-        if _was_right_by_luck(program):
-            return Verdict(Outcome.DISPUTED, "they agree on this data, but not on other data")
         return Verdict(Outcome.DIFFERS, _difference(before, after))
     return Verdict(Outcome.TIDIED if _shaped_ops(rewritten) == _shaped_ops(program) else Outcome.SAME)
 
