@@ -17,15 +17,17 @@ from .types.attributes import (
     UnitAttr,
     to_attribute,
 )
+from .types.bounds import BoundsEncoding
 from .types.dense import DenseArrayAttr, DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr
 from .types.dims import DYNAMIC, Dim, Dynamic, Scalable, VectorDim
-from .types.encodings import Encoding
 from .types.errors import InvalidTypeError, PositionError, ShapedTypesError, ShapeError
-from .types.extensions import DialectAttr, DialectType, OpaqueAttr, OpaqueType
+from .types.extensions import DialectAttr, DialectType, Encoding
 from .types.facade import from_dtype, parse_attribute, parse_type, to_dtype
 from .types.interning import Attribute, Type
 from .types.layouts import Layout, StridedLayout
 from .types.maps import AffineMap, IntegerSet
+from .types.opaque import OpaqueAttr, OpaqueType
+from .types.quantized import UniformQuantizedType
 from .types.scalars import (
     ComplexType,
     FloatType,
@@ -39,11 +41,23 @@ from .types.scalars import (
     f32,
     f64,
     i1,
+    i2,
+    i4,
     i8,
     i16,
     i32,
     i64,
     index,
+    si4,
+    si8,
+    si16,
+    si32,
+    si64,
+    ui4,
+    ui8,
+    ui16,
+    ui32,
+    ui64,
 )
 from .types.shaped import (
     MemRefType,
@@ -66,6 +80,7 @@ from .types.shapes import (
     shapes_compatible,
     unit_reassociation,
 )
+from .types.sparse import SparseEncoding
 from .types.views import (
     collapse_type,
     encoding_follows_rank,
@@ -87,6 +102,7 @@ __all__ = [
     "ArrayAttr",
     "Attribute",
     "AttributeLike",
+    "BoundsEncoding",
     "ComplexType",
     "DenseArrayAttr",
     "DenseElementsAttr",
@@ -120,12 +136,14 @@ __all__ = [
     "ShapedType",
     "ShapedTypesError",
     "SparseElementsAttr",
+    "SparseEncoding",
     "StridedLayout",
     "StringAttr",
     "SymbolRefAttr",
     "TupleType",
     "Type",
     "TypeAttr",
+    "UniformQuantizedType",
     "UnitAttr",
     "UnrankedMemRefType",
     "UnrankedTensorType",
@@ -144,6 +162,8 @@ __all__ = [
     "f64",
     "from_dtype",
     "i1",
+    "i2",
+    "i4",
     "i8",
     "i16",
     "i32",
@@ -156,11 +176,21 @@ __all__ = [
     "reassociation_between",
     "refine_shapes",
     "shapes_compatible",
+    "si4",
+    "si8",
+    "si16",
+    "si32",
+    "si64",
     "slice_type",
     "subview_type",
     "to_attribute",
     "to_dtype",
     "transpose_type",
+    "ui4",
+    "ui8",
+    "ui16",
+    "ui32",
+    "ui64",
     "unit_reassociation",
     "with_element_type",
 ]

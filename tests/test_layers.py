@@ -11,6 +11,7 @@ LEVELS = {
     "syntax": 2,
     "dialects": 3,
     "rewrite": 4,
+    "interop": 4,
     "transforms": 5,
     "interpreter": 5,
     "strategies": 6,

@@ -11,9 +11,11 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[1]
+FILES = "exact.py", "mistakes.py", "foreign.py"
 MISTAKES = {
-    ("mistakes.py", number)
-    for number, line in enumerate((ROOT / "tests/downstream/mistakes.py").read_text().splitlines(), start=1)
+    (file, number)
+    for file in FILES
+    for number, line in enumerate((ROOT / "tests/downstream" / file).read_text().splitlines(), start=1)
     if line.endswith("# error")
 }
 
@@ -44,7 +46,7 @@ def installed(tmp_path):
 
 
 def assert_mypy_finds_the_mistakes(project, **environment):
-    output = python("-m", "mypy", "--strict", "exact.py", "mistakes.py", cwd=project, **environment).stdout
+    output = python("-m", "mypy", "--strict", *FILES, cwd=project, **environment).stdout
     assert {(file, int(line)) for file, line in re.findall(r"(?m)^(\S+?):(\d+): error", output)} == MISTAKES, output
 
 

@@ -23,7 +23,14 @@ from typing import NamedTuple
 ROOT = Path(__file__).resolve().parents[1]
 _SUFFIXES = (
     *("", ".ir", ".syntax", ".syntax.codecs", ".rewrite", ".interpreter", ".strategies", ".testing", ".transforms"),
-    *(".transforms.linalg", ".transforms.vector", ".transforms.vectorize", ".dialects", ".dialects.interfaces"),
+    *(
+        ".transforms.linalg",
+        ".transforms.vector",
+        ".interop",
+        ".transforms.vectorize",
+        ".dialects",
+        ".dialects.interfaces",
+    ),
     *(f".dialects.{name}" for name in import_module("shapedtypes.ir.registry").DIALECTS),
 )
 PUBLIC = [f"shapedtypes{suffix}" for suffix in _SUFFIXES]

@@ -20,6 +20,7 @@ from ..types.interning import Type
 from ..types.layouts import StridedLayout
 from ..types.scalars import FloatType, IntegerType, index
 from ..types.shaped import MemRefType, RankedTensorType, VectorType
+from ..types.sparse import SparseEncoding
 from ..types.views import collapse_type, expand_type, subview_type
 from ._casts import Cast, Conversion, uncast
 from ._reshapes import Collapse, Expand
@@ -123,6 +124,11 @@ def misreads_slice(whole: Value, selected: Window, shape: Sequence[Dim]) -> bool
             if misreads_subview(source, full, reduced):
                 return True
     return False
+
+
+def can_slice_or_expand(type: Type) -> bool:
+    """Whether MLIR compiles a slice of a tensor of this type, or an expansion to it. Its sparsifier only collapses."""
+    return not (isinstance(type, RankedTensorType) and isinstance(type.encoding, SparseEncoding))
 
 
 def is_ambiguous(op: Slice) -> bool:
@@ -333,7 +339,7 @@ def _earlier_writes(read: TransferOp) -> Iterator[tuple[TransferOp, Value | None
 
 def _same_lanes(read: TransferOp, write: TransferOp) -> bool:
     pairs = zip(read.indices, write.indices, strict=True)
-    same_start = all((left.constant or left) is (right.constant or right) for left, right in pairs)
+    same_start = all(left.is_known_equal(right) for left, right in pairs)
     return same_start and read.permutation_map is write.permutation_map
 
 

@@ -80,7 +80,7 @@ def is_stored_in(view: Value, earlier: Value) -> bool:
         return True
     link: Value | None = view
     for _ in range(_NEAR):
-        if link is None or link is earlier or _stated_space(link):
+        if link is None or link is earlier or _stated_space(link) is not None:
             break
         link = storage_of(link)
     return link is earlier

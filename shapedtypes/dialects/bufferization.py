@@ -22,8 +22,9 @@ from ..ir import (
 )
 from ..ir.constraints import ANY_MEMREF, ANY_TENSOR
 from ..syntax.codecs import ANY_ATTRIBUTE, FLAG
-from ..types.extensions import DialectType, OpaqueType
+from ..types.extensions import DialectType
 from ..types.interning import Attribute, Type
+from ..types.opaque import OpaqueType
 from ..types.scalars import index
 from ..types.shaped import AnyShaped, ShapedType
 from ._size_rules import HasShape, SizeRule

@@ -113,7 +113,7 @@ class SwitchOp(_Branch, name="cf.switch"):
 
     @property
     def cases(self) -> list[tuple[int, Edge]]:
-        return list(zip(self.case_values.values if self.case_values else (), self.edges[1:], strict=True))
+        return list(zip(() if self.case_values is None else self.case_values.values, self.edges[1:], strict=True))
 
     def edge_for(self, flag: int) -> Edge:
         """The edge that is taken when the flag has this value."""
@@ -156,7 +156,7 @@ class SwitchOp(_Branch, name="cf.switch"):
             return f"\n{p.indent}  {label}: {p.successor(edge.target)}{values}"
 
         lines = map(line, ["default", *self._labels()], self.edges)
-        end = f"\n{p.indent}]" if self.case_values else "]"
+        end = f"\n{p.indent}]" if self.case_values is not None else "]"
         attributes = p.attr_dict(self, ["case_operand_segments", "case_values"])
         return f" {p.typed_operands([self.flag])}, [{','.join(lines)}{end}{attributes}"
 
@@ -169,7 +169,8 @@ class SwitchOp(_Branch, name="cf.switch"):
     def _fits_custom_form(self) -> bool:
         count = len(self.case_targets)
         usual = VectorType([count], self.flag.type) if count else None
-        is_usual = (self.case_values and self.case_values.type) is usual and len(self.case_operand_segments) == count
+        stated = None if self.case_values is None else self.case_values.type
+        is_usual = stated is usual and len(self.case_operand_segments) == count
         # MLIR cannot read `%r#1` among the default values.
         groups = [op.results for value in self.default_values if (op := value.producer) and len(op.results) > 1]
         has_numbers = any(value.name is None for group in groups for value in group[1:])
@@ -180,9 +181,9 @@ class SwitchOp(_Branch, name="cf.switch"):
         if min(counts, default=0) < 0 or sum(counts) != len(self.case_operands) or len(counts) < cases:
             wanted = f"{cases} sizes that add up to {len(self.case_operands)}"
             raise self.error(f"needs {wanted} in 'case_operand_segments', not {list(counts)}")
-        if numbers and numbers.type.element_type is not self.flag.type:
+        if numbers is not None and numbers.type.element_type is not self.flag.type:
             raise self.error(f"has cases of type {numbers.type.element_type}, but its flag has type {self.flag.type}")
-        count = math.prod(base_shape(numbers.type)) if numbers else 0
+        count = 0 if numbers is None else math.prod(base_shape(numbers.type))
         if count != cases:
             raise self.error(f"has {count} cases, but {cases} successors for them")
         super().verify()

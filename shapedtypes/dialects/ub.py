@@ -6,8 +6,8 @@ from typing import Final
 
 from ..ir import CONSTANT, PURE, TERMINATOR, Operation, Value, attribute, given_type, result
 from ..syntax.codecs import Instance
-from ..types.extensions import OpaqueAttr
 from ..types.interning import Attribute, Type
+from ..types.opaque import OpaqueAttr
 
 __all__ = ["POISON", "PoisonOp", "UnreachableOp"]
 

@@ -123,7 +123,7 @@ class FusedLocation(Location, init=False):
         return intern(cls, tuple(map(_checked, locations)), None if metadata is None else to_attribute(metadata))
 
     def _body(self, inner: Callable[[Location], str], show: Show) -> str:
-        metadata = f"<{show(self.metadata)}>" if self.metadata else ""
+        metadata = f"<{show(self.metadata)}>" if self.metadata is not None else ""
         return f"fused{metadata}[{', '.join(map(inner, self.locations))}]"
 
 

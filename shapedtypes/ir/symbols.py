@@ -20,7 +20,7 @@ def symbols_named_in(attributes: Iterable[Attribute]) -> set[str]:
 
 
 def symbol_name(op: Operation) -> str | None:
-    name = op._properties.get("sym_name") or op._attributes.get("sym_name")
+    name = op._properties.get("sym_name", op._attributes.get("sym_name"))
     if name is None and isinstance(op, UnregisteredOp) and isinstance(op.inherent, DictionaryAttr):
         name = op.inherent.get("sym_name")
     return name.value if isinstance(name, StringAttr) else None

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import builtins
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, final
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar, final, overload
 
 from ..types.attributes import IntegerAttr
 from ..types.generics import E
 from ..types.interning import Attribute, Type
 from ..types.naming import on_demand
+from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType
 from . import names
 from .errors import IRError
 from .locations import UNKNOWN, Location, Origin
@@ -87,6 +88,10 @@ class Value(Generic[E]):
         constant = self.constant
         return constant.value if type(constant) is IntegerAttr else None
 
+    def is_known_equal(self, other: Value) -> bool:
+        """Whether the two are one value, or equal constants."""
+        return self is other or (self.constant is not None and self.constant is other.constant)
+
     @property
     def location(self) -> Location:
         if self._op is not None:
@@ -107,7 +112,18 @@ class Value(Generic[E]):
         names.rename(self, name)
         return self
 
-    def expect(self, kind: builtins.type[_T]) -> Value[_T]:
+    # Without these, mypy would take the element type and the rank of a bare generic class for `Any`.
+    @overload
+    def expect(self, kind: builtins.type[RankedTensorType]) -> Value[RankedTensorType]: ...
+    @overload
+    def expect(self, kind: builtins.type[VectorType]) -> Value[VectorType]: ...
+    @overload
+    def expect(self, kind: builtins.type[MemRefType]) -> Value[MemRefType]: ...
+    @overload
+    def expect(self, kind: builtins.type[ShapedType]) -> Value[ShapedType]: ...
+    @overload
+    def expect(self, kind: builtins.type[_T]) -> Value[_T]: ...
+    def expect(self, kind: builtins.type[Type]) -> Value[Type]:
         """This value, known to have a type of this class. If it has not, a pattern that asked does not match."""
         if not isinstance(self._type, kind):
             raise UnexpectedTypeError(f"expected a {kind.__name__}, not {self._type}")

@@ -20,7 +20,7 @@ from ..types.floats import FORMATS
 from ..types.layouts import StridedLayout
 from ..types.scalars import FloatType, IntegerType, i1
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType
-from ..types.views import Shaped, any_builder, built_like, collapse_type
+from ..types.views import Shaped, built_like, collapse_type
 from .types import Drawn, as_strategy, element_types, shapes
 
 _Type = TypeVar("_Type", bound=ShapedType)
@@ -135,10 +135,10 @@ class BuilderChain(Generic[Shaped]):
     calls: tuple[BuilderCall, ...]
 
     def build(self) -> Shaped:
-        builder = any_builder(self.source)
+        builder = self.source.builder()
         for call in self.calls:
             call.apply(builder)
-        return built_like(self.source, builder)
+        return built_like(self.source, builder.build())
 
     def __repr__(self) -> str:
         return f"parse_type({str(self.source)!r}).builder(){''.join(map(repr, self.calls))}"
@@ -153,9 +153,9 @@ def builder_chains(type: Drawn[Shaped], *, max_calls: int = 6) -> st.SearchStrat
     @st.composite
     def builder_chain(draw: st.DrawFn) -> BuilderChain[Shaped]:
         source = draw(types)
-        builder, calls = any_builder(source), list[BuilderCall]()
+        builder, calls = source.builder(), list[BuilderCall]()
         while len(calls) < max_calls and draw(st.integers(0, 5)):
-            call = draw(_calls(built_like(source, builder)))
+            call = draw(_calls(built_like(source, builder.build())))
             if _follows(call.apply(builder.copy()).build):
                 calls.append(call)
                 call.apply(builder)

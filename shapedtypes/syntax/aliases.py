@@ -9,10 +9,11 @@ from ..ir.errors import IRError
 from ..ir.locations import Location
 from ..types.attributes import DistinctAttr
 from ..types.dense import DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr, base_shape, is_bit
-from ..types.extensions import Blob, Opaque, OpaqueAttr, Parametric
+from ..types.extensions import Parametric
 from ..types.interning import Attribute, Interned, Show, Type, intern
 from ..types.limits import MAX_REPEATED_TEXT
 from ..types.maps import AffineMap, IntegerSet
+from ..types.opaque import Blob, Opaque, OpaqueAttr
 from ..types.scalars import FloatType
 from .references import renamed, renumbered
 

@@ -22,10 +22,10 @@ from ..types.attributes import (
 )
 from ..types.dense import DenseArrayAttr
 from ..types.errors import InvalidTypeError
-from ..types.extensions import OpaqueAttr
 from ..types.interning import Attribute, Type
 from ..types.maps import AffineMap
 from ..types.naming import on_demand
+from ..types.opaque import OpaqueAttr
 from ..types.scalars import IndexType, IntegerType, i1, i32, i64
 from .types import starts_type
 

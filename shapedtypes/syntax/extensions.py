@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 from ..types.dims import DYNAMIC
 from ..types.errors import InvalidTypeError
-from ..types.extensions import DEFINED, OpaqueAttr, OpaqueType
+from ..types.extensions import DEFINED
 from ..types.interning import Interned, Type
 from ..types.limits import MAX_NESTING
+from ..types.opaque import OpaqueAttr, OpaqueType
 from ..types.scalars import f64
 from .elements import number_attribute
 from .references import renumbered, resource_names

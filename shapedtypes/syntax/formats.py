@@ -195,7 +195,7 @@ class _Compiler:
             draft.properties[key] = field.accepted(codec.parse(p))
 
         def write(op: Operation, p: Printer) -> str:
-            return codec.print(p, op.properties.get(key) or field.encode(field.default))
+            return codec.print(p, op.properties[key] if key in op.properties else field.encode(field.default))
 
         return _Element(read, write, codec.starts, lambda op: op.properties.get(key, default) is not default)
 

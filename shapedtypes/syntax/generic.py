@@ -144,7 +144,8 @@ def _take_properties(
     keys = [*schema.properties, SEGMENTS, "operand_segment_sizes"] if schema.has_segments else schema.properties
     given = {key: attributes.pop(key) for key in keys if key in attributes} | inherent
     schema.take_properties(given, properties)
-    sizes = given.pop(SEGMENTS, None) or given.pop("operand_segment_sizes", None) if schema.has_segments else None
+    spelling = SEGMENTS if SEGMENTS in given else "operand_segment_sizes"
+    sizes = given.pop(spelling, None) if schema.has_segments else None
     if schema.has_segments and not (isinstance(sizes, DenseArrayAttr) and sizes.element_type is i32):
         raise SchemaError(f"needs the attribute '{SEGMENTS}', an array<i32>")
     return sizes.values if isinstance(sizes, DenseArrayAttr) else None, given
@@ -191,7 +192,7 @@ def print_generic(p: Printer, op: Operation) -> str:
         text += f"[{', '.join(map(p.successor, op.successors))}]"
     implied, implied_regions = op._implied()
     if isinstance(op, UnregisteredOp):
-        text += f" <{p.attribute(op.inherent)}>" if op.inherent else ""
+        text += f" <{p.attribute(op.inherent)}>" if op.inherent is not None else ""
     else:
         entries = {**op.properties, **implied}
         if p._spellings.is_portable:

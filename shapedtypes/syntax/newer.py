@@ -11,8 +11,8 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..ir.operation import Operation
-from ..types.extensions import OpaqueAttr
 from ..types.interning import Attribute
+from ..types.opaque import OpaqueAttr
 from .codecs import ANY_ATTRIBUTE, BOOL, FLAG, I64, Enum, TextCodec
 from .draft import Draft
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from ..ir.assembly import Metadata
 from ..ir.locations import Source
 from ..types.attributes import checked_alignment, quote, spell_name
-from ..types.extensions import Blob
+from ..types.opaque import Blob
 from .scanner import STRING, Scanner
 
 _up_to_section = re.compile(rf'(?:[^"/{{]++|{STRING}|//[^\r\n]*+|[/"]|\{{(?!-#))*+').match

@@ -27,13 +27,14 @@ _PASSES = {
 }
 _VIEWS = ("collapse", "drop_unit_dims", "expand", "put", "put_window", "restore_unit_dims", "size_of", "take", "window")
 _OTHERS = {"register_canonical": "canonical.registry", "reshape_load": "vector", "reshape_store": "vector"}
-_HOMES = _PASSES | dict.fromkeys(_VIEWS, "views") | _OTHERS
+_HOMES = _PASSES | dict.fromkeys(_VIEWS, "views") | dict.fromkeys(["empty", "transpose"], "making") | _OTHERS
 
 __all__ = [
     "canonicalize",
     "collapse",
     "cse",
     "drop_unit_dims",
+    "empty",
     "expand",
     "flatten_groups",
     "inline",
@@ -50,6 +51,7 @@ __all__ = [
     "restore_unit_dims",
     "size_of",
     "take",
+    "transpose",
     "unroll_loops",
     "vector_drop_leading_unit_dims",
     "vector_drop_transfer_unit_dims",
@@ -66,6 +68,7 @@ if TYPE_CHECKING:
     from .cleanup import flatten_groups, remove_dead_ops
     from .inlining import inline
     from .linalg import linalg_downscale_conv, linalg_fold_unit_extent_dims, linalg_rank_reduce_contractions
+    from .making import empty, transpose
     from .reduction import reduce_rank
     from .subexpressions import cse
     from .unrolling import unroll_loops

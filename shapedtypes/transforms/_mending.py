@@ -70,6 +70,7 @@ def _inserted_otherwise(b: Builder, op: vector.InsertOp) -> Value:
 
 
 def _extraction(b: Builder, op: Extraction, faults: Collection[Fault]) -> Value:
+    part: Value
     if Fault.AMBIGUOUS_SLICE in faults:
         part = drop_unit_dims(b, window(b, op.source, *op.window, attributes=op.attributes), op.dropped_dims)
     else:

@@ -31,9 +31,10 @@ from ..ir.symbols import symbols_named_in
 from ..rewrite import NoMatch, Rewriter
 from ..rewrite.legalizing import legalize, valid_if_stopped
 from ..types.attributes import ArrayAttr, DictionaryAttr, DistinctAttr, SymbolRefAttr, spell_name
-from ..types.extensions import DialectAttr, OpaqueAttr
+from ..types.extensions import DialectAttr
 from ..types.interning import Attribute
 from ..types.limits import MAX_REGION_DEPTH
+from ..types.opaque import OpaqueAttr
 from ._affine_scope import are_symbols, needed_symbols
 from ._bodies import rename_values, size_of, uses_itself
 from ._graphs import components

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import pairwise
-from typing import Any, TypeAlias, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
 from ..dialects import affine, arith, memref, tensor
-from ..dialects._mislowered import misreads_slice, misreads_subview
+from ..dialects._mislowered import can_slice_or_expand, misreads_slice, misreads_subview
 from ..dialects._size_rules import DimOf
 from ..dialects._sizes import Index, Ranked, ranked, static, trace_size
 from ..dialects._slices import Window
@@ -20,17 +19,16 @@ from ..ir import Builder, Value
 from ..ir.caching import remembered
 from ..rewrite import NoMatch, add_folded
 from ..types.affine import AffineDim
-from ..types.dims import DYNAMIC, Dim, checked_position, multiply, spell_shape
+from ..types.dims import DYNAMIC, Dim, checked_position, spell_shape
 from ..types.drops import Drop
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Attribute
 from ..types.limits import INT64_MAX
-from ..types.shaped import MemRefType, RankedTensorType
+from ..types.shaped import MemRefType, RankedTensorType, ShapedType
 from ..types.shapes import Reassociation, collapse_shape, unit_reassociation
 from ..types.views import collapse_type, encoding_follows_rank, expand_type, slice_type, subview_type
+from .signatures import putting, taking
 
-_View: TypeAlias = Value[Any]
-"""A tensor or a buffer, as the argument is. A checker seldom knows which, so the caller may use it as either."""
 _Arguments = TypeVarTuple("_Arguments")
 _R = TypeVar("_R")
 _Dims = tuple[int, ...]
@@ -57,7 +55,8 @@ def size_query(b: Builder, size: DimOf) -> memref.DimOp | tensor.DimOp:
     return kind(size.value, arith.constant(b, size.dim))
 
 
-def take(b: Builder, value: Value, dim: int | Iterable[int], index: Index | Sequence[Index] = 0) -> _View:
+@taking
+def take(b: Builder, value: Value, dim: int | Iterable[int], index: Index | Sequence[Index] = 0) -> Value:
     """`value` without one dim or several, at `index` along them: one index for all, or one for each.
 
     A dim may have any size. With no dims, this is the value itself.
@@ -70,7 +69,8 @@ def take(b: Builder, value: Value, dim: int | Iterable[int], index: Index | Sequ
     return window(b, value, [fixed.get(n, 0) for n in dims], sizes, drop=fixed)
 
 
-def put(b: Builder, part: Value, into: Value, dim: int | Iterable[int], index: Index | Sequence[Index] = 0) -> _View:
+@putting
+def put(b: Builder, part: Value, into: Value, dim: int | Iterable[int], index: Index | Sequence[Index] = 0) -> Value:
     """The inverse of `take`: `into`, with `part` in the place that `take` reads. A buffer is written and returned."""
     whole = ranked(into)
     fixed = _fixed(whole, dim, index)
@@ -83,6 +83,7 @@ def put(b: Builder, part: Value, into: Value, dim: int | Iterable[int], index: I
     return put_window(b, part, into, [fixed.get(n, 0) for n in range(whole.rank)], sizes, drop=fixed)
 
 
+@taking
 def window(
     b: Builder,
     value: Value,
@@ -92,20 +93,23 @@ def window(
     drop: Iterable[int] = (),
     *,
     attributes: Mapping[str, Attribute] | None = None,
-) -> _View:
+) -> Value:
     """An `extract_slice` or `subview` with these `attributes`, less the dims in `drop`, whose `sizes` must be 1."""
     source = ranked(value)
     selected, dropped = _selection(source, offsets, sizes, strides, drop)
     if isinstance(source, RankedTensorType):
         left = _misread_once_bufferized(value, selected, dropped)
         made = _slice_type(source, static(sizes), () if left else dropped)
+        require_same_elements(source, made)
         taken = b.add(tensor.ExtractSliceOp(value, *selected, made, attributes=attributes or {})).result
         return drop_unit_dims(b, taken, left)
     view_type, left = _subview_type(source, static(offsets), static(sizes), static(selected.strides), dropped)
+    require_same_elements(source, view_type)
     view = b.add(memref.SubViewOp(value, *selected, view_type, attributes=attributes or {})).result
     return drop_unit_dims(b, view, left)
 
 
+@putting
 def put_window(
     b: Builder,
     part: Value,
@@ -114,13 +118,14 @@ def put_window(
     sizes: Sequence[Index],
     strides: Sequence[Index] | None = None,
     drop: Iterable[int] = (),
-) -> _View:
+) -> Value:
     """The inverse of `window`: an `insert_slice`, or a copy into that view of a buffer, which is then returned."""
     whole = ranked(into)
     selected, dropped = _selection(whole, offsets, sizes, strides, drop)
     shape = tuple(Drop(dropped).entries(static(sizes)))
     if shape != ranked(part).shape:
         raise NoMatch(f"{part.type} does not have the shape of the window, {spell_shape(shape)}")
+    require_same_elements(whole, ranked(part))
     if isinstance(whole, MemRefType):
         b.add(memref.CopyOp(part, window(b, into, *selected, dropped)))
         return into
@@ -128,13 +133,15 @@ def put_window(
     return b.add(tensor.InsertSliceOp(part, into, *selected)).result
 
 
-def collapse(b: Builder, value: Value, groups: Reassociation) -> _View:
+@taking
+def collapse(b: Builder, value: Value, groups: Reassociation) -> Value:
     """`value` with each group of dims merged into one. A buffer's type must show that no group has gaps."""
     source = ranked(value)
     return _collapsed(b, value, groups, _collapse_type(source, tuple(map(tuple, groups))))
 
 
-def expand(b: Builder, value: Value, groups: Reassociation, like: Value | Ranked) -> _View:
+@taking
+def expand(b: Builder, value: Value, groups: Reassociation, like: Value | Ranked) -> Value:
     """The inverse of `collapse`: `value` with the sizes of `like`, and for a tensor with its encoding too.
 
     If `like` is a type, each group may have one dynamic size, which is worked out from the size of `value`.
@@ -148,19 +155,27 @@ def expand(b: Builder, value: Value, groups: Reassociation, like: Value | Ranked
     return _expanded(b, value, groups, _split_sizes(b, value, groups, made), made)
 
 
-def drop_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> _View:
+@taking
+def drop_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> Value:
     """`value` without these dims, each of size 1, through `collapse_shape`. With no dims, it is the value itself."""
     dims = tuple(dims)
     return _collapsed(b, value, *_without_units(ranked(value), dims)) if dims else value
 
 
-def restore_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> _View:
+@taking
+def restore_unit_dims(b: Builder, value: Value, dims: Iterable[int]) -> Value:
     """The inverse of `drop_unit_dims`, through `expand_shape`. `dims` are positions in the result."""
     dims = tuple(dims)
     if not dims:
         return value
     groups, made = _with_units(ranked(value), dims)
     return _expanded(b, value, groups, _split_sizes(b, value, groups, made), made)
+
+
+def require_same_elements(source: ShapedType, made: ShapedType) -> None:
+    """A quantized axis that moves is another element type, which no slice, reshape or transpose may give."""
+    if made.element_type is not source.element_type:
+        raise NoMatch("its element type names dims that would move, and MLIR lets no view change that type")
 
 
 def _fixed(source: Ranked, dim: int | Iterable[int], index: Index | Sequence[Index]) -> dict[int, Index]:
@@ -182,6 +197,8 @@ def _selection(
     strides: Sequence[Index] | None,
     drop: Iterable[int],
 ) -> tuple[Window, _Dims]:
+    if not can_slice_or_expand(source):
+        raise NoMatch("MLIR does not compile a slice of a sparse tensor")
     selected = Window(offsets, sizes, [1] * source.rank if strides is None else strides)
     for name, entries in zip(selected._fields, selected, strict=True):
         if len(entries) != source.rank:
@@ -199,9 +216,10 @@ def _misread_once_bufferized(whole: Value, selected: Window, dropped: _Dims) -> 
     return dropped if misreads_slice(whole, selected, shape) else ()
 
 
-def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) -> _View:
+def _collapsed(b: Builder, value: Value, groups: Reassociation, made: Ranked) -> Value:
     if made.rank == ranked(value).rank:
         return value
+    require_same_elements(ranked(value), made)
     if isinstance(made, MemRefType):
         return add_folded(b, memref.CollapseShapeOp(value, groups, made))
     return add_folded(b, tensor.CollapseShapeOp(value, groups, made))
@@ -213,7 +231,10 @@ def output_shape(b: Builder, sizes: Sequence[Index], made: Ranked) -> list[Index
     return [arith.constant(b, size) if isinstance(size, int) and stated is DYNAMIC else size for size, stated in pairs]
 
 
-def _expanded(b: Builder, value: Value, groups: Reassociation, sizes: Sequence[Index], made: Ranked) -> _View:
+def _expanded(b: Builder, value: Value, groups: Reassociation, sizes: Sequence[Index], made: Ranked) -> Value:
+    require_same_elements(ranked(value), made)
+    if not can_slice_or_expand(made):
+        raise NoMatch("MLIR does not compile an expansion to a sparse tensor")
     sizes = output_shape(b, sizes, made)
     if isinstance(made, MemRefType):
         return add_folded(b, memref.ExpandShapeOp(value, groups, sizes, made))
@@ -278,12 +299,11 @@ def _subview_type(
 def _collapse_type(source: Ranked, groups: _Groups) -> Ranked:
     if len(collapse_shape(source.shape, groups)) == source.rank:
         return source
-    if isinstance(source, MemRefType) and source.layout is not None:
-        shape, strides = source.shape, source.strides
-        for group in groups:
-            for outer, inner in pairwise([dim for dim in group if shape[dim] != 1]):
-                if strides[outer] is DYNAMIC or strides[outer] != multiply(strides[inner], shape[inner]):
-                    raise NoMatch(f"there may be gaps between dims {outer} and {inner} of {source}")
+    if isinstance(source, MemRefType):  # `collapse_type` takes unknown strides on trust, as MLIR does
+        builder = source.builder()
+        for group in reversed(groups):
+            builder.merge_dims(group)
+        builder.build()
     return collapse_type(source, groups)
 
 

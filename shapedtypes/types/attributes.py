@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import SupportsFloat, SupportsIndex, TypeAlias, final
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, SupportsFloat, SupportsIndex, TypeAlias, final
 
 from .dims import is_bool, is_masked, whole_number
 from .errors import InvalidTypeError
 from .floats import FORMATS
 from .interning import TABLE, Attribute, Show, Type, intern
 from .limits import MAX_CONSTANT_WIDTH
-from .naming import maker
+from .naming import maker, on_demand
 from .scalars import FloatType, IndexType, IntegerType, NoneType, f64, i1, i64
+
+if TYPE_CHECKING:
+    from .arrays import Array, DType
+else:
+    Array = on_demand("shapedtypes.types.arrays:Array")
+    DType = on_demand("shapedtypes.types.arrays:DType")
 
 AttributeLike: TypeAlias = (
     Attribute | Type | bool | int | float | str | Sequence["AttributeLike"] | Mapping[str, "AttributeLike"]
@@ -84,13 +90,27 @@ def float_bits(value: object, type: FloatType) -> int:
     return bits
 
 
+class Numeric(Attribute, init=False):
+    """An attribute that `np.asarray` takes."""
+
+    __slots__ = ()
+
+    def to_array(self) -> Array:
+        raise NotImplementedError
+
+    def __array__(self, dtype: DType | None = None, copy: bool | None = None) -> Array:
+        array = self.to_array()
+        return array.astype(dtype or array.dtype, copy=bool(copy))
+
+
 @final
-class IntegerAttr(Attribute, init=False):
+class IntegerAttr(Numeric, init=False):
     """`7 : i32`, or `true` and `false` in `i1`. `value` is signed, except in unsigned types and `i1`."""
 
     __slots__ = ("value", "type")
     value: int
     type: IntegerType | IndexType
+    _names_dims = False
 
     def __new__(cls, value: SupportsIndex, type: IntegerType | IndexType = i64) -> IntegerAttr:
         entry = TABLE.get((cls, value, type)) if value.__class__ is int and isinstance(type, Type) else None
@@ -100,18 +120,29 @@ class IntegerAttr(Attribute, init=False):
             raise InvalidTypeError(f"an integer attribute needs an integer or index type, not {type!r}")
         return intern(cls, checked_integer(value, type), type)
 
+    def __index__(self) -> int:
+        return self.value
+
+    def __bool__(self) -> bool:
+        return self.value != 0
+
+    def to_array(self) -> Array:
+        """A NumPy array of rank 0, in the dtype of its type."""
+        return _scalar_array(self.value & (1 << self.type.width) - 1, self.type)
+
     def _spell(self, show: Show) -> str:
         return ("false", "true")[self.value] if self.type is i1 else f"{self.value} : {self.type}"
 
 
 @final
-class FloatAttr(Attribute, init=False):
+class FloatAttr(Numeric, init=False):
     """`2.5 : f32`, rounded to its type. It is held as bits, so `-0.0` and each NaN are values of their own."""
 
     __slots__ = ("bits", "type")
     __match_args__ = ("value", "type")
     bits: int
     type: FloatType
+    _names_dims = False
 
     def __new__(cls, value: float, type: FloatType = f64) -> FloatAttr:
         if not isinstance(type, FloatType):
@@ -126,6 +157,19 @@ class FloatAttr(Attribute, init=False):
     def value(self) -> float:
         return FORMATS[self.type.name].decode(self.bits)
 
+    def __float__(self) -> float:
+        return self.value
+
+    def __int__(self) -> int:
+        return int(self.value)
+
+    def __bool__(self) -> bool:
+        return self.value != 0
+
+    def to_array(self) -> Array:
+        """A NumPy array of rank 0, in the dtype of its type."""
+        return _scalar_array(self.bits, self.type)
+
     def _spell(self, show: Show) -> str:
         return f"{FORMATS[self.type.name].spell(self.bits)} : {self.type}"
 
@@ -136,6 +180,12 @@ class FloatAttr(Attribute, init=False):
         return maker(FloatAttr, "from_bits"), (self.bits, self.type)
 
 
+def _scalar_array(bits: int, type: IntegerType | IndexType | FloatType) -> Array:
+    from .arrays import from_bytes
+
+    return from_bytes(bits.to_bytes(max(1, (type.width + 7) // 8), "little"), (), type)
+
+
 @final
 class StringAttr(Attribute, init=False):
     """`"text"`, which MLIR allows to have a type."""
@@ -143,9 +193,13 @@ class StringAttr(Attribute, init=False):
     __slots__ = ("value", "type")
     value: str
     type: Type | None
+    _names_dims = False
 
     def __new__(cls, value: str, type: Type | None = None) -> StringAttr:
         return intern(cls, checked_text(value, "a string attribute"), optional_type(type))
+
+    def __len__(self) -> int:
+        return len(self.value)
 
     def _spell(self, show: Show) -> str:
         return quote(self.value) + (f" : {show(self.type)}" if self.type else "")
@@ -166,6 +220,7 @@ class UnitAttr(Attribute, init=False):
     """`unit`: an attribute whose presence is all that it says."""
 
     __slots__ = ()
+    _names_dims = False
 
     def __new__(cls) -> UnitAttr:
         return intern(cls)
@@ -197,6 +252,7 @@ class SymbolRefAttr(Attribute, init=False):
     __slots__ = ("root", "nested")
     root: str
     nested: tuple[str, ...]
+    _names_dims = False
 
     def __new__(cls, root: str, nested: Iterable[str] = ()) -> SymbolRefAttr:
         return intern(cls, checked_text(root, "a symbol"), tuple([checked_text(name, "a symbol") for name in nested]))
@@ -206,7 +262,7 @@ class SymbolRefAttr(Attribute, init=False):
 
 
 @final
-class ArrayAttr(Attribute, init=False):
+class ArrayAttr(Numeric, init=False):
     """`[1, "a"]`."""
 
     __slots__ = ("values",)
@@ -214,6 +270,24 @@ class ArrayAttr(Attribute, init=False):
 
     def __new__(cls, values: Iterable[AttributeLike]) -> ArrayAttr:
         return intern(cls, tuple([value if isinstance(value, Attribute) else to_attribute(value) for value in values]))
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[Attribute]:
+        return iter(self.values)
+
+    def __getitem__(self, position: int) -> Attribute:
+        return self.values[position]
+
+    def to_array(self) -> Array:
+        """A NumPy array of its numbers, or of its arrays of numbers."""
+        import numpy as np
+
+        numbers = [value.to_array() for value in self.values if isinstance(value, Numeric)]
+        if len(numbers) < len(self.values):
+            raise InvalidTypeError(f"{self} holds more than numbers, so it has no NumPy array")
+        return np.array(numbers)
 
     def _spell(self, show: Show) -> str:
         return f"[{', '.join([spell_short(value, show) for value in self.values])}]"
@@ -239,6 +313,18 @@ class DictionaryAttr(Attribute, init=False):
 
     def get(self, name: str) -> Attribute | None:
         return dict(self.entries).get(name)
+
+    def keys(self) -> list[str]:
+        return [name for name, _ in self.entries]
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
+
+    def __getitem__(self, name: str) -> Attribute:
+        return dict(self.entries)[name]
 
     def _spell(self, show: Show) -> str:
         return spell_entries(self.entries, show)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, final
 
-from .attributes import checked_alignment, checked_integer, checked_text, float_bits, quote, spell_name
+from .attributes import Numeric, checked_alignment, checked_integer, checked_text, float_bits, quote, spell_name
 from .dims import Scalable
 from .errors import InvalidTypeError, ShapeError
 from .floats import FORMATS
@@ -95,8 +95,14 @@ def base_shape(type: Type) -> tuple[int, ...]:
     raise InvalidTypeError(f"a constant needs a shaped type with no dynamic size, not {type}")
 
 
+def _length(type: ShapedType) -> int:
+    if not type.rank:
+        raise TypeError(f"a constant of type {type} has no length, since it has no dims")
+    return base_shape(type)[0]
+
+
 @final
-class DenseElementsAttr(Attribute, init=False):
+class DenseElementsAttr(Numeric, init=False):
     """`dense<[1, 2]> : tensor<2xi32>`, from its elements in row-major order, or from one number for all of them.
 
     A splat, whose elements are all the same, stores one of them whatever its size.
@@ -161,6 +167,22 @@ class DenseElementsAttr(Attribute, init=False):
         """Every element, in row-major order. This expands a splat, so ask `is_splat` first of a large one."""
         values = unpack(self.data, self.type.element_type)
         return values * math.prod(base_shape(self.type)) if self.is_splat else values
+
+    def __len__(self) -> int:
+        """The size of its first dim, as in NumPy."""
+        return _length(self.type)
+
+    def __bool__(self) -> bool:
+        """At rank 0, whether its element is not zero; otherwise, whether it has a length."""
+        return bool(len(self) if self.type.rank else self.splat_value)
+
+    def __int__(self) -> int:
+        """The value of a splat."""
+        return int(self.splat_value)
+
+    def __float__(self) -> float:
+        """The value of a splat."""
+        return float(self.splat_value)
 
     def _literal(self, allow_hex: bool = True) -> str:
         element_type, shape = self.type.element_type, base_shape(self.type)
@@ -232,7 +254,7 @@ class SparseElementsAttr(Attribute, init=False):
 
 
 @final
-class DenseResourceAttr(Attribute, init=False):
+class DenseResourceAttr(Numeric, init=False):
     """`dense_resource<name> : tensor<2xf32>`, with the blob that the file gives for that name, if it gives one."""
 
     __slots__ = ("name", "type", "data", "alignment")
@@ -258,6 +280,13 @@ class DenseResourceAttr(Attribute, init=False):
             raise ShapeError(f"the resource {self.name!r} has {found}, and a {self.type} takes {expected} bytes")
         return from_bytes(self.data, shape, self.type.element_type)
 
+    def __len__(self) -> int:
+        """The size of its first dim, as in NumPy."""
+        return _length(self.type)
+
+    def __bool__(self) -> bool:
+        return not self.type.rank or len(self) > 0
+
     def _spell(self, show: Show, name: str | None = None) -> str:
         return f"dense_resource<{spell_name(name or self.name)}> : {show(self.type)}"
 
@@ -266,7 +295,7 @@ class DenseResourceAttr(Attribute, init=False):
 
 
 @final
-class DenseArrayAttr(Attribute, init=False):
+class DenseArrayAttr(Numeric, init=False):
     """`array<i64: 1, 2>`."""
 
     __slots__ = ("data", "element_type", "values")
@@ -290,6 +319,22 @@ class DenseArrayAttr(Attribute, init=False):
 
         @property
         def values(self) -> tuple[Any, ...]: ...
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __iter__(self) -> Iterator[int | float]:
+        return iter(self.values)
+
+    def __getitem__(self, position: int) -> int | float:
+        value: int | float = self.values[position]
+        return value
+
+    def to_array(self) -> Array:
+        """A read-only NumPy array of the elements."""
+        from .arrays import from_bytes
+
+        return from_bytes(self.data, (len(self),), self.element_type)
 
     def _spell(self, show: Show) -> str:
         elements = ", ".join(_spell_elements(self.data, i1 if is_bit(self.element_type) else self.element_type))

@@ -132,6 +132,13 @@ def checked_vector_shape(shape: Iterable[object]) -> tuple[VectorDim, ...]:
     return tuple(sizes)
 
 
+def any_size(size: object, position: int) -> AnyDim:
+    """One size of a shape of any kind, with a plain int for NumPy's and their like."""
+    if (type(size) is int and size >= 0) or size is DYNAMIC or isinstance(size, Scalable):
+        return size
+    return whole_number(size, f"dim {position} of a shape", 0)
+
+
 def spell_shape(shape: Sequence[object]) -> str:
     """A shape as messages show it: `1x?x8`, or `()` at rank 0."""
     return "x".join(map(str, shape)) or "()"

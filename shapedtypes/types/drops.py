@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from .maps import AffineMap
-from .views import Shaped, any_builder, built_like
+from .views import Shaped, built_like
 
 _T = TypeVar("_T")
 
@@ -47,7 +47,7 @@ class Drop(tuple[int, ...]):
 
     def type(self, type: Shaped) -> Shaped:
         """A type without these dims, with all that its builder keeps or has follow."""
-        return built_like(type, any_builder(type).drop_dims(*self))
+        return built_like(type, type.builder().drop_dims(*self).build())
 
     def entries(self, entries: Iterable[_T]) -> list[_T]:
         """What is left of a list that has an entry for each dim."""

@@ -1,28 +1,24 @@
-"""Types and attributes from outside the builtin dialect: those of the user's own, and those that pass through."""
+"""Types and attributes that users declare."""
 
 from __future__ import annotations
 
 import re
 import struct
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from types import UnionType
-from typing import Any, ClassVar, Literal, Self, SupportsIndex, Union, final, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Literal, Self, SupportsIndex, Union, get_args, get_origin, get_type_hints
 
-from .attributes import FloatAttr, checked_alignment, checked_text, optional_type, quote, spell_short
-from .dims import DYNAMIC, whole_number
+from .attributes import FloatAttr, checked_text, quote, spell_short
+from .dims import DYNAMIC, AnyDim, Dim, whole_number
 from .errors import InvalidTypeError
+from .following import HOOKS, FollowsDims
 from .interning import Attribute, Interned, Show, Type, intern
 
 DEFINED: dict[str, type[Parametric]] = {}
 """The classes that the parser can make, by their name with its `!` or `#`."""
 
-Blob = tuple[bytes, int]
-"""The data of a resource, and its alignment."""
-
 _is_qualified = re.compile(r"[a-zA-Z_][\w$]*\.[a-zA-Z_][\w$.]*", re.ASCII).fullmatch
-_is_opaque = re.compile(r"[a-zA-Z_][\w$]*(?:\.[\w$.-]*(?:<.*>)?|<.*>)", re.ASCII | re.DOTALL).fullmatch
-_marks = re.compile(r'"(?:[^"\\]|\\.)*+"|->|>=|[<>(){}\[\]"]').findall
 
 
 class Parametric(Interned, init=False):
@@ -134,16 +130,22 @@ def _spell_parameter(value: object, show: Show) -> str:
     return "null" if value is None else str(value).lower()
 
 
-class DialectType(Parametric, Type, init=False):
+class DialectType(Parametric, Type, FollowsDims[Type, AnyDim], init=False):
     """The base of an interned type of your own. Shaped types take it as their element type.
 
     class Fixed(DialectType, name="my.fixed"):  # !my.fixed<i8, 4>
         storage: IntegerType
         fraction_bits: int = 0
+
+    It is taken to name no dim of its shaped type, unless it overrides one of the methods that follow dims.
     """
 
     __slots__ = ()
     _prefix = "!"
+
+    def __init_subclass__(cls, *, name: str | None = None, init: bool = True) -> None:
+        super().__init_subclass__(name=name)
+        cls._names_dims = any(getattr(cls, hook) is not getattr(FollowsDims, hook) for hook in HOOKS)
 
 
 class DialectAttr(Parametric, Attribute, init=False):
@@ -151,80 +153,15 @@ class DialectAttr(Parametric, Attribute, init=False):
 
     __slots__ = ()
     _prefix = "#"
+    _names_dims = False  # until it has a field other than a flag
+
+    def __init_subclass__(cls, *, name: str | None = None, init: bool = True) -> None:
+        super().__init_subclass__(name=name)
+        own = [kind for field, kind in cls.__annotations__.items() if field in cls._fields]
+        cls._names_dims |= issubclass(cls, FollowsDims) or any(kind not in (bool, "bool") for kind in own)
 
 
-def _is_balanced(text: str) -> bool:
-    closers: list[str] = []
-    for mark in _marks(text):
-        if mark in ("<", "(", "[", "{"):
-            closers.append(">)]}"["<([{".index(mark)])
-        elif closers[-1:] == [mark[0]]:
-            closers.pop()
-        elif len(mark) == 1:
-            return False
-    return not closers
-
-
-def _checked_opaque(text: str, prefix: str) -> str:
-    text = checked_text(text, "an opaque value's text")
-    if text[:1] != prefix or not _is_opaque(text, 1) or not _is_balanced(text):
-        raise InvalidTypeError(f"{text!r} is not of the form {prefix}dialect.name<...>")
-    return text
-
-
-class Opaque(Interned, init=False):
-    """Text of a dialect that is not known here, with what it refers to elsewhere in its file.
-
-    It owns the `blobs` that a `dense_resource<name>` in it names. The number of a `distinct[...]` in it is the
-    `identity` of a `DistinctAttr`, and is printed as that is.
-    """
-
-    __slots__ = ("text", "_blobs")
-    text: str
-    _blobs: tuple[tuple[str, Blob], ...]
-
-    @property
-    def blobs(self) -> Mapping[str, Blob]:
-        """The data and alignment of each resource that the text names."""
-        return dict(self._blobs)
-
-    @classmethod
-    def _intern(cls, values: tuple[object, ...], blobs: Mapping[str, Blob] | None) -> Self:
-        held = [
-            (checked_text(name, "a resource's name"), (bytes(data), checked_alignment(alignment)))
-            for name, (data, alignment) in sorted((blobs or {}).items())
-        ]
-        made = intern(cls, *values, key=(cls, *values, *held))
-        object.__setattr__(made, "_blobs", tuple(held))
-        return made
-
-    def __reduce__(self) -> tuple[Callable[..., object], tuple[object, ...]]:
-        make, values = super().__reduce__()
-        return make, (*values, self.blobs) if self._blobs else values
-
-
-@final
-class OpaqueType(Opaque, Type, init=False):
-    """A type of a dialect that is not known here, kept as its text: `!quant.uniform<i8:f32, 0.5>`."""
+class Encoding(DialectAttr, FollowsDims[Attribute | None, Dim], init=False):
+    """A tensor encoding of your own that says how it follows its tensor's dims. A method may give None for none."""
 
     __slots__ = ()
-
-    def __new__(cls, text: str, blobs: Mapping[str, Blob] | None = None) -> OpaqueType:
-        return cls._intern((_checked_opaque(text, "!"),), blobs)
-
-    def _spell(self, show: Show) -> str:
-        return self.text
-
-
-@final
-class OpaqueAttr(Opaque, Attribute, init=False):
-    """An attribute of a dialect that is not known here, kept as its text: `#gpu.address_space<global>`."""
-
-    __slots__ = ("type",)
-    type: Type | None
-
-    def __new__(cls, text: str, type: Type | None = None, blobs: Mapping[str, Blob] | None = None) -> OpaqueAttr:
-        return cls._intern((_checked_opaque(text, "#"), optional_type(type)), blobs)
-
-    def _spell(self, show: Show) -> str:
-        return f"{self.text} : {show(self.type)}" if self.type else self.text

@@ -2,78 +2,129 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from operator import methodcaller
+from typing import Generic, TypeVar, cast
 
-from .attributes import FloatAttr, IntegerAttr, StringAttr, SymbolRefAttr, UnitAttr
-from .dims import spell_shape
-from .errors import FollowError
-from .extensions import DialectAttr, OpaqueAttr, OpaqueType
+from .dims import AnyDim, spell_shape
+from .errors import FollowError, InvalidTypeError, ShapeError
 from .interning import Attribute, Type
+from .shapes import leading_dim, plain_sizes
+from .trails import Trail
 
-# `#a.b`, `#a.b<keyword>`, and MLIR's other spellings of those: `#a<b>`, `#a<b keyword>` and `#a<b<keyword>>`.
-_WORD = r"\s*[a-zA-Z_][\w$.]*+\s*"
-_is_keyword_attribute = re.compile(rf"#[\w$.]+(?:<(?:{_WORD}(?:{_WORD}|<{_WORD}>\s*)?)?>)?", re.ASCII).fullmatch
-# Only a type that is quantized along axes has braces, around its scales.
-_names_axes = re.compile(r"!quant[.<]\s*uniform\s*<[^{]*\{|!vhlo[.<]\s*quant_per_axis").search
+_Followed = TypeVar("_Followed", covariant=True)
+_Part = TypeVar("_Part", bound=Type | Attribute | None)
+_Size = TypeVar("_Size", contravariant=True)
 
 
-def may_name_dims(part: Attribute | Type) -> bool:
-    """Whether an encoding, layout or element type could hold a position, a size or the rank of its shape.
+class _Unsaid(ShapeError):
+    """A part has no method for this change, as against one that refuses it."""
 
-    An attribute could, unless it is one plain value or has no parameter but a keyword. An element type could only if
-    its dialect is known to do so.
+    def __init__(self, part: object) -> None:
+        kind = "element type" if isinstance(part, Type) else "encoding"
+        super().__init__(f"the {kind} {part} does not say how it follows its dims")
+
+
+class FollowsDims(Generic[_Followed, _Size]):
+    """The methods through which an encoding or an element type follows the dims of its shaped type.
+
+    Builders, shape algebra and passes call them. Each returns what the changed type has in this one's place, or
+    refuses by raising `ShapeError`. `drop_dim`, `insert_dim` and `permute` refuse until they are overridden.
     """
-    if isinstance(part, Type):
-        return isinstance(part, OpaqueType) and _names_axes(str(part)) is not None
-    if isinstance(part, OpaqueAttr | DialectAttr):
-        return _is_keyword_attribute(str(part)) is None
-    return not isinstance(part, StringAttr | IntegerAttr | FloatAttr | UnitAttr | SymbolRefAttr)
+
+    __slots__ = ()
+
+    def drop_dim(self, position: int) -> _Followed:
+        """The dim at `position`, of any size, goes."""
+        raise _Unsaid(self)
+
+    def insert_dim(self, position: int) -> _Followed:
+        """A dim of size 1 comes to stand at `position`. For another size, `set_dim` is called next."""
+        raise _Unsaid(self)
+
+    def permute(self, order: tuple[int, ...]) -> _Followed:
+        """Dim n of the changed type is dim `order[n]` of this one."""
+        raise _Unsaid(self)
+
+    def set_dim(self, position: int, size: _Size) -> _Followed:
+        """The dim at `position` gets another size. Override this if sizes matter."""
+        return cast(_Followed, self)
+
+    def reshape_dims(self, position: int, before: tuple[_Size, ...], after: tuple[_Size, ...]) -> _Followed:
+        """The dims from `position` on that have the sizes `before` are merged or split into dims of the sizes `after`.
+
+        By default the innermost of each that is not a unit dim is taken for one dim, which gets another size. The
+        others are dropped or inserted.
+        """
+        old, new = leading_dim(before), leading_dim(after)
+        edits = [methodcaller("drop_dim", position + n) for n in reversed(range(len(before))) if n != old]
+        edits += [methodcaller("insert_dim", position + n) for n in range(len(after)) if n != new]
+        edits += [methodcaller("set_dim", position + n, size) for n, size in enumerate(after) if size != 1]
+        return cast(_Followed, _edited(self, edits))
+
+    def verify_shape(self, shape: Sequence[_Size]) -> None:
+        """Override this to refuse a shape, by raising `InvalidTypeError`."""
 
 
-class Trail(NamedTuple):
-    """What has become of a shape's dims since an encoding, element type or layout described them."""
+HOOKS = [name for name in vars(FollowsDims) if not name.startswith("_")]
 
-    start: tuple[object, ...]
-    origins: tuple[int | None, ...] | None
-    """For each dim, its position in `start`, or None if it is new. None once a shape of another rank was set."""
-    is_vouched: bool
-    """Whether the chain itself set that part, and so is taken at its word."""
 
-    @staticmethod
-    def at(shape: Iterable[object], *, is_vouched: bool = False) -> Trail:
-        start = tuple(shape)
-        return Trail(start, tuple(range(len(start))), is_vouched)
+def follow(part: _Part, trail: Trail, shape: tuple[AnyDim, ...], setter: str) -> _Part:
+    """What an encoding or an element type is at the end of a trail, which has this shape."""
+    if trail.is_unchanged(shape):
+        return part
+    try:
+        _verify(part, trail.first_shape)
+    except InvalidTypeError as misfit:
+        if trail.is_vouched:
+            return part  # it was set ahead, for the final shape
+        raise trail.refusal(shape, str(misfit), setter) from None
+    try:
+        followed = _edited(part, _edits(trail, shape))
+        _verify(followed, shape)
+    except (ShapeError, InvalidTypeError) as refusal:
+        if trail.is_vouched and isinstance(refusal, _Unsaid):
+            return part
+        raise trail.refusal(shape, str(refusal), setter) from None
+    return cast(_Part, followed)
 
-    def moved(self, sources: Iterable[int | None] | None) -> Trail:
-        """The trail once dim n is the present dim `sources[n]`, or a new one."""
-        if self.origins is None or sources is None:
-            return Trail(self.start, None, self.is_vouched)
-        return Trail(self.start, tuple([None if n is None else self.origins[n] for n in sources]), self.is_vouched)
 
-    @property
-    def kept(self) -> list[int]:
-        """The dims of `start` that are still there, in their present order."""
-        return [origin for origin in self.origins or () if origin is not None]
+def require_sliceable(element_type: Type, shape: Sequence[AnyDim], dims: Iterable[int]) -> None:
+    """Refuse to cut these dims if the element type cannot follow, though their sizes may read the same, as `?` does."""
+    try:
+        if isinstance(element_type, FollowsDims):
+            _edited(element_type, [methodcaller("set_dim", dim, shape[dim]) for dim in dims])
+    except ShapeError as refusal:
+        raise FollowError(f"cannot slice shape {spell_shape(shape)}: {refusal}; call set_element_type") from None
 
-    @property
-    def is_in_place(self) -> bool:
-        """Whether no dim came, went or moved. Sizes may have changed."""
-        return self.origins == tuple(range(len(self.start)))
 
-    def resized(self, shape: Iterable[object]) -> Iterator[int]:
-        """The dims of `shape`, the present one, that have another size than they had. A new dim had size 1."""
-        for dim, (origin, size) in enumerate(zip(self.origins or (), shape, strict=False)):
-            if size != (1 if origin is None else self.start[origin]):
-                yield dim
+def _verify(part: object, shape: Sequence[AnyDim]) -> None:
+    if isinstance(part, FollowsDims):
+        part.verify_shape(plain_sizes(shape))
 
-    def refusal(self, shape: Iterable[object], reason: str, setter: str) -> FollowError:
-        before, after = spell_shape(self.start), spell_shape(tuple(shape))
-        change = f"move the dims of shape {before}" if before == after else f"change shape {before} to {after}"
-        return FollowError(f"cannot {change}: {reason}; call {setter}")
 
-    def require_unchanged(self, shape: tuple[object, ...], part: str, setter: str) -> None:
-        """Refuse any change on behalf of a part, such as "the layout #a.b<2>", that cannot follow one."""
-        if not self.is_vouched and not (self.is_in_place and shape == self.start):
-            raise self.refusal(shape, f"{part} does not say how it follows its dims", setter)
+def _edited(part: object, edits: Iterable[methodcaller | None]) -> object:
+    for edit in edits:
+        if not isinstance(part, Attribute | Type) or not part._names_dims:
+            break
+        if edit is None or not isinstance(part, FollowsDims):
+            raise _Unsaid(part)
+        part = edit(part)
+    return part
+
+
+def _edits(trail: Trail, shape: Sequence[AnyDim]) -> Iterator[methodcaller | None]:
+    """The fewest calls that lead along a trail, or None if no calls do."""
+    if trail.origins is None:
+        yield None
+        return
+    if trail.earlier is not None:
+        earlier, step = trail.earlier
+        yield from _edits(earlier, plain_sizes(step.shape))
+        yield methodcaller("reshape_dims", step.position, step.before, step.after)
+    kept = trail.kept
+    yield from [methodcaller("drop_dim", dim) for dim in reversed(range(len(trail.start))) if dim not in kept]
+    if kept != sorted(kept):
+        yield methodcaller("permute", tuple(map(sorted(kept).index, kept)))
+    yield from [methodcaller("insert_dim", dim) for dim, origin in enumerate(trail.origins) if origin is None]
+    yield from [methodcaller("set_dim", dim, shape[dim]) for dim in trail.resized(shape)]

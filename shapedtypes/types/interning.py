@@ -22,9 +22,13 @@ Show: TypeAlias = Callable[["Interned"], str]
 class Interned:
     """An immutable value of which there is one instance. A subclass's annotations are its fields."""
 
-    __slots__ = ("__weakref__", "_text")
+    __slots__ = ("__weakref__", "_text", "_tensors")
     _fields: ClassVar[tuple[str, ...]] = ()
     _text: str
+    _tensors: Table
+    """The tensor types that have this element type. Their short keys make the commonest lookup a sixth quicker."""
+    _names_dims: bool
+    """Whether, as an element type, encoding or layout, it may hold a position, a size or the rank of its shape."""
 
     def __init_subclass__(cls, *, init: bool = True) -> None:
         # `init=False` is for type checkers: it says that the class writes its own `__new__`.
@@ -47,6 +51,9 @@ class Interned:
             object.__setattr__(self, "_text", text)
             return text
 
+    def __format__(self, spec: str) -> str:
+        return format(str(self), spec)
+
     def __repr__(self) -> str:
         return f"{type(self).__name__}({', '.join([repr(getattr(self, name)) for name in self._fields])})"
 
@@ -68,12 +75,14 @@ class Interned:
 
 
 class _Entry(ref[Interned]):
-    __slots__ = ("key",)
+    __slots__ = ("key", "table")
     key: tuple[object, ...]
+    table: Table
 
 
 _T = TypeVar("_T", bound=Interned)
-TABLE: dict[tuple[object, ...], _Entry] = {}
+Table: TypeAlias = dict[tuple[object, ...], _Entry]
+TABLE: Table = {}
 # Reentrant, since the collector may call `_forget` in the thread that holds it.
 _LOCK = RLock()
 if hasattr(os, "register_at_fork"):  # or a process pool could inherit it from a thread that is gone
@@ -82,26 +91,41 @@ if hasattr(os, "register_at_fork"):  # or a process pool could inherit it from a
 
 def _forget(entry: _Entry) -> None:
     with _LOCK:
-        if TABLE.get(entry.key) is entry:
-            del TABLE[entry.key]
+        if entry.table.get(entry.key) is entry:
+            del entry.table[entry.key]
 
 
-def intern(cls: type[_T], *values: object, key: tuple[object, ...] | None = None) -> _T:
-    """The one `cls` with these field values. Give `key` where Python's equality on them is too loose."""
+def tensors_of(element_type: Type) -> Table:
+    with _LOCK:
+        if not hasattr(element_type, "_tensors"):
+            object.__setattr__(element_type, "_tensors", {})
+    return element_type._tensors
+
+
+def intern(
+    cls: type[_T], *values: object, key: tuple[object, ...] | None = None, table: Table = TABLE, **private: object
+) -> _T:
+    """The one `cls` with these field values. Give `key` where Python's equality on them is too loose.
+
+    `private` fills other slots of a new one, before any other thread can see it.
+    """
     key = (cls, *values) if key is None else key
-    entry = TABLE.get(key)
+    entry = table.get(key)
     if entry is not None and isinstance(found := entry(), cls):
         return found
     made = object.__new__(cls)
     for name, value in zip(cls._fields, values, strict=True):
         object.__setattr__(made, name, value)
+    if private:
+        for name, value in private.items():
+            object.__setattr__(made, name, value)
     fresh = _Entry(made, _forget)
-    fresh.key = key
+    fresh.key, fresh.table = key, table
     with _LOCK:
-        entry = TABLE.get(key)
+        entry = table.get(key)
         if entry is not None and isinstance(found := entry(), cls):
             return found
-        TABLE[key] = fresh
+        table[key] = fresh
     return made
 
 
@@ -109,10 +133,12 @@ class Type(Interned, init=False):
     """An MLIR type. `str()` gives MLIR's spelling, and `parse_type` reads it back."""
 
     __slots__ = ()
+    _names_dims = False
 
 
 class Attribute(Interned, init=False):
     """An MLIR attribute. `str()` gives MLIR's spelling, and `parse_attribute` reads it back."""
 
     __slots__ = ()
+    _names_dims = True
     _can_be_encoding: ClassVar[bool] = True  # MLIR's grammar for tensor types leaves a few kinds out

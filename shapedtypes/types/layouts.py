@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import SupportsIndex, TypeAlias, final
 
 from .affine import AffineBinary, AffineConstant, AffineDim, AffineExpr
 from .dims import DYNAMIC, Dim, Dynamic, add, as_sizes, checked_shape, multiply, whole_number
 from .errors import InvalidTypeError, ShapeError
-from .extensions import OpaqueAttr
-from .following import Trail, may_name_dims
 from .interning import Attribute, Show, intern
 from .maps import AffineMap
+from .opaque import OpaqueAttr
+from .trails import Regrouping, Trail
 
 
 @final
@@ -40,6 +41,7 @@ class StridedLayout(Attribute, init=False):
 
 Layout: TypeAlias = StridedLayout | AffineMap | OpaqueAttr
 """An explicit layout. The identity layout, which is row-major and contiguous, is None."""
+_Known: TypeAlias = StridedLayout | AffineMap | None
 
 
 def checked_layout(layout: object) -> Layout:
@@ -57,7 +59,7 @@ def layout_rank(layout: Layout) -> int | None:
 
 def may_be_layout(layout: object, memory_space: object) -> bool:
     """Whether what is held as a memref's memory space may be its layout. Text cannot tell, where it stands alone."""
-    return layout is None and isinstance(memory_space, OpaqueAttr) and may_name_dims(memory_space)
+    return layout is None and isinstance(memory_space, OpaqueAttr) and memory_space._names_dims
 
 
 def contiguous_strides(shape: Sequence[Dim]) -> tuple[Dim, ...]:
@@ -107,26 +109,73 @@ def _known(expr: AffineExpr) -> Dim:
 
 def follow_layout(layout: Layout | None, trail: Trail, shape: tuple[Dim, ...]) -> Layout | None:
     """The layout at the end of a trail, which has this shape: that of a view of the same buffer."""
-    if trail.is_in_place and trail.start == shape:
+    if trail.is_unchanged(shape):
         return layout
     if isinstance(layout, OpaqueAttr):
-        if may_name_dims(layout) or not trail.is_in_place:
+        if layout._names_dims or not trail.is_in_place:
             trail.require_unchanged(shape, f"the layout {layout}", "set_layout")
         return layout
     if trail.origins is None and trail.is_vouched:
         return layout
-    if trail.origins is None or None in trail.origins:
-        raise trail.refusal(shape, f"the layout {layout} does not describe the new dims", "set_layout")
+    try:
+        return _followed(layout, trail, shape)
+    except ShapeError as refusal:
+        raise trail.refusal(shape, str(refusal), "set_layout") from None
+
+
+def _followed(layout: _Known, trail: Trail, shape: tuple[Dim, ...]) -> _Known:
+    origins = trail.origins
+    if origins is None or any(origin is None and size != 1 for origin, size in zip(origins, shape, strict=True)):
+        raise ShapeError(f"the layout {layout} does not describe the new dims")
+    if trail.earlier is not None:
+        earlier, step = trail.earlier
+        layout = _regrouped(_followed(layout, earlier, checked_shape(step.shape, "memref")), step)
     start, kept = checked_shape(trail.start, "memref"), trail.kept
-    viewed = layout if trail.is_in_place else view_layout(layout, start, kept)
-    if viewed is not None and not trail.is_vouched and _outgrows(viewed, [start[dim] for dim in kept], shape):
-        raise trail.refusal(shape, f"elements may overlap under the layout {viewed}", "set_layout")
-    return viewed
+    viewed = layout if kept == list(range(len(start))) else view_layout(layout, start, kept)
+    if viewed is None:
+        return None
+    sizes = [size for origin, size in zip(origins, shape, strict=True) if origin is not None]
+    if not trail.is_vouched and _outgrows(viewed, [start[dim] for dim in kept], sizes):
+        raise ShapeError(f"elements may overlap under the layout {viewed}")
+    return _with_unit_dims(viewed, shape, [dim for dim, origin in enumerate(origins) if origin is None])
 
 
-def view_layout(
-    layout: StridedLayout | AffineMap | None, shape: Sequence[Dim], dims: Sequence[int]
-) -> StridedLayout | AffineMap | None:
+def _with_unit_dims(layout: StridedLayout | AffineMap, shape: Sequence[Dim], new: Sequence[int]) -> _Known:
+    """Each new dim gets the stride that `memref.expand_shape` gives it, in the group of the next dim or of the last."""
+    if not new:
+        return layout
+    if isinstance(layout, AffineMap):
+        dims = [AffineDim(dim) for dim in range(len(shape)) if dim not in new]
+        return AffineMap(len(shape), layout.num_symbols, [result.substitute(dims) for result in layout.results])
+    old = list(layout.strides)
+    strides: list[Dim] = []
+    stride = old[-1] if old else 1
+    for dim in reversed(range(len(shape))):
+        strides.insert(0, stride if dim in new else old.pop())
+        stride = multiply(strides[0], shape[dim])
+    return StridedLayout(strides, layout.offset)
+
+
+def _regrouped(layout: _Known, step: Regrouping) -> _Known:
+    """The strides once some dims are merged or split. Those that are merged must be known to leave no gaps."""
+    if layout is None:
+        return None
+    shape = checked_shape(step.shape, "memref")
+    strides, offset = strides_and_offset(layout, shape)
+    first, stop = step.position, step.position + len(step.before)
+    moving = [dim for dim in range(first, stop) if shape[dim] != 1] or [first]
+    for outer, inner in pairwise(moving if 0 not in step.before else ()):
+        if strides[outer] is DYNAMIC or strides[outer] != multiply(strides[inner], shape[inner]):
+            raise ShapeError(f"dims {outer} and {inner} are not known to be contiguous under the layout {layout}")
+    new: list[Dim] = []
+    stride = strides[moving[-1]]
+    for size in reversed(checked_shape(step.after, "memref")):
+        new.insert(0, stride)
+        stride = multiply(stride, size)
+    return StridedLayout([*strides[:first], *new, *strides[stop:]], offset)
+
+
+def view_layout(layout: _Known, shape: Sequence[Dim], dims: Sequence[int]) -> _Known:
     """The layout of the view that keeps `dims` of a buffer, in that order, and fixes the others at index 0."""
     if isinstance(layout, AffineMap):
         selected = layout.select_dims(dims)

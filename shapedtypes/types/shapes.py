@@ -104,6 +104,11 @@ def broadcast_shapes(*shapes: Sequence[_Size]) -> tuple[_Size, ...]:
     return tuple(reversed(result))
 
 
+def leading_dim(sizes: Sequence[object]) -> int:
+    """Of dims that are merged, the one that the merged dim continues: the innermost that is not a unit dim."""
+    return next((dim for dim in reversed(range(len(sizes))) if sizes[dim] != 1), 0)
+
+
 def check_reassociation(groups: Reassociation, shape: Sequence[AnyDim]) -> None:
     """Refuse unless `groups` cuts the dims of the expanded `shape` into runs, or there are none and all are 1."""
     if not groups:

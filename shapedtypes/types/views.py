@@ -6,37 +6,29 @@ Each derives its result with a builder, so what names a dim follows it, or the v
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar
+from typing import TypeVar, overload
 
-from .builders import ShapedBuilder
 from .dims import DYNAMIC, AnyDim, Dim, add, checked_position, checked_shape, multiply, spell_shape
-from .encodings import Encoding
 from .errors import ShapeError
-from .following import may_name_dims
+from .following import FollowsDims, require_sliceable
 from .generics import F
 from .layouts import StridedLayout
 from .scalars import index
-from .shaped import MemRefType, RankedTensorType, VectorType
-from .shapes import Reassociation, collapse_shape, dropped_units, plain_sizes
+from .shaped import MemRefType, RankedTensorType, ShapedType, VectorType
+from .shapes import Reassociation, collapse_shape, dropped_units, leading_dim, plain_sizes
 
-Shaped = TypeVar("Shaped", bound=RankedTensorType | VectorType | MemRefType)
-
-
-def any_builder(source: RankedTensorType | VectorType | MemRefType) -> ShapedBuilder[Any]:
-    """A builder for code that serves all three kinds, and so cannot say which sizes it takes."""
-    return source.builder()
+Shaped = TypeVar("Shaped", bound=ShapedType)
 
 
-def built_like(source: Shaped, builder: ShapedBuilder[Any]) -> Shaped:
-    """What a builder of `source` builds, which is of the same kind if its element type was left alone."""
-    made = builder.build()
+def built_like(source: Shaped, made: ShapedType) -> Shaped:
+    """What a builder of `source` made, which is of the same kind."""
     assert isinstance(made, type(source))
     return made
 
 
 def encoding_follows_rank(type: RankedTensorType) -> bool:
-    """Whether the encoding may survive a change of rank: it is absent, names no dim, or is an `Encoding`."""
-    return type.encoding is None or isinstance(type.encoding, Encoding) or not may_name_dims(type.encoding)
+    """Whether the encoding may survive a change of rank: it is absent, names no dim, or says how it follows dims."""
+    return type.encoding is None or isinstance(type.encoding, FollowsDims) or not type.encoding._names_dims
 
 
 def has_identity_layout(type: MemRefType) -> bool:
@@ -63,6 +55,7 @@ def _check_slice(source: RankedTensorType | MemRefType, drop: Iterable[int], **l
     for dim in dropped:
         if sizes[dim] != 1:
             raise ShapeError(f"cannot drop dim {dim}, whose size is {sizes[dim]}")
+    require_sliceable(source.element_type, source.shape, source.dynamic_dims)
     return dropped
 
 
@@ -100,28 +93,32 @@ def memref_rank_reduction_mask(original: MemRefType, reduced: MemRefType) -> fro
     return dropped_units(original.shape, before, after)
 
 
-def _leaders(shape: Sequence[AnyDim], groups: Reassociation) -> list[int]:
-    """The dim of each group that the collapsed dim continues: its innermost that is not a unit dim."""
-    return [next((dim for dim in reversed(group) if shape[dim] != 1), group[0]) for group in groups]
-
-
-def collapse_type(source: Shaped, groups: Reassociation) -> Shaped:
+@overload
+def collapse_type(source: RankedTensorType[F], groups: Reassociation) -> RankedTensorType[F]: ...
+@overload
+def collapse_type(source: VectorType[F], groups: Reassociation) -> VectorType[F]: ...
+@overload
+def collapse_type(source: MemRefType[F], groups: Reassociation) -> MemRefType[F]: ...
+def collapse_type(source: ShapedType, groups: Reassociation) -> ShapedType:
     """The result of `collapse_shape`, or of a `shape_cast` that merges each group of dims.
 
     A memref's group is refused if its strides are known to leave gaps.
     """
     shape = collapse_shape(source.shape, groups)
-    leaders = _leaders(source.shape, groups)
-    builder = any_builder(source).drop_dims(*[dim for dim in range(source.rank) if dim not in leaders]).set_shape(shape)
+    builder = source.builder() if groups else source.builder().drop_unit_dims()
+    for group, size in zip(reversed(groups), reversed(shape), strict=True):
+        if len(group) > 1:
+            builder._regroup(range(group[0], group[-1] + 1), (size,))
     if isinstance(source, MemRefType) and isinstance(builder, MemRefType.Builder):
         builder.set_layout(None if has_identity_layout(source) else _collapsed_layout(source, groups))
-    return built_like(source, builder)
+    return builder.build()
 
 
 def _collapsed_layout(source: MemRefType, groups: Reassociation) -> StridedLayout:
     shape, strides = source.shape, source.strides
     merged: list[Dim] = []
-    for group, leader in zip(groups, _leaders(shape, groups), strict=True):
+    for group in groups:
+        leader = group[leading_dim([shape[dim] for dim in group])]
         # A `?` may be 1 at run time, and then the stride would be that of a dim further out.
         merged.append(DYNAMIC if shape[leader] is DYNAMIC and leader != group[0] else strides[leader])
         expected = merged[-1]
@@ -135,23 +132,27 @@ def _collapsed_layout(source: MemRefType, groups: Reassociation) -> StridedLayou
     return StridedLayout(merged, source.offset)
 
 
-def expand_type(source: Shaped, groups: Reassociation, shape: Sequence[AnyDim]) -> Shaped:
+@overload
+def expand_type(source: RankedTensorType[F], groups: Reassociation, shape: Sequence[AnyDim]) -> RankedTensorType[F]: ...
+@overload
+def expand_type(source: VectorType[F], groups: Reassociation, shape: Sequence[AnyDim]) -> VectorType[F]: ...
+@overload
+def expand_type(source: MemRefType[F], groups: Reassociation, shape: Sequence[AnyDim]) -> MemRefType[F]: ...
+def expand_type(source: ShapedType, groups: Reassociation, shape: Sequence[AnyDim]) -> ShapedType:
     """The result of `expand_shape`, or of a `shape_cast`, that splits each dim into its group of `shape`."""
     shape = plain_sizes(shape)
     collapsed = collapse_shape(shape, groups)
     if collapsed != source.shape:
         shown = [list(group) for group in groups]
         raise ShapeError(f"cannot expand {source} to {spell_shape(shape)}: {shown} gives {spell_shape(collapsed)}")
-    leaders = _leaders(shape, groups)
-    builder = any_builder(source)
-    for dim in range(len(shape)):
-        if dim not in leaders:
-            builder.insert_dim(dim)
-    builder.set_shape(shape)
+    builder = source.builder() if groups else source.builder()._regroup(range(0), shape)
+    for group in groups:
+        if len(group) > 1:
+            builder._regroup(range(group[0], group[0] + 1), shape[group[0] : group[-1] + 1])
     if isinstance(source, MemRefType) and isinstance(builder, MemRefType.Builder):
         sizes = checked_shape(shape, "memref")
         builder.set_layout(None if has_identity_layout(source) else _expanded_layout(source, groups, sizes))
-    return built_like(source, builder)
+    return builder.build()
 
 
 def _expanded_layout(source: MemRefType, groups: Reassociation, shape: Sequence[Dim]) -> StridedLayout:
@@ -164,4 +165,4 @@ def _expanded_layout(source: MemRefType, groups: Reassociation, shape: Sequence[
 
 def transpose_type(source: Shaped, order: Iterable[int]) -> Shaped:
     """The type whose dim n is dim `order[n]` of `source`. For a memref it is a view of the same buffer."""
-    return built_like(source, any_builder(source).permute(order))
+    return built_like(source, source.builder().permute(order).build())

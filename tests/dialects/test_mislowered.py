@@ -6,7 +6,13 @@ from itertools import permutations
 import pytest
 
 from shapedtypes import VectorType, f32, parse_type
-from shapedtypes.dialects._mislowered import Fault, can_transpose, is_padded, may_break_alloca_scope
+from shapedtypes.dialects._mislowered import (
+    Fault,
+    can_slice_or_expand,
+    can_transpose,
+    is_padded,
+    may_break_alloca_scope,
+)
 from shapedtypes.dialects.memref import AllocaScopeOp
 from shapedtypes.rewrite import Rewriter
 from shapedtypes.syntax import parse_module, print_ir
@@ -153,6 +159,23 @@ def test_a_row_is_said_to_be_packed_exactly_where_mlir_packs_it():
     for case, lowered in zip(cases, mlir_each(cases, *toolchain.LOWERING), strict=True):
         is_said = any(Fault.PACKED_ROW in faults for _, faults in faulty_ops(parse_module(case)))
         assert lowered and is_said == bool(re.search(r"llvm\.(load|store) .*vector<3xi4>", lowered)), case
+
+
+def test_mlirs_sparsifier_compiles_a_collapse_but_no_slice_and_no_expansion():
+    row = "tensor<4xf32, #sparse_tensor.encoding<{ map = (i) -> (i : compressed) }>>"
+    csr = "tensor<1x4xf32, #sparse_tensor.encoding<{ map = (i, j) -> (i : dense, j : compressed) }>>"
+    collapse = f"%r = tensor.collapse_shape %x [[0, 1]] : {csr} into {row}"
+    doubled = f"""%e = tensor.empty() : {row}
+        %d = linalg.add ins(%r, %r : {row}, {row}) outs(%e : {row}) -> {row}
+        %y = tensor.expand_shape %d [[0, 1]] output_shape [1, 4] : {row} into {csr}"""
+    bodies = [
+        f"{row} {{ {collapse} return %r : {row} }}",
+        f"{row} {{ %r = tensor.extract_slice %x[0, 0] [1, 4] [1, 1] : {csr} to {row} return %r : {row} }}",
+        f"{csr} {{ {collapse} {doubled} return %y : {csr} }}",
+    ]
+    cases = [f"func.func @f(%x: {csr}) -> {body}" for body in bodies]
+    assert all(mlir_each(cases)) and not can_slice_or_expand(parse_type(csr))
+    assert [bool(lowered) for lowered in mlir_each(cases, "--sparsifier")] == [True, False, False]
 
 
 def test_elements_are_padded_unless_their_width_is_a_power_of_two_bytes():

@@ -1,20 +1,23 @@
 """A project that uses shapedtypes. A type checker must find each of these types, and no error."""
 
 from collections.abc import Sequence
-from typing import Any, assert_type
+from typing import Any, Literal, Protocol, assert_type
 
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from shapedtypes import (
     DYNAMIC,
+    Attribute,
     DialectType,
     Dim,
+    Encoding,
     FloatType,
     IntegerType,
     MemRefType,
     RankedTensorType,
     Scalable,
+    ShapedType,
     StridedLayout,
     StringAttr,
     Type,
@@ -22,16 +25,19 @@ from shapedtypes import (
     VectorType,
     broadcast_shapes,
     collapse_type,
+    element_type_of,
     f32,
     i8,
     parse_type,
     slice_type,
     strategies,
+    transpose_type,
+    with_element_type,
 )
 from shapedtypes.dialects import linalg, vector
 from shapedtypes.ir import PURE, Operation, Value, given_type, operand, result
 from shapedtypes.rewrite import NoMatch, Pattern, Replacement, Rewriter, apply_patterns, pattern
-from shapedtypes.transforms import put, take
+from shapedtypes.transforms import empty, put, size_of, take, transpose
 from shapedtypes.transforms.linalg import REDUCE_RANK_PATTERNS
 
 shape: list[Dim] = [1, 1, DYNAMIC, 8]
@@ -119,3 +125,63 @@ def patterns_mix(module: Operation) -> None:
     loose: list[Pattern[Any]] = [exact, *REDUCE_RANK_PATTERNS]
     mixed = [drop_unit_height, *REDUCE_RANK_PATTERNS]
     apply_patterns(module, mixed + loose)
+
+
+def row(picture: RankedTensorType[FloatType, Literal[4]]) -> RankedTensorType[FloatType, Literal[3]]:
+    _n, _h, _w, c = picture.shape
+    assert_type(c, Dim)
+    rows(picture)
+    assert_type(transpose_type(picture, [3, 2, 1, 0]), RankedTensorType[FloatType, Literal[4]])
+    assert_type(with_element_type(picture, i8), RankedTensorType[IntegerType, Literal[4]])
+    return picture.builder().drop_dim(1).build(rank=3)
+
+
+assert_type(row(image.expect_rank(4)).shape, tuple[Dim, Dim, Dim])
+assert_type(lanes.expect_rank(3).shape, tuple[VectorDim, VectorDim, VectorDim])
+assert_type(buffer.builder().merge_dims(0, 1).build(rank=1), MemRefType[IntegerType, Literal[1]])
+assert_type(buffer.builder().drop_dims(0, 1).build(rank=0).shape, tuple[()])
+assert_type(image.builder().set_shape([1] * 12).build(rank=12), RankedTensorType[FloatType])
+assert_type(image.rank, int)
+assert_type(MemRefType.Builder(image).split_dim(3, 2, None).reshape([None, 4]).build(), MemRefType[FloatType])
+assert_type(image.builder().drop_dims([0, 1]).shape, tuple[Dim, ...])
+assert_type(with_element_type(lanes, i8), VectorType[IntegerType])
+assert_type(element_type_of(buffer), IntegerType)
+
+
+def flattened(shaped: ShapedType[FloatType]) -> ShapedType[IntegerType, Literal[1]]:
+    return shaped.builder().reshape([None]).set_element_type(i8).build(rank=1)
+
+
+def narrowed(found: Type) -> None:
+    if isinstance(found, RankedTensorType):
+        assert_type(found.shape, tuple[Dim, ...])
+        assert_type(found.rank, int)
+
+
+class HasShape(Protocol):
+    @property
+    def shape(self) -> tuple[Dim, ...]: ...
+
+
+has_shape: HasShape = image
+
+
+class Blocked(DialectType, name="my.blocked"):
+    axis: int
+
+    def drop_dim(self, position: int) -> "Blocked":
+        return Blocked(self.axis - (position < self.axis))
+
+
+class Tagged(Encoding, name="my.tagged"):
+    def drop_dim(self, position: int) -> Attribute | None:
+        return None
+
+
+def views(b: Rewriter, picture: Value[RankedTensorType[FloatType, Literal[4]]], unknown: Value) -> None:
+    assert_type(take(b, picture, dim=0), Value[RankedTensorType[FloatType]])
+    assert_type(take(b, value=unknown.expect(MemRefType), dim=0), Value[MemRefType])
+    assert_type(take(b, unknown, 0), Value[RankedTensorType | MemRefType])
+    assert_type(put(b, unknown, picture, dim=0), Value[RankedTensorType[FloatType, Literal[4]]])
+    assert_type(transpose(b, picture, [3, 2, 1, 0]), Value[RankedTensorType[FloatType, Literal[4]]])
+    assert_type(empty(b, [size_of(b, picture, 0), 4], i8), Value[RankedTensorType[IntegerType]])

@@ -1,8 +1,23 @@
 """A type checker must report each line that ends in `# error`, and no other."""
 
-from shapedtypes import DYNAMIC, FloatType, MemRefType, RankedTensorType, Scalable, VectorType, f32, i8
+from typing import Literal
+
+from shapedtypes import (
+    DYNAMIC,
+    FloatType,
+    MemRefType,
+    RankedTensorType,
+    Scalable,
+    VectorType,
+    collapse_type,
+    f32,
+    i8,
+    with_element_type,
+)
 from shapedtypes.dialects import vector
 from shapedtypes.ir import Value
+from shapedtypes.rewrite import Rewriter
+from shapedtypes.transforms import take, transpose
 
 tensor = RankedTensorType([1, DYNAMIC], f32)
 lanes = VectorType([4], f32)
@@ -18,7 +33,9 @@ def types() -> None:
     of_floats(tensor.builder().drop_dim(0))  # error
     of_floats(tensor.builder().set_element_type(i8).build())  # error
     RankedTensorType([2], lanes.builder())  # error
-    RankedTensorType.Builder(lanes)  # error
+    RankedTensorType.Builder(f32)  # error
+    lanes.builder().split_dim(0, DYNAMIC, 2)  # error
+    print(with_element_type(lanes, i8).encoding)  # error
     print(tensor.shape[1] * 2)  # error
     print(lanes.shape[0] + 1)  # error
     VectorType([DYNAMIC], f32)  # error
@@ -36,3 +53,25 @@ def ops(value: Value, op: vector.ShapeCastOp) -> None:
     op.source = value  # error
     op.attributes = {}  # error
     value.type = f32  # error
+
+
+def of_rank_4(found: RankedTensorType[FloatType, Literal[4]]) -> None: ...
+
+
+def ranks(image: RankedTensorType[FloatType, Literal[4]], rank: int, value: Value, b: Rewriter) -> None:
+    _n, _h, _w = image.shape  # error
+    print(image.shape[4])  # error
+    _rows, _columns = lanes.expect_rank(1).shape  # error
+    _length, _ = MemRefType([2], f32).builder().build(rank=1).shape  # error
+    of_rank_4(tensor)  # error
+    of_rank_4(tensor.expect_rank(3))  # error
+    of_rank_4(tensor.expect_rank(rank))  # error
+    of_rank_4(image.builder().build())  # error
+    of_rank_4(image.builder().drop_dim(0).build(rank=3))  # error
+    of_rank_4(RankedTensorType([1, 2, 3, 4], f32))  # error
+    of_rank_4(collapse_type(image, [[0, 1], [2], [3]]))  # error
+    of_rank_4(value.expect(RankedTensorType).type)  # error
+    print(take(b, value, dim=0).type.nonsense)  # error
+    print(take(b, value.expect(MemRefType), dim=0).type.encoding)  # error
+    print(transpose(b, value, [1, 0]).type.nonsense)  # error
+    take(b, value, dims=0)  # error

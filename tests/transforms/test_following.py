@@ -10,10 +10,12 @@ from shapedtypes import MemRefType, RankedTensorType, transforms
 from shapedtypes import strategies as sts
 from shapedtypes.dialects import tensor
 from shapedtypes.interpreter import run
+from shapedtypes.ir import IRError
 from shapedtypes.rewrite import apply_patterns, explain, pattern, run_passes
 from shapedtypes.syntax import parse_module
 
-from ..mlir import mlir_opt
+from ..mlir import mlir_each, mlir_opt
+from ..types.test_peers import drawn
 
 PASSES = [
     lambda module: transforms.linalg_downscale_conv(module, tile=True),
@@ -48,6 +50,51 @@ def test_no_pass_makes_a_new_type_under_a_foreign_encoding_or_layout(program):
     assert not new or any(getattr(type, "layout", None) for type in before)
 
 
+def encoded(kind, shape):
+    sizes = shape.split("x")[:-1]
+    if kind == "bounds":
+        return f"tensor<{shape}, #stablehlo.bounds<{', '.join('9' if size == '?' else '?' for size in sizes)}>>"
+    dims = [f"d{n}" for n in range(len(sizes))]
+    levels = ", ".join(f"{dim} : {'compressed' if dim is dims[-1] else 'dense'}" for dim in dims)
+    return f"tensor<{shape}, #sparse_tensor.encoding<{{ map = ({', '.join(dims)}) -> ({levels}) }}>>"
+
+
+@pytest.mark.parametrize(("kind", "least"), [("bounds", 10), ("sparse", 0)])
+def test_passes_have_an_encoding_that_can_follow_do_so(kind, least):
+    """A sparse result keeps its rank, and here every tensor is sparse."""
+    texts, narrowed = [], 0
+    for program in drawn(sts.convolution_programs() | sts.generic_programs() | sts.slice_programs(), 90):
+        text = re.sub(r'tensor<((?:[\d?]+x)+\w+)(, "tag")?>', lambda found: encoded(kind, found[1]), str(program))
+        try:
+            module = parse_module(text)
+        except IRError:  # the attribute of an op now has an encoding too
+            continue
+        before = types_with("#s", module)
+        run_passes(module, PASSES)
+        narrowed += bool(types_with("#s", module) - before)
+        for type in types_with("#s", module):
+            type.encoding.verify_shape(type.shape)
+        texts += text, str(module)
+    accepted = mlir_each(texts)
+    assert narrowed >= least and all(
+        after for before, after in zip(accepted[::2], accepted[1::2], strict=True) if before
+    )
+
+
+def test_a_sparse_input_loses_its_unit_dim_and_mlir_still_compiles_it():
+    csr, dense = encoded("sparse", "1x4xf32"), "tensor<1x4xf32>"
+    text = f"""func.func @f(%a: {csr}, %b: {dense}, %s: {csr}) -> ({dense}, {csr}) {{
+      %y = linalg.add ins(%a, %b : {csr}, {dense}) outs(%b : {dense}) -> {dense}
+      %e = tensor.empty() : {csr}
+      %z = linalg.mul ins(%a, %s : {csr}, {csr}) outs(%e : {csr}) -> {csr}
+      return %y, %z : {dense}, {csr}
+    }}"""
+    module = parse_module(text)
+    transforms.reduce_rank(module)
+    assert [op.results[0].type.rank for op in module.walk() if op.name.startswith("linalg.")] == [1, 2]
+    mlir_opt(str(module), "--sparsifier")
+
+
 QUANTIZED = """
 !q = !quant.uniform<i8:f32:2, {0.5, 4.0}>
 func.func @f(%a: tensor<1x2x2x!q>, %b: tensor<1x3x2x!q>, %z: !q) -> (tensor<1x5x2x!q>, tensor<1x?x2x!q>, tensor<1x3x2x!q>) {
@@ -69,6 +116,17 @@ def test_tensors_that_are_quantized_along_an_axis_keep_their_rank():
     mlir_opt(str(module))
 
 
+def test_they_lose_the_unit_dims_that_come_after_the_axis():
+    text = QUANTIZED.replace(":2, {0.5, 4.0}", ":0, {0.5}").replace("x2x!q", "x1x!q").replace("%c1, 2]", "%c1, 1]")
+    module = parse_module(
+        text.replace("tensor<1x", "tensor<2x").replace("{0.5}", "{0.5, 4.0}").replace("[1, %c1", "[2, %c1")
+    )
+    run_passes(module, PASSES)
+    (concat,) = module.walk(tensor.ConcatOp)
+    assert concat.result.type.shape == (2, 5)
+    mlir_opt(str(module))
+
+
 def test_tensors_that_are_quantized_as_a_whole_lose_their_unit_dims():
     module = parse_module(QUANTIZED.replace(":2, {0.5, 4.0}", ", 0.5"))
     run_passes(module, PASSES)
@@ -80,7 +138,7 @@ def test_tensors_that_are_quantized_as_a_whole_lose_their_unit_dims():
 def test_a_pattern_whose_builder_refuses_does_not_match():
     @pattern
     def flatten(op: tensor.ConcatOp, b):
-        return tensor.EmptyOp(op.result.type.builder().drop_dim(0).build())
+        return tensor.EmptyOp(op.result.type.builder().drop_dim(2).build())
 
     module = parse_module(QUANTIZED)
     assert not apply_patterns(module, [flatten], fold=False)

@@ -1,4 +1,5 @@
 import copy
+from typing import Literal
 
 import numpy as np
 import pytest
@@ -7,12 +8,14 @@ from shapedtypes import (
     DYNAMIC,
     AffineMap,
     Encoding,
+    FloatType,
     InvalidTypeError,
     MemRefType,
     RankedTensorType,
     Scalable,
     ShapeError,
     StridedLayout,
+    UnrankedTensorType,
     VectorType,
     f32,
     i8,
@@ -158,9 +161,44 @@ def test_only_build_validates():
 def test_a_builder_is_not_a_type(kind):
     with pytest.raises(InvalidTypeError):
         RankedTensorType([2], kind([2], f32).builder())
-    other = VectorType if kind is not VectorType else MemRefType
-    with pytest.raises(TypeError, match="starts from a"):
-        kind.Builder(other([2], f32))
+    for arguments in [UnrankedTensorType(f32)], [f32], [[2]], [kind([2], f32), f32], [kind([2], f32).builder()]:
+        with pytest.raises(TypeError, match="starts from a"):
+            kind.Builder(*arguments)
+
+
+@KINDS
+@pytest.mark.parametrize("source", ['tensor<1x4xf32, "tag">', "vector<1x4xf32>", "memref<1x4xf32, strided<[8, 2]>, 3>"])
+def test_a_builder_takes_the_shape_and_the_elements_of_another_kind(kind, source):
+    source = parse_type(source)
+    expected = source.builder().drop_dim(0).build() if isinstance(source, kind) else kind([4], f32)
+    assert kind.Builder(source).drop_dim(0).build() is expected
+
+
+def test_a_size_of_another_kind_must_go_before_the_end():
+    builder = VectorType.Builder(RankedTensorType([DYNAMIC, 4], f32))
+    with pytest.raises(InvalidTypeError, match="dim 0 of a vector cannot be DYNAMIC"):
+        builder.build()
+    assert builder.rank == 2 and builder.set_dim(0, np.int64(2)).shape == (2, 4)
+    assert builder.build() is VectorType([2, 4], f32)
+
+
+@KINDS
+def test_a_rank_is_checked_where_it_is_stated(kind):
+    type = kind([1, 2, 3], f32)
+    assert type.expect_rank(3) is type and type.builder().drop_dim(0).build(rank=2) is kind([2, 3], f32)
+    with pytest.raises(ShapeError, match=f"^expected rank 4, but {type} has rank 3$"):
+        type.expect_rank(4)
+    with pytest.raises(ShapeError, match="expected rank 0"):
+        type.builder().build(rank=0)
+    with pytest.raises(InvalidTypeError, match="a rank must be an integer"):
+        kind([1], f32).expect_rank(True)
+    assert kind[FloatType].__origin__ is kind[FloatType, Literal[3]].__origin__ is kind
+
+
+@pytest.mark.parametrize("positions", [[0, 2], (2, -4), range(0, 3, 2), {0, 2}, np.array([2, 0])])
+def test_drop_dims_takes_a_sequence(positions):
+    assert RankedTensorType([1, 2, 3, 4], f32).builder().drop_dims(positions).build().shape == (2, 4)
+    assert RankedTensorType([1, 2], f32).builder().drop_dims(np.array(0)).drop_dims([]).build().shape == (2,)
 
 
 @pytest.mark.parametrize("position", range(-4, 4))
@@ -219,8 +257,10 @@ def test_a_layout_follows_the_dims(source, change, expected):
     "change",
     [
         lambda b: b.set_shape([8]),
-        lambda b: b.insert_dim(0),
-        lambda b: b.insert_dim(0).drop_dim(2),  # the rank fits again, but the strides belong to other dims
+        lambda b: b.insert_dim(0, size=2),
+        lambda b: b.insert_dim(0, size=DYNAMIC).drop_dim(
+            2
+        ),  # the rank fits again, but the strides belong to other dims
         lambda b: b.insert_dim(0).set_dim(0, 2).drop_dim(2),
     ],
 )

@@ -32,16 +32,17 @@ from shapedtypes import strategies as sts
 from .test_builder_models import array_of, static_buffers
 from .test_builders import Silent, Tiled
 
-PER_AXIS = "!quant.uniform<i8:f32:1, {0.5, 0.25}>"
-CSR = "#sparse_tensor.encoding<{ map = (d0, d1, d2) -> (d0 : dense, d1 : dense, d2 : compressed) }>"
+# Both are as a later MLIR might write them, so they stay text.
+PER_AXIS = "!quant.uniform<f8E5M2:f32:1, {0.5, 0.25}>"
+CSR = "#sparse_tensor.encoding<{ map = (d0, d1, d2) -> (d0 : dense, d1 : dense, d2 : hashed) }>"
 NAMING_DIMS = [
     (f"tensor<1x2x2x{PER_AXIS}>", "set_element_type"),
-    ("tensor<1x2x2x!quant.uniform<i8<-127:127>:f32:{1:1, 2:2}, {{{0.5}, {0.25}}}>>", "set_element_type"),
-    ("tensor<1x2x2x!quant<uniform<i8:f32:1, {0.5, 0.25}>>>", "set_element_type"),
+    ("tensor<1x2x2x!quant<uniform<f8E5M2:f32:{1:1, 2:2}, {{{0.5}, {0.25}}}>>>", "set_element_type"),
+    ("tensor<1x2x2x!vhlo.quant_per_axis_v1<1>>", "set_element_type"),
     (f"vector<1x2x2x{PER_AXIS}>", "set_element_type"),
     (f"memref<1x2x2x{PER_AXIS}>", "set_element_type"),
     (f"tensor<1x2x2xf32, {CSR}>", "set_encoding"),
-    ("tensor<1x2x2xf32, #stablehlo.bounds<?, ?, ?>>", "set_encoding"),
+    ("tensor<1x2x2xf32, #mhlo.type_extensions<bounds = [?, ?, ?]>>", "set_encoding"),
     ("tensor<1x2x2xf32, [0, 2, 1]>", "set_encoding"),
     ("tensor<1x2x2xf32, {axis = 1}>", "set_encoding"),
     ("tensor<1x2x2xf32, affine_map<(i, j, k) -> (k, j, i)>>", "set_encoding"),
@@ -73,6 +74,8 @@ NEW_DIMS = {
     "insert_dim": lambda b: b.insert_dim(0),
     "another rank": lambda b: b.set_shape([4]),
     "rank 0": lambda b: b.set_shape([]),
+    "merge_dims": lambda b: b.merge_dims(1, 2),
+    "split_dim": lambda b: b.split_dim(1, 1, 2),
     "the same shape again": lambda b: b.drop_dim(0).insert_dim(0),
 }
 VIEWS = [

@@ -96,7 +96,7 @@ def _fold_elements(op: Operation, constants: Sequence[Attribute]) -> list[Attrib
             return None
         rows.append(found if len(types) > 1 else (found,))
     results = [_attribute([row[at] for row in rows], type, on_bits) for at, type in enumerate(types)]
-    return None if None in results else [result for result in results if result]
+    return None if None in results else [result for result in results if result is not None]
 
 
 def _elements(constant: Attribute, on_bits: bool) -> Sequence[Number] | None:

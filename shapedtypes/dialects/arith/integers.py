@@ -214,7 +214,8 @@ class AddUIExtendedOp(ElementwiseOp, name="arith.addui_extended", traits=(COMMUT
     syntax = "$lhs `,` $rhs attr-dict `:` type($lhs) `,` type($overflow)"
 
     def _simplify(self) -> Folded | None:
-        return (self.lhs, no) if is_all(self.rhs, 0) and (no := all_of(0, self.overflow)) else None
+        no = all_of(0, self.overflow) if is_all(self.rhs, 0) else None
+        return None if no is None else (self.lhs, no)
 
 
 class _MulExtendedOp(ElementwiseOp, traits=(COMMUTATIVE,)):
@@ -228,7 +229,8 @@ class _MulExtendedOp(ElementwiseOp, traits=(COMMUTATIVE,)):
         if is_all(self.rhs, 0):
             return self.rhs, self.rhs
         is_unchanged = isinstance(self, MulUIExtendedOp) and is_all(self.rhs, 1)
-        return (self.lhs, zero) if is_unchanged and (zero := all_of(0, self.high)) else None
+        zero = all_of(0, self.high) if is_unchanged else None
+        return None if zero is None else (self.lhs, zero)
 
 
 class MulSIExtendedOp(_MulExtendedOp, name="arith.mulsi_extended"):

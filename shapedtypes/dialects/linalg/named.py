@@ -114,7 +114,8 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
         attributes.pop(_CACHED_MAPS, None)
         if cls._shows_segments:
             given = [part.pop(key, None) for part in (inherent, attributes) for key in _SEGMENT_KEYS]
-            if not operands or next(filter(None, given), None) is not _segments(len(operands)):
+            stated = next((sizes for sizes in given if sizes is not None), None)
+            if not operands or stated is not _segments(len(operands)):
                 raise SchemaError(f"needs one init, and '{SEGMENTS}' to say so, as in array<i32: 2, 1>")
         if len(regions) != 1:
             raise SchemaError(f"has {len(regions)} regions, but takes 1")

@@ -73,7 +73,8 @@ class _PayloadOp(AnyRankOp):
         first, last = block.first, block.terminator
         if first is None or first.next_op is not last or last.operands != first.results or last.attributes:
             return None
-        is_plain = not (first.regions or first.segment_sizes or (isinstance(first, UnregisteredOp) and first.inherent))
+        has_properties = isinstance(first, UnregisteredOp) and first.inherent is not None
+        is_plain = not (first.regions or first.segment_sizes or has_properties)
         is_word = first.name.replace(".", "_").isidentifier() and first.name.isascii()
         takes_all = first.operands and first.operands == self._payload_operands(block.arguments)
         return first if is_plain and is_word and takes_all and len(first.results) == 1 else None

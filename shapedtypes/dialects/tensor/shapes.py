@@ -81,12 +81,15 @@ class _TensorReshape(Reshape):
     def _has_plain_source(self) -> bool:
         """Whether there is nothing to fold it with, as is so of most reshapes that are left. It is quick to ask."""
         source = self.source
-        is_known = isinstance(source.producer, (Reshape, EmptyOp, SplatOp, FromElementsOp)) or source.constant
+        is_known = (
+            isinstance(source.producer, (Reshape, EmptyOp, SplatOp, FromElementsOp)) or source.constant is not None
+        )
         return not is_known and ranked(source).rank != ranked(self.results[0]).rank
 
     def _fold_source(self, sizes: Sequence[Index] | None) -> Folded | None:
         """Make the result as the source was made, or else shorten a chain of reshapes."""
-        return (_remade(self, self.source, sizes) if self.is_sound else None) or Reshape.fold(self)
+        remade = _remade(self, self.source, sizes) if self.is_sound else None
+        return Reshape.fold(self) if remade is None else remade
 
 
 def _remade(op: Operation, source: Value, sizes: Sequence[Index] | None) -> Folded | None:

@@ -109,7 +109,8 @@ class _Take(Operation, traits=(PURE,)):
             if min(bounds) <= 0 or not isinstance(target, VectorType):
                 return filled(min(bounds) > 0, target)
             return constant_mask(bounds[len(bounds) - target.rank :], target)
-        return constant_part(source, box, target) or reshaped(source, self)
+        constant = constant_part(source, box, target)
+        return reshaped(source, self) if constant is None else constant
 
 
 class _Put(Insert, traits=(PURE,)):
@@ -182,7 +183,8 @@ class ExtractOp(_Take, InspectsOperands, name="vector.extract"):
         static = _static_position(position, source)
         if static != position:
             return self.replace(position=static)
-        return self._fold_producer(position, target) or self._fold_box()
+        folded = self._fold_producer(position, target)
+        return self._fold_box() if folded is None else folded
 
     def _fold_producer(self, position: Sequence[int | Value], target: Type) -> Folded | None:
         depth, tail = len(position), shape_of(self.result)

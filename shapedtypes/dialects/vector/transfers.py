@@ -93,7 +93,8 @@ class TransferOp(MaskableOp):
         if not isinstance(base, MemRefType | RankedTensorType) or not isinstance(vector, VectorType):
             wanted = "a memref or ranked tensor type", "a vector type"
             raise p.error(f"expected {' and '.join(wanted if base_first else wanted[::-1])}", offset)
-        permutation = draft.attributes.get("permutation_map") or _default_map(base, vector)
+        given = draft.attributes.get("permutation_map")
+        permutation = _default_map(base, vector) if given is None else given
         if not isinstance(permutation, AffineMap):
             raise p.error(f"'permutation_map' must be an affine map, not {permutation}", offset)
         draft.set(mask=mask, permutation_map=permutation, in_bounds=[False] * len(permutation.results))

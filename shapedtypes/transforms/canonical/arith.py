@@ -20,7 +20,7 @@ from . import register_canonical
 
 
 def _constant(b: Rewriter, number: int, like: Value) -> Value:
-    attribute = None if encoding_of(like) else all_of(number, like)
+    attribute = None if encoding_of(like) is not None else all_of(number, like)
     if attribute is None:
         raise NoMatch(f"there are no constants of {like.type}")
     return b.add(arith.ConstantOp(attribute)).result

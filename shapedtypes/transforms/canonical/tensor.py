@@ -172,7 +172,7 @@ def merge_pads(op: tensor.PadOp, b: Rewriter) -> Replacement:
     if not isinstance(first, tensor.PadOp) or first.nofold or op.nofold or first.result.use_count > 1:
         return NoMatch("its source is not a pad that could go")
     inner, outer = first.padding_value, op.padding_value
-    if not (inner and outer) or (inner.constant or inner) is not (outer.constant or outer):
+    if not (inner and outer) or not inner.is_known_equal(outer):
         return NoMatch("the two borders may differ")
     if max(first.effect(), op.effect()) is not Effect.NONE:
         return NoMatch("a body does more than yield")

@@ -155,7 +155,7 @@ class Smaller:
 
     def put(self, b: Builder, parts: Sequence[Value], inits: Sequence[Value], at: Point) -> list[Value]:
         """The inverse of `take`, for the inits. Parts of buffers are views, so there is nothing to do and no result."""
-        results = []
+        results: list[Value] = []
         for number, (old, part, init) in enumerate(
             zip(self.op.results, parts, inits, strict=False), len(self.op.inputs)
         ):

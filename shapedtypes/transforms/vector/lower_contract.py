@@ -18,7 +18,7 @@ from ...dialects.vector.kinds import widening
 from ...ir import Operation, Value
 from ...rewrite import NoMatch, Pattern, Replacement, Rewriter, apply_patterns, pattern
 from ...types.dims import Scalable
-from ...types.extensions import OpaqueAttr
+from ...types.opaque import OpaqueAttr
 from ...types.scalars import FloatType
 from ...types.shaped import element_type_of, with_element_type
 from .._lowerable import kept_lowerable
@@ -71,7 +71,7 @@ class _Lowering:
     def _dot(self, acc: _Operand, lhs: _Operand, rhs: _Operand) -> vector.MaskableOp:
         attributes = dict(self.attributes)
         given = attributes.pop("fastmath", self.op.properties.get("fastmath"))  # a field of these ops
-        stored = given and arith.FASTMATH.accept(given)
+        stored = None if given is None else arith.FASTMATH.accept(given)
         flags = arith.FASTMATH.decode(stored) if isinstance(stored, OpaqueAttr) else "none"
         is_float = isinstance(acc.value.type, FloatType)
         products = arith.MulFOp(lhs.value, rhs.value, flags) if is_float else arith.MulIOp(lhs.value, rhs.value)

@@ -7,17 +7,19 @@ from typing import TYPE_CHECKING, Generic, Self, SupportsIndex, final, overload
 
 from .. import layouts
 from ..attributes import AttributeLike, DictionaryAttr, IntegerAttr, StringAttr, to_attribute
-from ..builders import ShapedBuilder, snapshot
+from ..builders import snapshot
 from ..dims import DYNAMIC, Dim, Dynamic, as_sizes, checked_shape, spell_shape
 from ..errors import FollowError, InvalidTypeError, ShapeError
-from ..extensions import DialectAttr, OpaqueAttr
-from ..generics import B, E, F
+from ..extensions import DialectAttr
+from ..generics import B, E, F, R, Rank, Shape
 from ..interning import TABLE, Attribute, Show, Type, intern
 from ..layouts import Layout, StridedLayout, checked_layout, follow_layout, layout_rank, may_be_layout, view_layout
 from ..maps import AffineMap
 from ..naming import on_demand
+from ..opaque import OpaqueAttr
 from ..scalars import ComplexType
-from .base import SCALARS, ShapedType, checked_element
+from ..trails import Move
+from .base import SCALARS, ShapedType, checked_element, verify_element
 from .vectors import VectorType
 
 if TYPE_CHECKING:
@@ -27,7 +29,7 @@ else:
 
 
 @final
-class MemRefType(ShapedType[E], init=False):
+class MemRefType(ShapedType[E, R], init=False):
     """`memref<2x4xf32, strided<[12, 1]>, 3>`. The identity layout and memory space 0 are both held as None.
 
     Text does not tell whether a lone attribute of another dialect is a layout or a memory space. It is held as
@@ -35,12 +37,12 @@ class MemRefType(ShapedType[E], init=False):
     """
 
     __slots__ = ("layout", "memory_space")
-    shape: tuple[Dim, ...]
+    shape: Shape[Dim, R]
     layout: Layout | None
     memory_space: Attribute | None
 
     @final
-    class Builder(ShapedBuilder[SupportsIndex | Dynamic, B]):
+    class Builder(ShapedType.Builder[SupportsIndex | Dynamic, B]):
         """Derives a `MemRefType`. Dropping or permuting dims gives the type of that view of the same buffer."""
 
         __slots__ = ("_layout", "_memory_space")
@@ -48,7 +50,7 @@ class MemRefType(ShapedType[E], init=False):
         _memory_space: AttributeLike | None
 
         @overload
-        def __init__(self, source: MemRefType[B], /) -> None: ...
+        def __init__(self, source: ShapedType[B], /) -> None: ...
         @overload
         def __init__(
             self,
@@ -70,14 +72,17 @@ class MemRefType(ShapedType[E], init=False):
                 self._borrow(source.shape, source.element_type)
                 layout, memory_space = source.layout, source.memory_space
             else:
-                self._start(source, element_type, "memref")
+                self._start(source, element_type, layout, memory_space)
             self._memory_space = snapshot(memory_space)
             self._lay_out(layout, is_vouched=False)
             if may_be_layout(layout, memory_space):
                 self._watch("memory_space")
 
+        @property
+        def shape(self) -> tuple[Dim, ...]:
+            return checked_shape(self._shape, "memref")
+
         def set_element_type(self, element_type: F) -> MemRefType.Builder[F]:
-            """Replace the element type. Type checkers see the change only in the result of this call."""
             retyped: MemRefType.Builder[F] = self._retyped(element_type)
             return retyped
 
@@ -103,10 +108,14 @@ class MemRefType(ShapedType[E], init=False):
         setLayout = set_layout
         setMemorySpace = set_memory_space
 
-        def build(self) -> MemRefType[B]:
+        @overload
+        def build(self) -> MemRefType[B]: ...
+        @overload
+        def build(self, rank: Rank) -> MemRefType[B, Rank]: ...
+        def build(self, rank: int | None = None) -> MemRefType[B]:
             """The interned type. Raises `ShapeError` if its layout or element type cannot follow the dims."""
-            shape, layout = checked_shape(self._shape, "memref"), self._layout
-            self._check_element_type(shape)
+            shape, layout = self.shape, self._layout
+            element_type = self._followed_element_type(shape)
             if trail := self._trails.get("memory_space"):
                 trail.require_unchanged(shape, f"{self._memory_space}, which may be a layout,", "set_layout")
                 layout = None
@@ -116,7 +125,8 @@ class MemRefType(ShapedType[E], init=False):
                 raise FollowError(
                     f"the layout {layout} does not describe the dims of {spell_shape(shape)}; call set_layout"
                 )
-            return MemRefType(shape, self._element_type, layout, self._memory_space)
+            made = MemRefType(shape, element_type, layout, self._memory_space)
+            return made if rank is None else made.expect_rank(rank)
 
         def _lay_out(self, layout: Layout | None, *, is_vouched: bool) -> None:
             rank = len(self._shape)
@@ -129,17 +139,19 @@ class MemRefType(ShapedType[E], init=False):
             else:
                 self._forget("layout")
 
-        def _resize(self, shape: Sequence[SupportsIndex | Dynamic | int], sources: Sequence[int | None] | None) -> None:
+        def _resize(self, shape: Sequence[object], move: Move) -> None:
             """An identity layout takes its strides from the new shape, unless drops and moves have left it behind."""
             is_identity = self._settle()
-            super()._resize(shape, sources)
+            super()._resize(shape, move)
             if is_identity:
                 self._lay_out(None, is_vouched=False)
 
         def _settle(self) -> bool:
             """Whether the view so far has the identity layout. If it has just left that, fix its strides."""
             layout, trail = self._layout, self._trails.get("layout")
-            if trail is None or trail.origins is None or None in trail.origins or isinstance(layout, OpaqueAttr):
+            if trail is None or trail.origins is None or None in trail.origins:
+                return False
+            if trail.earlier is not None or isinstance(layout, OpaqueAttr):
                 return False
             if trail.is_in_place:
                 return layout is None
@@ -179,6 +191,10 @@ class MemRefType(ShapedType[E], init=False):
         strides = element_strides(array)
         is_plain = array.size == 0 or strides == layouts.contiguous_strides(array.shape)
         return MemRefType(array.shape, from_dtype(array.dtype), None if is_plain else StridedLayout(strides))
+
+    def expect_rank(self, rank: Rank) -> MemRefType[E, Rank]:
+        checked: MemRefType[E, Rank] = self._of_rank(rank)
+        return checked
 
     def builder(self) -> MemRefType.Builder[E]:
         return self.Builder(self)
@@ -271,7 +287,8 @@ def _make_memref(
             if not may_be_layout(None, layout):
                 raise InvalidTypeError(f"the layout {layout} would read back as a memory space; give it as one")
             layout, space = None, layout
-    return intern(MemRefType, sizes, _element(element), layout, space)
+    verify_element(_element(element), sizes)
+    return intern(MemRefType, sizes, element, layout, space)
 
 
 def _memory_space(space: AttributeLike | None) -> Attribute | None:
@@ -284,7 +301,9 @@ def _memory_space(space: AttributeLike | None) -> Attribute | None:
 
 
 def _spell_space(space: Attribute | None, show: Show) -> str:
-    return f", {show(space).removesuffix(' : i64') if isinstance(space, IntegerAttr) else show(space)}" if space else ""
+    if space is None:
+        return ""
+    return f", {show(space).removesuffix(' : i64') if isinstance(space, IntegerAttr) else show(space)}"
 
 
 def _attribute_name(attribute: object) -> str | None:

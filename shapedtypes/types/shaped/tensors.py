@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Generic, Self, SupportsIndex, final, overload
+from typing import TYPE_CHECKING, Any, Generic, Self, SupportsIndex, final, overload
 
 from ..attributes import AttributeLike, to_attribute
-from ..builders import NO_TRAILS, ShapedBuilder, snapshot
+from ..builders import NO_TRAILS, snapshot
 from ..dims import DYNAMIC, Dim, Dynamic, as_sizes, checked_shape
-from ..encodings import Encoding, follow_encoding, has_to_follow
 from ..errors import InvalidTypeError
-from ..extensions import OpaqueType
-from ..generics import B, E, F
-from ..interning import TABLE, Attribute, Show, Type, intern
+from ..extensions import Encoding
+from ..following import FollowsDims, follow
+from ..generics import B, E, F, R, Rank, Shape
+from ..interning import Attribute, Show, Type, intern, tensors_of
 from ..naming import on_demand
 from ..scalars import ComplexType
-from .base import SCALARS, ShapedType, checked_element
+from .base import SCALARS, ShapedType, checked_element, verify_element
 from .vectors import VectorType
 
 if TYPE_CHECKING:
@@ -25,22 +25,22 @@ else:
 
 
 @final
-class RankedTensorType(ShapedType[E], init=False):
+class RankedTensorType(ShapedType[E, R], init=False):
     """`tensor<1x?x8xf32, "packed">`. An `encoding` may be an attribute, or a Python value such as a str."""
 
     __slots__ = ("encoding",)
-    shape: tuple[Dim, ...]
+    shape: Shape[Dim, R]
     encoding: Attribute | None
 
     @final
-    class Builder(ShapedBuilder[SupportsIndex | Dynamic, B]):
+    class Builder(ShapedType.Builder[SupportsIndex | Dynamic, B]):
         """Derives a `RankedTensorType`. An encoding that may name dims follows them, or `build()` refuses."""
 
         __slots__ = ("_encoding",)
         _encoding: AttributeLike | None
 
         @overload
-        def __init__(self, source: RankedTensorType[B], /) -> None: ...
+        def __init__(self, source: ShapedType[B], /) -> None: ...
         @overload
         def __init__(
             self, shape: Iterable[SupportsIndex | Dynamic], /, element_type: B, encoding: AttributeLike | None = None
@@ -52,24 +52,27 @@ class RankedTensorType(ShapedType[E], init=False):
                 self._borrow(source.shape, source.element_type)
                 encoding = source.encoding
             else:
-                self._start(source, element_type, "tensor")
+                self._start(source, element_type, encoding)
             self._encoding = snapshot(encoding)
-            if encoding is not None and (not isinstance(encoding, Attribute) or has_to_follow(encoding)):
+            if encoding is not None and (not isinstance(encoding, Attribute) or encoding._names_dims):
                 self._watch("encoding")
 
+        @property
+        def shape(self) -> tuple[Dim, ...]:
+            return checked_shape(self._shape, "tensor")
+
         def set_element_type(self, element_type: F) -> RankedTensorType.Builder[F]:
-            """Replace the element type. Type checkers see the change only in the result of this call."""
             retyped: RankedTensorType.Builder[F] = self._retyped(element_type)
             return retyped
 
         def set_encoding(self, encoding: AttributeLike | None) -> Self:
             """Replace the encoding, or remove it with None.
 
-            An `Encoding` that fits the dims as they now stand follows later changes, as far as it says how. Anything
-            else is taken to describe the final shape.
+            One that can follow dims, and fits them as they now stand, follows later changes as far as it says how.
+            Anything else is taken to describe the final shape.
             """
             self._encoding = snapshot(encoding)
-            if isinstance(encoding, Encoding):
+            if isinstance(encoding, FollowsDims):
                 self._watch("encoding", is_vouched=True)
             else:
                 self._forget("encoding")
@@ -78,34 +81,39 @@ class RankedTensorType(ShapedType[E], init=False):
         setElementType = set_element_type
         setEncoding = set_encoding
 
-        def build(self) -> RankedTensorType[B]:
+        @overload
+        def build(self) -> RankedTensorType[B]: ...
+        @overload
+        def build(self, rank: Rank) -> RankedTensorType[B, Rank]: ...
+        def build(self, rank: int | None = None) -> RankedTensorType[B]:
             """The interned type. Raises `ShapeError` if its encoding or element type cannot follow the dims."""
-            encoding = self._encoding
+            element_type, encoding = self._element_type, self._encoding
             if self._trails:
-                shape = checked_shape(self._shape, "tensor")
-                self._check_element_type(shape)
+                element_type = self._followed_element_type(self.shape)
                 if encoding is not None and (trail := self._trails.get("encoding")):
-                    encoding = follow_encoding(to_attribute(encoding), trail, shape)
+                    encoding = follow(to_attribute(encoding), trail, self.shape, "set_encoding")
             kind = RankedTensorType  # calling `__new__` itself saves a tenth of the time of a short chain
-            return kind.__new__(kind, self._shape, self._element_type, encoding)
+            made = kind.__new__(kind, self._shape, element_type, encoding)
+            return made if rank is None else made.expect_rank(rank)
 
     def __new__(
         cls, shape: Iterable[SupportsIndex | Dynamic], element_type: E, encoding: AttributeLike | None = None
     ) -> RankedTensorType[E]:
-        sizes = tuple(shape) if type(shape) is list else shape if type(shape) is tuple else as_sizes(shape)
+        if type(shape) is not list and type(shape) is not tuple:
+            shape = as_sizes(shape)
         # The fast path, repeated in each constructor since a call would cost a third of it. Python finds
         # `(True,)` under `(1,)`, so a hit counts only if every size is of the exact class.
-        for size in sizes:
+        for size in shape:
             if type(size) is not int and size is not DYNAMIC:
                 break
         else:
             try:
-                found = TABLE[cls, sizes, element_type, encoding]()
-            except (KeyError, TypeError):
+                found: Any = element_type._tensors[tuple(shape) if encoding is None else (tuple(shape), encoding)]()
+            except (AttributeError, KeyError, TypeError):
                 found = None
-            if type(found) is RankedTensorType:
-                return found
-        return _make_tensor(sizes, element_type, encoding)
+            if found is not None:
+                return found  # type: ignore[no-any-return]
+        return _make_tensor(shape, element_type, encoding)
 
     @staticmethod
     def from_array(array: Array) -> RankedTensorType:
@@ -114,8 +122,12 @@ class RankedTensorType(ShapedType[E], init=False):
 
         return RankedTensorType(array.shape, from_dtype(array.dtype))
 
+    def expect_rank(self, rank: Rank) -> RankedTensorType[E, Rank]:
+        checked: RankedTensorType[E, Rank] = self._of_rank(rank)
+        return checked
+
     def builder(self) -> RankedTensorType.Builder[E]:
-        if self.encoding is not None or type(self.element_type) is OpaqueType:
+        if self.encoding is not None or self.element_type._names_dims:
             return self.Builder(self)
         # What `Builder(self)` does, less its call and its choice among overloads: a fifth of a short chain's time.
         made: RankedTensorType.Builder[E] = object.__new__(self.Builder)
@@ -124,7 +136,7 @@ class RankedTensorType(ShapedType[E], init=False):
         return made
 
     def _spell(self, show: Show) -> str:
-        return f"tensor<{self._spell_body(show)}{f', {show(self.encoding)}' if self.encoding else ''}>"
+        return f"tensor<{self._spell_body(show)}{f', {show(self.encoding)}' if self.encoding is not None else ''}>"
 
     def __repr__(self) -> str:
         return self._repr(encoding=self.encoding)
@@ -156,4 +168,6 @@ def _make_tensor(shape: Iterable[object], element_type: F, encoding: AttributeLi
             encoding.verify_shape(sizes)
         elif not encoding._can_be_encoding:
             raise InvalidTypeError(f"MLIR cannot read {encoding} as the encoding of a tensor")
-    return intern(RankedTensorType, sizes, _element(element_type), encoding)
+    verify_element(_element(element_type), sizes)
+    key = sizes if encoding is None else (sizes, encoding)
+    return intern(RankedTensorType, sizes, element_type, encoding, key=key, table=tensors_of(element_type))
