@@ -1,4 +1,4 @@
-"""The ops of the bufferization dialect that go between tensors and buffers."""
+"""The bufferization dialect: going between tensors and buffers, and freeing each buffer once."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from ..ir import (
     READS,
     Effect,
     Folded,
+    Operation,
     Value,
     any_of,
     attribute,
@@ -19,18 +20,27 @@ from ..ir import (
     optional_operand,
     optional_result,
     result,
+    results,
 )
 from ..ir.constraints import ANY_MEMREF, ANY_TENSOR
 from ..syntax.codecs import ANY_ATTRIBUTE, FLAG
 from ..types.extensions import DialectType
 from ..types.interning import Attribute, Type
 from ..types.opaque import OpaqueType
-from ..types.scalars import index
+from ..types.scalars import i1, index
 from ..types.shaped import AnyShaped, ShapedType
 from ._size_rules import HasShape, SizeRule
 from ._sizes import KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, ranked
 
-__all__ = ["AllocTensorOp", "MaterializeInDestinationOp", "ToBufferOp", "ToTensorOp"]
+__all__ = [
+    "AllocTensorOp",
+    "CloneOp",
+    "DeallocOp",
+    "DeallocTensorOp",
+    "MaterializeInDestinationOp",
+    "ToBufferOp",
+    "ToTensorOp",
+]
 
 # Another dialect's type may be its kind of tensor or buffer.
 _TENSOR_LIKE = ANY_TENSOR._replace(accepts=any_of(ANY_TENSOR, OpaqueType, DialectType).accepts)
@@ -137,3 +147,42 @@ class MaterializeInDestinationOp(KnowsSizes, name="bufferization.materialize_in_
                 raise self.error(f"writes to {dest}, so it must be marked `writable`")
         elif self.restrict or self.writable:
             raise self.error(f"can be `restrict` or `writable` only for a buffer, not for {dest}")
+
+
+class DeallocTensorOp(Operation, name="bufferization.dealloc_tensor"):
+    """Frees the buffer that the tensor is to have."""
+
+    tensor: Value = operand(ANY_TENSOR)
+    syntax = "$tensor attr-dict `:` type($tensor)"
+
+
+class CloneOp(Operation, name="bufferization.clone", traits=(ALLOCATES,)):
+    """A buffer with the elements of `source`, which is freed on its own. MLIR may let the two share their memory."""
+
+    source: Value = operand(ANY_MEMREF)
+    result_type: Type = given_type()
+    result: Value = result(ANY_MEMREF)
+    syntax = "$source attr-dict `:` type($source) `to` type($result)"
+
+
+class DeallocOp(Operation, name="bufferization.dealloc"):
+    """Frees the memory of each of `memrefs` whose condition holds, once, unless one of `retained` is a view of it.
+
+    Each result says whether its retained buffer was kept from being freed, and so is now to be freed by its holder.
+    """
+
+    memrefs: Sequence[Value] = operands(ANY_MEMREF)
+    conditions: Sequence[Value] = operands(i1)
+    retained: Sequence[Value] = operands(ANY_MEMREF, default=())
+    ownerships: Sequence[Value] = results()
+    syntax = (
+        "(` ` `(` $memrefs^ `:` type($memrefs) `)` `if` ` ` `(` $conditions `)`)? "
+        "(`retain` ` ` `(` $retained^ `:` type($retained) `)`)? attr-dict"
+    )
+
+    def infer_types(self) -> Sequence[Type]:
+        return [i1] * len(self.retained)
+
+    def verify(self) -> None:
+        if len(self.memrefs) != len(self.conditions):
+            raise self.error(f"has {len(self.conditions)} conditions for {len(self.memrefs)} buffers")

@@ -26,7 +26,7 @@ def checked_sizes(sizes: Sequence[int], stated: Type) -> tuple[int, ...]:
     return tuple(sizes)
 
 
-def checked_indices(m: Machine, indices: Sequence[Value], sizes: Sequence[int]) -> tuple[int, ...]:
+def checked_indices(m: Machine, indices: Sequence[int | Value], sizes: Sequence[int]) -> tuple[int, ...]:
     position = tuple(m.integers(indices))
     if len(position) != len(sizes) or not all(0 <= at < size for at, size in zip(position, sizes, strict=True)):
         raise UndefinedBehaviorError(f"is out of bounds at {list(position)} in shape {spell_shape(sizes)}")

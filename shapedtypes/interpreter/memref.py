@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from weakref import WeakKeyDictionary
 
-from ..dialects import arith, memref
-from ..dialects.arith.kinds import KINDS
+from ..dialects import memref
+from ..dialects.arith.kinds import ATOMIC_COMBINERS
 from ..dialects.memref.allocation import Allocation as AllocatingOp
 from ..ir import lookup_symbol
 from ..types.attributes import UNIT, spell_name
@@ -26,8 +26,6 @@ from .data import Allocation, Buffer, Data, constant_data, row_major_strides, st
 from .errors import UndefinedBehaviorError, UnsupportedError
 from .machine import Machine, Runtime, meaning
 
-_ATOMIC_KINDS = {combiner.name.removeprefix("arith."): combiner for combiner in KINDS}
-_ATOMIC_KINDS |= {"maxs": arith.MaxSIOp, "maxu": arith.MaxUIOp, "mins": arith.MinSIOp, "minu": arith.MinUIOp}
 _ADDRESSES: WeakKeyDictionary[Machine, dict[Allocation, int]] = WeakKeyDictionary()
 _ADDRESS_SPACING = 2**32
 
@@ -71,7 +69,7 @@ def alloc(op: AllocatingOp, m: Machine) -> Buffer:
     return m.allocate(made, sizes, kind, *_layout(made, sizes, m.integers(op.symbol_operands)))
 
 
-def _free(buffer: Buffer) -> None:
+def free(buffer: Buffer) -> None:
     owner = buffer.allocation.owner
     if owner.kind not in ("heap", "argument"):
         raise UndefinedBehaviorError(f"frees {owner.kind} memory")
@@ -82,7 +80,7 @@ def _free(buffer: Buffer) -> None:
 
 @meaning
 def dealloc(op: memref.DeallocOp, m: Machine) -> None:
-    _free(m.buffer(op.memref))
+    free(m.buffer(op.memref))
 
 
 @meaning
@@ -91,7 +89,7 @@ def realloc(op: memref.ReallocOp, m: Machine) -> Buffer:
     new = m.allocate(op.result_type, m.sizes(op.result_type, m.integers(op.operands[1:])), "heap")
     shared = slice(min(old.sizes[0], new.sizes[0]))
     new.write(old.read(shared), shared)
-    _free(old)
+    free(old)
     return new
 
 
@@ -149,7 +147,7 @@ def atomic_rmw(op: memref.AtomicRMWOp | memref.GenericAtomicRMWOp, m: Machine) -
     elif op.kind == "assign":
         new = m.data(op.value)
     else:
-        (new,) = compute(_ATOMIC_KINDS[op.kind](op.result, op.value), [old, m.data(op.value)], ())
+        (new,) = compute(ATOMIC_COMBINERS[op.kind](op.result, op.value), [old, m.data(op.value)], ())
     buffer.write(new, position)
     return old
 

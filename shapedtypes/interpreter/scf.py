@@ -36,7 +36,7 @@ def index_switch(op: scf.IndexSwitchOp, m: Machine) -> list[Runtime]:
     return _run_branch(m, op.region_for(m.integer(op.selector)))
 
 
-def _count(indices: range) -> int:
+def trip_count(indices: range) -> int:
     """`len`, which stops at 63 bits."""
     return max(0, -((indices.start - indices.stop) // indices.step))
 
@@ -48,7 +48,7 @@ def for_loop(op: scf.ForOp, m: Machine) -> list[Runtime]:
     if indices is None:
         problem = "so its index overflows" if step > 0 or (step and op.unsigned) else "which is not positive"
         raise UndefinedBehaviorError(f"counts from {lower} to {upper} by {step}, {problem}")
-    m.spend(_count(indices))  # in advance, so that a loop that is far too long is refused at once
+    m.spend(trip_count(indices))  # in advance, so that a loop that is far too long is refused at once
     kind, body, carried, keep = op.lower.type, op.body, m.each(op.inits), len(m.stack_allocations)
     assert isinstance(kind, IntegerType | IndexType)
     for number in indices:
@@ -73,7 +73,7 @@ def _iterations(op: scf.ParallelOp | scf.ForallOp, m: Machine) -> Iterator[Seque
     if min(steps, default=1) <= 0:
         raise UndefinedBehaviorError(f"has the step {min(steps)}, which is not positive")
     spaces, keep = list(map(range, lower, upper, steps)), len(m.stack_allocations)
-    m.spend(math.prod(map(_count, spaces)))
+    m.spend(math.prod(map(trip_count, spaces)))
     for point in product(*spaces) if all(spaces) else ():
         yield [Data.of(number, index) for number in point]
         m.free_stack(keep)

@@ -1,4 +1,4 @@
-"""What MLIR asks of the indices of affine loops, loads and stores, which pass through undeclared.
+"""Keeping the indices of affine loops, conditions, loads and stores valid when a body is copied elsewhere.
 
 Any index at the top level of a function is a *symbol*, and may be used. One that is defined inside a region must be
 the index of an affine loop, a constant, or simple arithmetic on symbols.
@@ -10,20 +10,20 @@ from collections.abc import Callable, Iterable
 
 from ..dialects import affine, arith, func
 from ..dialects._sizes import DimQuery
+from ..dialects.affine.scope import ScopedOp, is_loop_index
 from ..ir import Operation, UnregisteredOp, Value
 from ..types.scalars import index
 
-_TAKE_ANY_INDEX = "affine.yield", "affine.delinearize_index", "affine.linearize_index"
 _ARITHMETIC = (
-    *(affine.ApplyOp, affine.MinOp, affine.MaxOp),
+    *(affine.ApplyOp, affine.MinOp, affine.MaxOp, affine.DelinearizeIndexOp, affine.LinearizeIndexOp),
     *(arith.AddIOp, arith.SubIOp, arith.MulIOp, arith.MinSIOp, arith.MaxSIOp, arith.MinUIOp, arith.MaxUIOp),
 )
 
 
 def needed_symbols(function: func.FuncOp) -> list[Value]:
     """The values that its affine ops rely on being at the top level: arguments, and results of any other ops."""
-    indices = [value for op in function.walk(UnregisteredOp) for value in _affine_indices(op)]
-    return _origins(indices, affine.is_loop_index)
+    indices = [value for op in function.walk() for value in affine_indices(op)]
+    return _origins(indices, is_loop_index)
 
 
 def _is_top_level(value: Value) -> bool:
@@ -35,11 +35,12 @@ def are_symbols(values: Iterable[Value]) -> bool:
     return not _origins(values, _is_top_level)
 
 
-def _affine_indices(op: Operation) -> list[Value]:
-    if not op.name.startswith("affine.") or op.name in _TAKE_ANY_INDEX:
-        return []
-    given = op.operands[1:] if op.name == "affine.store" else op.operands
-    return [value for value in given if value.type is index]
+def affine_indices(op: Operation) -> list[Value]:
+    """The operands that must be dims or symbols. Of an affine op that passes through, any index may be one."""
+    if isinstance(op, ScopedOp):
+        return [*op.dim_operands, *op.symbol_operands]
+    is_unknown = isinstance(op, UnregisteredOp) and op.name.startswith("affine.")
+    return [value for value in op.operands if value.type is index] if is_unknown else []
 
 
 def _origins(values: Iterable[Value], is_valid: Callable[[Value], bool]) -> list[Value]:

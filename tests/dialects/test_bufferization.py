@@ -13,6 +13,11 @@ VALID = [
     "bufferization.alloc_tensor() copy(%a{tensor<?xf32>}) : tensor<?xf32>",
     PUT + " %b{tensor<?xf32>} : (tensor<4xf32>, tensor<?xf32>) -> tensor<?xf32>",
     PUT + " restrict writable %b{memref<4xf32>} : (tensor<4xf32>, memref<4xf32>) -> ()",
+    "bufferization.dealloc_tensor %a{tensor<?xf32>} : tensor<?xf32>",
+    "%r = bufferization.clone %a{memref<4xf32>} : memref<4xf32> to memref<?xf32>",
+    "bufferization.dealloc (%a{memref<4xf32>}, %b{memref<*xf32>} : memref<4xf32>, memref<*xf32>) if (%c{i1}, %c)",
+    "%r = bufferization.dealloc (%a{memref<f32>} : memref<f32>) if (%c{i1}) retain (%a : memref<f32>) {my.tag}",
+    "%r:2 = bufferization.dealloc retain (%a{memref<f32>}, %a : memref<f32>, memref<f32>)",
 ]
 VALID = [program(case) for case in VALID]
 INVALID = [
@@ -21,6 +26,7 @@ INVALID = [
     (PUT + " %b{memref<4xf32>} : (tensor<4xf32>, memref<4xf32>) -> ()", "must be marked `writable`"),
     (PUT + " restrict %a : (tensor<4xf32>, tensor<4xf32>) -> tensor<4xf32>", "only for a buffer"),
     (PUT + " %a : (tensor<4xf32>, tensor<4xf32>) -> ()", "its operands call for tensor<4xf32>"),
+    ("bufferization.dealloc (%a{memref<f32>} : memref<f32>) if (%c{i1}, %c)", "has 2 conditions for 1 buffers"),
 ]
 
 

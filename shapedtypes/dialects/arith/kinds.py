@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TypeAlias
 
+from ...syntax.codecs import IntegerEnum
 from ...types.interning import Type
 from ...types.scalars import FloatType, IndexType, IntegerType
 from . import floats, integers
@@ -34,6 +35,18 @@ _ON_FLOATS: dict[str, type[Combiner]] = {
 }
 KINDS: Mapping[type[Combiner], str] = {op: kind for table in (_ON_INTEGERS, _ON_FLOATS) for kind, op in table.items()}
 """The kind of each op that has one."""
+ATOMIC_KIND = IntegerEnum(
+    (
+        *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
+        *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
+    )
+)
+"""How `memref.atomic_rmw` and `affine.parallel` name them."""
+ATOMIC_COMBINERS: Mapping[str, type[Combiner]] = {
+    **{op.name.removeprefix("arith."): op for op in KINDS},
+    **{"maxs": integers.MaxSIOp, "maxu": integers.MaxUIOp, "mins": integers.MinSIOp, "minu": integers.MinUIOp},
+}
+"""The op of each of those but "assign"."""
 
 
 def combiners(element_type: Type) -> Mapping[str, type[Combiner]]:

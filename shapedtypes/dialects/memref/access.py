@@ -24,22 +24,17 @@ from ...ir import (
 )
 from ...ir.constraints import ANY_MEMREF, SIGNLESS
 from ...ir.schema import spell_types
-from ...syntax import Draft, Parser, Printer
-from ...syntax.codecs import BOOL, I32, IntegerEnum
+from ...syntax.codecs import BOOL
 from ...types.scalars import FloatType, index
 from ...types.shaped import MemRefType, ShapedType, element_type_of
 from .._casts import may_be_same_shape, skip_casts, uncast
+from .._prefetches import Prefetch
 from .._size_rules import HasShape, SizeRule
 from .._sizes import KnowsSizes, check_indices, check_same_element
+from ..arith.kinds import ATOMIC_KIND
 from ._rules import ALIGNMENT
 
 _NUMBERS = shaped_of(MemRefType, any_of(SIGNLESS, FloatType))
-_KINDS = IntegerEnum(
-    (
-        *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
-        *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
-    )
-)
 
 
 class _Value(Operation):
@@ -75,43 +70,17 @@ class StoreOp(_PlainAccess, _Value, name="memref.store"):
     syntax = "$value `,` $memref `[` $indices `]` attr-dict `:` type($memref)"
 
 
-class PrefetchOp(_Access, name="memref.prefetch"):
+class PrefetchOp(Prefetch, _Access, name="memref.prefetch"):
     """A hint that an element will soon be needed. `locality_hint` runs from 0, for once, to 3."""
 
-    is_write: bool = attribute(BOOL, key="isWrite")
-    locality_hint: int = attribute(I32, key="localityHint")
-    is_data_cache: bool = attribute(BOOL, key="isDataCache")
     syntax = "$memref `[` $indices `]` `,` custom<hints>($is_write, $locality_hint, $is_data_cache) `:` type($memref)"
-
-    @classmethod
-    def parse_hints(cls, p: Parser, draft: Draft) -> None:
-        def choice(no: str, yes: str) -> bool:
-            if p.token not in (no, yes):
-                raise p.unexpected(f"'{no}' or '{yes}'")
-            return p.advance() == yes
-
-        draft.set(is_write=choice("read", "write"))
-        p.expect(",")
-        p.expect("locality")
-        draft.set(locality_hint=p.enclosed("<>", p.integer))
-        p.expect(",")
-        draft.set(is_data_cache=choice("instr", "data"))
-
-    def print_hints(self, p: Printer) -> str:
-        access, cache = "write" if self.is_write else "read", "data" if self.is_data_cache else "instr"
-        return f"{access}, locality<{self.locality_hint}>, {cache}"
 
     def _fits_custom_form(self) -> bool:
         return not self.attributes  # MLIR writes them there, but cannot read them back
 
-    def verify(self) -> None:
-        super().verify()
-        if not 0 <= self.locality_hint <= 3:
-            raise self.error(f"needs a locality from 0 to 3, not {self.locality_hint}")
-
 
 class _Kind(Operation):
-    kind: str = attribute(_KINDS)
+    kind: str = attribute(ATOMIC_KIND)
 
 
 class AtomicRMWOp(_Access, _Value, _Kind, name="memref.atomic_rmw"):

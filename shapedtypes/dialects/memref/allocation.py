@@ -43,7 +43,9 @@ from .._sizes import KnowsSizes, check_dynamic_sizes, check_same_element, mixed_
 from .._symbols import verify_symbol
 from ._rules import ALIGNMENT, check_identity_layouts, check_same_space
 
-STACK_FRAMES = frozenset({"func.func", "memref.alloca_scope", "scf.for", "scf.forall", "scf.parallel"})
+STACK_FRAMES = frozenset(
+    {"func.func", "memref.alloca_scope", "scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"}
+)
 """The ops at whose end MLIR may free what `memref.alloca` made inside them."""
 _ELEMENTS = DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr
 _ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")

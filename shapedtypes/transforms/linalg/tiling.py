@@ -10,6 +10,7 @@ from ...dialects.linalg.loops import SpatialDim, shape_of
 from ...ir import Block, Builder, Effect, Value
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.drops import Drop
+from .._affine_scope import affine_indices
 from .._loops import trip_count
 from .smaller import Point, Smaller
 
@@ -40,6 +41,8 @@ def tile_conv(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewriter) -> Repla
     dims = spatial_dims(op)[:-1]
     if op.regions and any(inner.effect() is Effect.WRITE for inner in op.body.block):
         return NoMatch("its body has effects, whose order would change")
+    if op.regions and any(op.walk(linalg.IndexOp)) and any(map(affine_indices, op.walk())):
+        return NoMatch("its body has an affine op, to which the index of an 'scf.for' would be no symbol")
     smaller = Smaller(op, Drop(chain(*dims)), CONVOLUTIONS, "slices")
     outputs = {dim.output: trip_count(b, op, dim.output) for dim in dims}
     windows = {dim.window: trip_count(b, op, dim.window) for dim in dims}

@@ -16,10 +16,14 @@ from shapedtypes.ir import Folded
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Value
 from shapedtypes.ir import _REQUIRED
+from shapedtypes.ir import attribute
 from shapedtypes.ir import given_type
 from shapedtypes.ir import mixed_indices
 from shapedtypes.ir import operand
 from shapedtypes.ir import result
+from shapedtypes.syntax import Draft
+from shapedtypes.syntax import Parser
+from shapedtypes.syntax import Printer
 from typing import TypeAlias
 _Ranked: TypeAlias = RankedTensorType | MemRefType
 _Index: TypeAlias = int | Value
@@ -53,6 +57,14 @@ class _Source(Operation):
     source: Value = operand()
 class _InspectsOperands(Operation):
     def legalized(self, b: Builder) -> Operation | None: ...
+class _Prefetch(Operation):
+    is_write: bool = attribute(_REQUIRED)
+    locality_hint: int = attribute(_REQUIRED)
+    is_data_cache: bool = attribute(_REQUIRED)
+    @classmethod
+    def parse_hints(cls, p: Parser, draft: Draft) -> None: ...
+    def print_hints(self, p: Printer) -> str: ...
+    def verify(self) -> None: ...
 class _DimQuery(Operation):
     source: Value = operand()
     index: Value = operand()

@@ -6,6 +6,7 @@ from shapedtypes.dialects.interfaces import KnowsSizes
 from shapedtypes.dialects.interfaces import SizeRule
 from shapedtypes.ir import Effect
 from shapedtypes.ir import Folded
+from shapedtypes.ir import Operation
 from shapedtypes.ir import Value
 from shapedtypes.ir import _REQUIRED
 from shapedtypes.ir import attribute
@@ -15,8 +16,12 @@ from shapedtypes.ir import operands
 from shapedtypes.ir import optional_operand
 from shapedtypes.ir import optional_result
 from shapedtypes.ir import result
+from shapedtypes.ir import results
 __all__ = [
     'AllocTensorOp',
+    'CloneOp',
+    'DeallocOp',
+    'DeallocTensorOp',
     'MaterializeInDestinationOp',
     'ToBufferOp',
     'ToTensorOp',
@@ -30,6 +35,19 @@ class AllocTensorOp(KnowsSizes, name='bufferization.alloc_tensor'):
     result: Value = result()
     def verify(self) -> None: ...
     def size_rules(self) -> Iterator[SizeRule]: ...
+class CloneOp(Operation, name='bufferization.clone'):
+    source: Value = operand()
+    result_type: Type = given_type()
+    result: Value = result()
+class DeallocOp(Operation, name='bufferization.dealloc'):
+    memrefs: Sequence[Value] = operands()
+    conditions: Sequence[Value] = operands()
+    retained: Sequence[Value] = operands(default=())
+    ownerships: Sequence[Value] = results()
+    def infer_types(self) -> Sequence[Type]: ...
+    def verify(self) -> None: ...
+class DeallocTensorOp(Operation, name='bufferization.dealloc_tensor'):
+    tensor: Value = operand()
 class MaterializeInDestinationOp(KnowsSizes, name='bufferization.materialize_in_destination'):
     source: Value = operand()
     dest: Value = operand()

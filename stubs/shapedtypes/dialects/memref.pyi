@@ -9,6 +9,7 @@ from shapedtypes import Type
 from shapedtypes.dialects import _Conversion
 from shapedtypes.dialects import _DimQuery
 from shapedtypes.dialects import _Index
+from shapedtypes.dialects import _Prefetch
 from shapedtypes.dialects import _RankQuery
 from shapedtypes.dialects import _Strided
 from shapedtypes.dialects.interfaces import Cast
@@ -188,14 +189,7 @@ class MemorySpaceCastOp(_Conversion, name='memref.memory_space_cast'):
     source: Value = operand()
     result: Value = result()
     def fault(self, source: Type, target: Type) -> str | None: ...
-class PrefetchOp(_Access, name='memref.prefetch'):
-    is_write: bool = attribute(_REQUIRED)
-    locality_hint: int = attribute(_REQUIRED)
-    is_data_cache: bool = attribute(_REQUIRED)
-    @classmethod
-    def parse_hints(cls, p: Parser, draft: Draft) -> None: ...
-    def print_hints(self, p: Printer) -> str: ...
-    def verify(self) -> None: ...
+class PrefetchOp(_Prefetch, _Access, name='memref.prefetch'): ...
 class RankOp(_RankQuery, name='memref.rank'):
     source: Value = operand()
 class ReallocOp(Operation, name='memref.realloc'):

@@ -14,6 +14,7 @@ from shapedtypes.strategies import convolution_programs
 from shapedtypes.syntax import parse_file, parse_module, print_ir
 from shapedtypes.testing import assert_preserved
 from shapedtypes.transforms.linalg import DOWNSCALE_CONV_TO_NAMED_PATTERNS, TILE_CONV_PATTERNS, linalg_downscale_conv
+from tests.mlir import mlir_opt
 
 from ...mlir import mlir_each, normal_forms
 
@@ -235,3 +236,23 @@ def test_the_named_variant_never_makes_a_generic(program):
 @given(convolution_programs())
 def test_tiling_keeps_the_values_and_leaves_one_spatial_dim(program):
     assert len(sliding(only(assert_preserved(program, tiled)))) == 1
+
+
+def test_a_body_whose_index_is_an_affine_symbol_is_not_tiled():
+    module = parse_module("""#image = affine_map<(h, w, p, q) -> (h + p, w + q)>
+    func.func @f(%x: tensor<4x4xf32>, %k: tensor<2x2xf32>, %y: tensor<3x3xf32>, %m: memref<3xf32>) -> tensor<3x3xf32> {
+      %r = linalg.generic {
+        indexing_maps = [#image, affine_map<(h, w, p, q) -> (p, q)>, affine_map<(h, w, p, q) -> (h, w)>],
+        iterator_types = ["parallel", "parallel", "reduction", "reduction"]
+      } ins(%x, %k : tensor<4x4xf32>, tensor<2x2xf32>) outs(%y : tensor<3x3xf32>) {
+      ^bb0(%a: f32, %b: f32, %sum: f32):
+        %h = linalg.index 0 : index
+        %scale = affine.load %m[%h] : memref<3xf32>
+        %term = arith.mulf %a, %scale : f32
+        %next = arith.addf %sum, %term : f32
+        linalg.yield %next : f32
+      } -> tensor<3x3xf32>
+      return %r : tensor<3x3xf32>
+    }""")
+    linalg_downscale_conv(module, tile=True)
+    assert "scf.for" not in mlir_opt(str(module))

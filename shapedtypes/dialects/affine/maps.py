@@ -3,25 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
-from ..ir import PURE, Builder, Folded, Operation, Value, attribute, operands, result
-from ..ir.caching import remembered
-from ..syntax import Draft, Parser, Printer
-from ..syntax.codecs import AFFINE_MAP
-from ..types.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr, AffineSymbol, combine
-from ..types.attributes import IntegerAttr
-from ..types.errors import InvalidTypeError
-from ..types.limits import INT64_MIN
-from ..types.maps import AffineMap
-from ..types.scalars import IndexType, index
-from . import arith
-from ._operands import InspectsOperands
-from ._sizes import resolved
-from .ub import POISON
-
-__all__ = ["ApplyOp", "MaxOp", "MinOp", "apply"]
+from ...ir import PURE, Builder, Folded, Operation, Value, attribute, operands, result
+from ...ir.caching import remembered
+from ...syntax import Draft, Parser, Printer
+from ...syntax.codecs import AFFINE_MAP
+from ...types.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr, AffineSymbol, combine
+from ...types.attributes import IntegerAttr
+from ...types.errors import InvalidTypeError
+from ...types.limits import INT64_MIN
+from ...types.maps import AffineMap
+from ...types.scalars import IndexType, index
+from .. import arith
+from .._operands import InspectsOperands
+from .._sizes import resolved
+from ..ub import POISON
+from .arguments import print_arguments, verify_arguments
+from .scope import is_loop_index
 
 _MAX_COMPOSED = 128  # parts of a map; without a bound, each op of a chain could double its size
 
@@ -42,13 +43,11 @@ class _MapOp(Operation, traits=(PURE,)):
         draft.set(map_operands=dims + (p.listed("[]", p.operand) if p.token == "[" else []))
 
     def print_arguments(self, p: Printer) -> str:
-        dims, symbols = self._operands[: self.map.num_dims], self._operands[self.map.num_dims :]
-        return f"({p.operands(dims)})" + (f"[{p.operands(symbols)}]" if symbols else "")
+        return print_arguments(p, self.map, self._operands)
 
     def verify(self) -> None:
         map = self.map
-        if len(self._operands) != map.num_dims + map.num_symbols:
-            raise self.error(f"has {len(self._operands)} operands, but {map} takes {map.num_dims + map.num_symbols}")
+        verify_arguments(self, map, self._operands)
         if not map.results:
             raise self.error(f"needs a map that has a result, not {map}")
 
@@ -102,10 +101,19 @@ class ApplyOp(_MapOp, InspectsOperands, name="affine.apply"):
             raise self.error(f"needs a map with one result, but {self.map} has {len(self.map.results)}")
 
     def legalized(self, b: Builder) -> Operation | None:
-        """MLIR refuses the index of an affine loop as a symbol here, but takes the same number from any other op."""
+        """MLIR refuses the index of an affine loop as a symbol here, but takes it as a dim.
+
+        Where a product or a divisor needs a symbol, the same number from any other op will do.
+        """
         dims, symbols = self._operands[: self.map.num_dims], self._operands[self.map.num_dims :]
         if not (indices := [value for value in symbols if _follows_affine_loop(value)]):
             return None
+        kept = [value for value in symbols if value not in indices]
+        moved = [*dims, *indices]
+        places = [AffineSymbol(kept.index(v)) if v in kept else AffineDim(moved.index(v)) for v in symbols]
+        with suppress(InvalidTypeError):
+            expr = self.map.results[0].substitute([*map(AffineDim, range(len(dims)))], places)
+            return self.replace(map=AffineMap(len(moved), len(kept), [expr]), map_operands=[*moved, *kept])
         zero = arith.constant(b, 0)
         hidden = [b.add(arith.AddIOp(value, zero)).result if value in indices else value for value in symbols]
         return self.replace(map_operands=[*dims, *hidden])
@@ -119,14 +127,8 @@ class MaxOp(_MapOp, name="affine.max"):
     """The greatest of the results of `map`."""
 
 
-def is_loop_index(value: Value) -> bool:
-    """Whether it is an induction variable of `affine.for` or `affine.parallel`, which pass through undeclared."""
-    loop = value.block.parent if value.producer is None and value.block is not None else None
-    return loop is not None and (loop.name == "affine.parallel" or (loop.name == "affine.for" and value.index == 0))
-
-
 def _follows_affine_loop(value: Value) -> bool:
-    """Whether it is such an index, or computed from one by `affine.apply` alone."""
+    """Whether it is the index of an affine loop, or computed from one by `affine.apply` alone."""
     pending, seen = [value], {value}
     while pending:
         if is_loop_index(found := pending.pop()):
