@@ -10,7 +10,12 @@ from .downscale import (
     downscale_conv_to_named,
     linalg_downscale_conv,
 )
-from .extents import FOLD_UNIT_EXTENT_DIMS_PATTERNS, UNNAMED_PATTERNS, linalg_fold_unit_extent_dims
+from .extents import (
+    FOLD_UNIT_EXTENT_DIMS_PATTERNS,
+    TENSOR_PATTERNS,
+    linalg_fold_unit_extent_dims,
+    narrow_generic_with_users,
+)
 from .named import narrow_named_op, narrow_softmax
 from .tensors import narrow_concat
 
@@ -18,7 +23,8 @@ REDUCE_RANK_PATTERNS = (
     # Not for generics, which have no name to keep and so can lose all their unit loops.
     downscale_conv_to_named.only_for(ConvolutionOp),
     *RANK_REDUCE_CONTRACTIONS_PATTERNS,
-    *UNNAMED_PATTERNS,
+    narrow_generic_with_users,
+    *TENSOR_PATTERNS,
     narrow_named_op,
     narrow_softmax,
     narrow_concat,

@@ -8,6 +8,7 @@ from ...rewrite import Replacement, Rewriter, apply_patterns, pattern
 from ...types.drops import Drop
 from .._lowerable import kept_lowerable
 from ..canonical.linalg import skip_operand_casts
+from .inits import loops_to_drop
 from .named import narrow_named_op
 from .smaller import Smaller
 from .tensors import narrow_extraction, narrow_insertion, narrow_pad, narrow_parallel_insertions
@@ -25,8 +26,20 @@ def narrow_generic(op: linalg.GenericOp, b: Rewriter) -> Replacement:
     return Smaller(op, Drop.units(op.loop_sizes)).replacement(b)
 
 
-UNNAMED_PATTERNS = narrow_generic, narrow_pad, narrow_extraction, narrow_insertion, narrow_parallel_insertions
-FOLD_UNIT_EXTENT_DIMS_PATTERNS = (*UNNAMED_PATTERNS, narrow_named_op.only_for(linalg.FillOp))
+@pattern
+def narrow_generic_with_users(op: linalg.GenericOp, b: Rewriter) -> Replacement:
+    """Like `narrow_generic`, but one that starts a named convolution or contraction follows the rank of that.
+
+        %bias = linalg.generic ... outs(%e : tensor<1x8x1x?xf32>)
+        %init = tensor.collapse_shape %bias [[0], [1], [2, 3]]  // for a linalg.conv_1d_ncw_fcw
+    becomes
+        %init = linalg.generic ... outs(%e0 : tensor<1x8x?xf32>)
+    """
+    return Smaller(op, loops_to_drop(op)).replacement(b)
+
+
+TENSOR_PATTERNS = narrow_pad, narrow_extraction, narrow_insertion, narrow_parallel_insertions
+FOLD_UNIT_EXTENT_DIMS_PATTERNS = (narrow_generic, *TENSOR_PATTERNS, narrow_named_op.only_for(linalg.FillOp))
 
 
 def linalg_fold_unit_extent_dims(module: Operation) -> None:

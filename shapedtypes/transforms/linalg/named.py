@@ -7,6 +7,7 @@ from ...dialects._sizes import ranked
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.drops import Drop
 from ..dropping import narrow, widen
+from .inits import loops_to_drop
 from .smaller import Smaller
 
 
@@ -18,13 +19,9 @@ def narrow_named_op(op: linalg.AnyRankOp, b: Rewriter) -> Replacement:
     becomes
         linalg.transpose ins(%x0 : tensor<2x3xf32>) outs(%y0 : tensor<3x2xf32>) permutation = [1, 0]
 
-    A fill that starts a convolution or a contraction follows the rank of that.
+    One that starts a convolution or a contraction, as a fill or a broadcast bias does, follows the rank of that.
     """
-    for value in op.results if isinstance(op, linalg.FillOp) else ():
-        for user in value.users:
-            if isinstance(user, linalg.ConvolutionOp | linalg.ContractionOp) and user.init is value:
-                return NoMatch(f"it has the rank of the '{user.name}' that it initializes")
-    smaller = Smaller(op, Drop.units(op.loop_sizes), (type(op), linalg.CopyOp))  # there is no transpose of rank 0
+    smaller = Smaller(op, loops_to_drop(op), (type(op), linalg.CopyOp))  # there is no transpose of rank 0
     return smaller.replacement(b) if smaller.naming else smaller.why_unnamed()
 
 

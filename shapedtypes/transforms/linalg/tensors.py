@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ...dialects import arith, scf, tensor
+from ...dialects._reshapes import Reshape
 from ...dialects._sizes import ranked, resolved
 from ...dialects._slices import Slice, Window
 from ...dialects._storage import encoding_of
@@ -66,10 +67,15 @@ def added_dims(value: Value) -> Drop:
     reshape = value.producer
     if not isinstance(reshape, tensor.ExpandShapeOp) or encoding_of(reshape.source) is not encoding_of(value):
         return Drop()
-    added = Drop.units(reshape.fine_shape)
+    return unit_dims_of(reshape)
+
+
+def unit_dims_of(reshape: Reshape) -> Drop:
+    """The unit dims that only one side of a reshape has, if it does nothing else."""
+    units = Drop.units(reshape.fine_shape)
     for group in reshape.reassociation:
-        added = added.sparing_one_of(group[::-1])
-    return added if len(added) == reshape.result_type.rank - len(reshape.reassociation) else Drop()
+        units = units.sparing_one_of(group[::-1])
+    return units if len(units) == len(reshape.fine_shape) - len(reshape.reassociation) else Drop()
 
 
 def _slice_dims(op: Slice) -> tuple[Drop, Drop]:
