@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from heapq import nsmallest
 
@@ -61,18 +61,24 @@ def _tilings(nest: Nest, target: Target) -> Iterator[Schedule]:
 
 
 def _tiles(nest: Nest, reductions: list[int], target: Target) -> Iterator[Tile]:
-    """For each loop as the lanes, each width and each other loop as the rows, the highest tiles that fit."""
-    lanes = max(1, target.vector_bits // (8 * max(access.element_bytes for access in [nest.init, *nest.inputs])))
+    """For each row of vectors, and each other loop to go down, the highest tiles that fit."""
     sizes = {loop: size for loop in nest.parallel if isinstance(size := nest.sizes[loop], int)}
+    for row in _rows(nest, sizes, target):
+        if len(row.columns) == 1 or costs.registers(nest, reductions, row) <= target.registers:
+            yield row
+        for down in [loop for loop in sizes if loop != row.across]:
+            heights = _even_sizes(sizes[down], target.registers // len(row.columns))
+            tiles = [row._replace(down=down, height=height) for height in heights[1:]]
+            yield from [tile for tile in tiles if costs.registers(nest, reductions, tile) <= target.registers][-3:]
+
+
+def _rows(nest: Nest, sizes: Mapping[int, int], target: Target) -> Iterator[Tile]:
+    """Along a loop that is shorter than a register there is one vector of an odd length, or two that overlap."""
+    most = max(1, target.vector_bits // (8 * max(access.element_bytes for access in [nest.init, *nest.inputs])))
     for across, size in sizes.items():
-        for vectors in _even_sizes(-(-size // lanes), target.registers):
-            row = Tile(None, 1, across, min(size, vectors * lanes), lanes)
-            if vectors == 1 or costs.registers(nest, reductions, row) <= target.registers:
-                yield row
-            for down in sizes.keys() - {across}:
-                heights = _even_sizes(sizes[down], target.registers // vectors)
-                tiles = [row._replace(down=down, height=height) for height in heights[1:]]
-                yield from [tile for tile in tiles if costs.registers(nest, reductions, tile) <= target.registers][-3:]
+        for lanes in {most, 2 ** (size.bit_length() - 1)} if size < most and size.bit_count() > 1 else {most}:
+            for vectors in _even_sizes(-(-size // lanes), target.registers):
+                yield Tile(None, 1, across, min(size, vectors * lanes), lanes)
 
 
 def _even_sizes(total: int, most: int) -> list[int]:

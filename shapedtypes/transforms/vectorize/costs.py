@@ -30,7 +30,7 @@ def registers(nest: Nest, reductions: Sequence[int], tile: Tile) -> int:
         rows = tile.height if tile.down in access.strides else 1
         columns = vectors if tile.across in access.strides else 1
         if steps := _steps_held(nest, reductions, access, tile):
-            count += rows * max(columns, steps)
+            count += rows * max(columns, steps) + 1
         elif way_of(access, tile) is Way.TRANSPOSED:
             count += rows
         elif tile.goes_by_columns:
@@ -77,11 +77,21 @@ def _step(nest: Nest, schedule: Schedule, tile: Tile, steps: int) -> float:
         if argument is schedule.packed:
             loads += _runs(len(tile.columns), tile.lanes)
         else:
-            loads += _move(access, tile) * _straddling(access, tile) + _jumps(access, schedule, tile)
+            loads += _move(access, tile) * _straddling(access, tile) * _unshared(nest, schedule, access, tile)
+            loads += _jumps(access, schedule, tile)
         rows = tile.height if tile.down in access.strides else 1
         streamed += rows * (tile.width if tile.across in access.strides else 1) * access.element_bytes
     waiting = streamed / _L2_BYTES_PER_CYCLE if streamed * steps > _L1_BYTES else 0
     return max(_arithmetic(nest.update, tile) / _PER_CYCLE, loads, waiting, _LATENCY) + loads / 4
+
+
+def _unshared(nest: Nest, schedule: Schedule, access: Access, tile: Tile) -> float:
+    """The part of the loads that is left where the innermost loop reads for one row what it read for the next."""
+    for loop in schedule.reductions[-1:]:
+        if tile.down is not None and access.strides.get(loop, 0) == access.strides.get(tile.down):
+            window = likely(nest.sizes[loop])
+            return (tile.height + window - 1) / (tile.height * window)
+    return 1
 
 
 def _straddling(access: Access, tile: Tile) -> float:
