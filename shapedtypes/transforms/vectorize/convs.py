@@ -71,8 +71,9 @@ def vectorize_conv_patterns(*, vector_bits: int = 512, registers: int = 32) -> t
 def _add_tiled(b: Builder, nest: Nest, target: Target, op: Operation) -> Value:
     lowest = at_lowest_rank(b, nest)
     schedule = best_schedule(lowest, target)
+    result = at_former_rank(b, add_scheduled(b, lowest, schedule, target), lowest, nest)
     note_choice(op, schedule.describe(lowest))
-    return at_former_rank(b, add_scheduled(b, lowest, schedule, target), lowest, nest)
+    return result
 
 
 def _on_tensors(b: Builder, nest: Nest, target: Target, op: Operation) -> Value:

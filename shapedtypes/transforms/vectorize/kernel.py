@@ -48,36 +48,32 @@ class _Bodies:
 
     def run(self, stage: Stage, place: tuple[int, int], total: Value) -> Value:
         """What the accumulator at a place of the tile becomes."""
-        known = {stage.total: total}
+        known = {argument: self.mover.read(access, *place) for argument, access in stage.inputs.items()}
+        known[stage.total] = total
+
+        def vectors(scalars: Sequence[Value]) -> list[Value]:
+            return [known.get(scalar) or self._broadcast(scalar, stage) for scalar in scalars]
+
+        *ops, last = stage.body
+        combine = stage.reduction and stage.reduction.combine
+        for op in ops:
+            if op.operands and op is not combine and op is not stage.fused_product:
+                known.update(zip(op.results, self._lifted(op, vectors(op.operands)), strict=True))
         if stage.reduction is None:
-            return self._vector(stage.body.terminator.operands[0], stage, place, known)
+            return vectors(last.operands)[0]
         if stage.fused_product:
-            lhs, rhs = (self._vector(factor, stage, place, known) for factor in stage.fused_product.operands)
+            lhs, rhs = vectors(stage.fused_product.operands)
             return self.b.add(vector.FMAOp(lhs, rhs, total)).result
         # It is made anew, since any flags against overflow hold for one order of the terms only.
-        combine = type(stage.reduction.combine)
-        return self.b.add(combine(total, self._vector(stage.reduction.term, stage, place, known))).result
-
-    def _vector(self, scalar: Value, stage: Stage, place: tuple[int, int], known: dict[Value, Value]) -> Value:
-        """What a value of the body is in each lane."""
-        if scalar not in known:
-            op = scalar.producer
-            if scalar in stage.inputs:
-                known[scalar] = self.mover.read(stage.inputs[scalar], *place)
-            elif op is None or op.block is not stage.body or not op.operands:
-                known[scalar] = self._broadcast(scalar, stage)
-            else:
-                operands = [self._vector(given, stage, place, known) for given in op.operands]
-                known[scalar] = self._lifted(op, operands)[scalar.index]
-        return known[scalar]
+        return self.b.add(type(stage.reduction.combine)(total, vectors([stage.reduction.term])[0])).result
 
     def _broadcast(self, scalar: Value, stage: Stage) -> Value:
         """For a constant in the body, or a value from outside it."""
-        if (scalar,) not in self._results:
+        if scalar not in self._results:
             op = scalar.producer
             source = self.b.add(clone(op)).results[0] if op and op.block is stage.body else scalar
-            self._results[scalar,] = self.b.add(vector.BroadcastOp(source, self._type(scalar))).results
-        return self._results[scalar,][0]
+            self._results[scalar] = self.b.add(vector.BroadcastOp(source, self._type(scalar))).results
+        return self._results[scalar][0]
 
     def _lifted(self, op: Operation, operands: Sequence[Value]) -> Sequence[Value]:
         key = (op, *operands)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from ...dialects import linalg
 from ...dialects._mislowered import is_padded
 from ...dialects._storage import MemorySpaces, encoding_of
@@ -9,6 +11,9 @@ from ...dialects.linalg.loops import element_of, shape_of
 from ...ir import CONSTANT, ELEMENTWISE, Effect, Operation, Value
 from ...types.scalars import FloatType, IndexType, IntegerType
 from ...types.shaped import MemRefType
+from .nest import likely
+
+_FEW_READS, _LONG_ROW = 4, 32
 
 
 def is_candidate(op: Operation) -> bool:
@@ -32,7 +37,23 @@ def why_left(op: linalg.StructuredOp) -> str | None:
         return "its body is no sum, product, minimum, maximum or bitwise reduction, so its terms must keep their order"
     if not any(isinstance(size := sizes[loop], int) and size > 1 for loop in parallel):
         return "no parallel loop has a static size above 1, for the lanes to run along"
+    if _is_integer_matvec(op):
+        return "it reads each row of an integer matrix about once, and LLVM vectorizes along such rows by itself"
     return None
+
+
+def _is_integer_matvec(op: linalg.StructuredOp) -> bool:
+    """Whether packing the matrix would cost more than the plain loops do. LLVM may not reorder a sum of floats."""
+    if op.spatial_dims or not isinstance(element_of(op.inits[0].type), IntegerType):
+        return False
+    sizes = [likely(size) for size in op.loop_sizes]
+    for value, indexing in zip(op.inputs, op.indexing_maps, strict=False):
+        last = indexing.positions[-1] if indexing.results else None
+        if value.constant is None and last is not None and op.iterator_types[last] == "reduction":
+            reads = math.prod(size for loop, size in enumerate(sizes) if loop not in indexing.positions)
+            if reads < _FEW_READS and sizes[last] >= _LONG_ROW:
+                return True
+    return False
 
 
 def visits_once(op: linalg.StructuredOp, number: int) -> bool:

@@ -150,6 +150,7 @@ LEFT = [
     ),
     (structured("linalg.conv_1d", "?", "3", "?"), "no parallel loop has a static size"),
     (structured("linalg.dot", "9", "9", ""), "no parallel loop has a static size"),
+    (structured("linalg.matvec", "9x64", "64", "9"), "each row of an integer matrix about once"),
     (structured("linalg.matmul", "5x0", "0x8", "5x8"), "no elements"),
     (structured("linalg.conv_1d", "tensor<11xi4>", "tensor<3xi4>", "9"), "elements of type i4"),
     (structured("linalg.conv_1d", 'tensor<11xi32, "sparse">', "3", "9"), "has an encoding"),
