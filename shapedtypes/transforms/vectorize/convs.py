@@ -62,8 +62,12 @@ def vectorize_conv_patterns(*, vector_bits: int = 512, registers: int = 32) -> t
             if op in chain_to(user):
                 return NoMatch(f"it is vectorized together with the '{user.name}' that takes its result")
         b.merges(*chain[:-1])
-        nest = nest_of(b, chain, target)
-        return _on_tensors(b, nest, target, chain[0]) if op.results else _on_buffers(b, nest, target, op)
+        try:
+            nest = nest_of(b, chain, target)
+            return _on_tensors(b, nest, target, chain[0]) if op.results else _on_buffers(b, nest, target, op)
+        except NoMatch as refusal:  # from a reshape, whose size may overflow
+            note_choice(chain[0], f"left, since {refusal.reason}")
+            raise
 
     return (vectorize_conv,)
 

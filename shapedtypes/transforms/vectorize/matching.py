@@ -9,6 +9,7 @@ from ...dialects._mislowered import is_padded
 from ...dialects._storage import MemorySpaces, encoding_of
 from ...dialects.linalg.loops import element_of, shape_of
 from ...ir import CONSTANT, ELEMENTWISE, Effect, Operation, Value
+from ...types.dims import DYNAMIC
 from ...types.scalars import FloatType, IndexType, IntegerType
 from ...types.shaped import MemRefType
 from .nest import likely
@@ -35,7 +36,7 @@ def why_left(op: linalg.StructuredOp) -> str | None:
         return "its parallel loops do not visit each element of the init once"
     if op.reductions is None:
         return "its body is no sum, product, minimum, maximum or bitwise reduction, so its terms must keep their order"
-    if not any(isinstance(size := sizes[loop], int) and size > 1 for loop in parallel):
+    if all(sizes[loop] in (1, DYNAMIC) for loop in parallel):
         return "no parallel loop has a static size above 1, for the lanes to run along"
     if _is_integer_matvec(op):
         return "it reads each row of an integer matrix about once, and LLVM vectorizes along such rows by itself"

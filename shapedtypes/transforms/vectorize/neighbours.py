@@ -154,15 +154,21 @@ def chain_to(op: Operation, room: int = _LONGEST_CHAIN) -> list[Operation]:
     """An op to vectorize and the ops that only its result passes through, up to this one. Empty if there is none."""
     if isinstance(op, linalg.StructuredOp) and is_candidate(op):
         return [] if why_left(op) else [op]
-    if isinstance(op, linalg.StructuredOp) and is_elementwise(op):
+    if isinstance(op, linalg.StructuredOp):
         fed = [value for number, value in enumerate(op.inputs) if visits_once(op, number)]
     else:
-        fed = [op.source] if isinstance(op, Reshape) and _reshapes_units(op) else []
+        fed = [op.source] if isinstance(op, Reshape) else []
     for value in fed if room else ():
         earlier = value.producer
         if earlier and earlier.block is op.block and value.use_count == 1 and (chain := chain_to(earlier, room - 1)):
-            return [*chain, op]
+            return [*chain, op] if _can_follow(op) else []
     return []
+
+
+def _can_follow(op: Operation) -> bool:
+    if isinstance(op, Reshape):
+        return _reshapes_units(op)
+    return isinstance(op, linalg.StructuredOp) and is_elementwise(op)
 
 
 def is_read_in_any_order(value: Value, room: int = _LONGEST_CHAIN) -> bool:

@@ -24,10 +24,9 @@ def add_are_apart(b: Builder, output: Value, inputs: Sequence[Value]) -> Value:
     for value in inputs:
         if isinstance(value.type, MemRefType) and not _are_known_apart(output, value):
             other = _Span(b, value)
-            sides = [
-                add_folded(b, arith.CmpIOp("ule", one.end, two.start)) for one, two in ((span, other), (other, span))
-            ]
-            holds += [*other.is_forward, add_folded(b, arith.OrIOp(*sides))]
+            is_before = add_folded(b, arith.CmpIOp("ule", span.end, other.start))
+            is_after = add_folded(b, arith.CmpIOp("ule", other.end, span.start))
+            holds += [*other.is_forward, add_folded(b, arith.OrIOp(is_before, is_after))]
     return reduce(lambda left, right: add_folded(b, arith.AndIOp(right, left)), holds)
 
 

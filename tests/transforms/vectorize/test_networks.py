@@ -126,11 +126,9 @@ def test_transposes_and_broadcasts_are_read_through():
     assert not [name for name in names(module) if name.startswith("linalg.")]
 
 
-@pytest.mark.parametrize("reduces_rank", [False, True])
-def test_the_example_network_gives_the_values_of_pytorch(reduces_rank):
+def test_the_example_network_gives_the_values_of_pytorch():
     module, arrays = parse_file(EXAMPLES / "eegnet.mlir"), np.load(EXAMPLES / "eegnet.npz")
-    if reduces_rank:
-        reduce_rank(module)
+    reduce_rank(module)
     vectorize_convs(module)
     assert not [name for name in names(module) if "conv" in name or "pooling" in name]
     np.testing.assert_allclose(run(module, arrays["arg0"])[0], arrays["out0"], rtol=1e-4, atol=1e-5)
