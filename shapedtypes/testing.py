@@ -8,7 +8,7 @@ from . import interpreter  # noqa: F401  (a package is loaded before its modules
 from .interpreter.culprits import find_culprit
 from .interpreter.equivalence import Comparison, compare
 from .ir import Operation, clone, verify
-from .rewrite import Pass, Pattern, apply_patterns, run_passes
+from .rewrite import Pass, Pattern, apply_patterns, observe, run_passes
 from .syntax import parse_module
 
 __all__ = ["assert_equivalent", "assert_preserved"]
@@ -32,16 +32,23 @@ def assert_equivalent(before: Operation | str, after: Operation | str, *, seed: 
 
 
 def assert_preserved(
-    program: Operation | str, *rewrites: Pattern | Iterable[Pattern] | Pass, seed: int = 0
+    program: Operation | str, *rewrites: Pattern | Iterable[Pattern] | Pass, seed: int = 0, must_apply: bool = False
 ) -> Operation:
     """Apply patterns or passes to a copy of a program, and fail unless that verifies and computes the same.
 
     Each argument is a step: a pattern, several that are applied together, or a pass. A failure names the pattern
-    that made the difference. Returns the rewritten copy, to check that the rewrite did happen.
+    that made the difference. Returns the rewritten copy. With `must_apply`, it also fails if no pattern applied and no
+    pass changed anything; the folds that run beside patterns do not count.
     """
     before = _program(program)
     passes, after = [_as_pass(rewrite) for rewrite in rewrites], clone(before)
-    run_passes(after, passes)
+    authors: set[str] = set()
+    with observe(lambda change: authors.add(change.author)):
+        run_passes(after, passes)
+    if must_apply and not any(author.startswith("pattern '") for author in authors):
+        has_pass = any(step is rewrite for step, rewrite in zip(passes, rewrites, strict=True))
+        if not has_pass or str(after) == str(before):
+            raise AssertionError(f"nothing was rewritten in:\n{before!s:.10000}")
     comparison, blame = compare(before, after, seed=seed), ""
     if comparison.differences and (culprit := find_culprit(before, passes, comparison.differences[0].function, seed)):
         blame = f"the pass '{culprit.pass_name}' made this difference\n"

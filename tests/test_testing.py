@@ -8,6 +8,7 @@ from shapedtypes.dialects import arith, linalg, tensor, vector
 from shapedtypes.ir import clone
 from shapedtypes.rewrite import NoMatch, Rewriter, apply_patterns, pattern
 from shapedtypes.testing import assert_equivalent, assert_preserved
+from shapedtypes.transforms import canonicalize
 
 
 def function(arguments, type, body):
@@ -192,4 +193,14 @@ def test_assert_preserved_gives_the_rewritten_copy():
     def double(op: arith.AddIOp, b: Rewriter):
         return arith.ShLIOp(op.lhs, arith.constant(b, 1, op.lhs.type)) if op.lhs is op.rhs else NoMatch("two values")
 
-    assert "arith.shli" in str(assert_preserved(function("%x: i8", "i8", "%r = arith.addi %x, %x : i8"), [double]))
+    program = function("%x: i8", "i8", "%r = arith.addi %x, %x : i8")
+    assert "arith.shli" in str(assert_preserved(program, [double], must_apply=True))
+
+
+def test_must_apply_fails_if_nothing_was_rewritten():
+    foldable = function("%x: i8", "i8", "%z = arith.constant 0 : i8\n%r = arith.addi %x, %z : i8")
+    assert_preserved(foldable, canonicalize, must_apply=True)
+    for program, idle in (foldable, lost_mask), (constant("0", "i8"), canonicalize):
+        assert_preserved(program, idle)
+        with pytest.raises(AssertionError, match="nothing was rewritten"):
+            assert_preserved(program, idle, must_apply=True)
