@@ -33,14 +33,16 @@ TIMEIT = """import timeit
 timer = timeit.Timer({statement!r}, globals=globals())
 count = max(1, timer.autorange()[0] // 20)
 print(min(timer.repeat(40, count)) / count)"""
+BINDINGS = """import atexit
+from {} import Context, F32Type, Location, RankedTensorType
+for make in Context, Location.unknown:
+    atexit.register(make().__enter__().__exit__, None, None, None)
+f32 = F32Type.get()"""
 IMPORTS = {
     OURS: "from shapedtypes import RankedTensorType, f32",
     "xDSL": "from xdsl.dialects.builtin import TensorType, f32",
-    "bindings": """import atexit
-from mlir.ir import Context, F32Type, Location, RankedTensorType
-for make in Context, Location.unknown:
-    atexit.register(make().__enter__().__exit__, None, None, None)
-f32 = F32Type.get()""",
+    "bindings": BINDINGS.format("mlir.ir"),
+    "jaxlib": BINDINGS.format("jaxlib.mlir.ir"),
 }
 MAKE = {OURS: "RankedTensorType({}, f32)", "xDSL": "TensorType(f32, {})", "bindings": "RankedTensorType.get({}, f32)"}
 DROP = {
@@ -48,6 +50,7 @@ DROP = {
     "xDSL": "TensorType(image.element_type, image.get_shape()[2:], image.encoding)",
     "bindings": "RankedTensorType.get(image.shape[2:], image.element_type, image.encoding)",
 }
+MAKE["jaxlib"], DROP["jaxlib"] = MAKE["bindings"], DROP["bindings"]
 BINDINGS_OPT = """import sys
 from mlir import ir, passmanager
 with ir.Context(), open(sys.argv[1]) as file:
@@ -98,7 +101,7 @@ def snippet(python: str, code: str) -> Contender:
 class Bench:
     def __init__(self, folder: Path, bindings: str) -> None:
         self.folder = folder
-        pythons = {OURS: sys.executable, "xDSL": sys.executable, "bindings": bindings}
+        pythons = {OURS: sys.executable, "xDSL": sys.executable, "bindings": bindings, "jaxlib": sys.executable}
         self.pythons = {
             name: python
             for name, python in pythons.items()
@@ -140,6 +143,21 @@ class Bench:
             "make a new type, and free it",
             timed({name: MAKE[name].format("[1, 1, next(sizes), 8]") for name in MAKE}),
         )
+
+    def interop(self) -> Iterator[Row]:
+        """Each library's own way to drop a dim, beside our builder on that library's type."""
+        for name in [name for name in self.pythons if name != OURS]:
+            held = f"image = {MAKE[name].format('[1, 1, 224, 8]')}"
+            setup = f"{IMPORTS[name]}\nfrom shapedtypes.interop import builder\n{held}"
+            statements = {
+                "by hand": DROP[name].replace("[2:]", "[1:]"),
+                "builder": "builder(image).drop_dim(0).build()",
+            }
+            codes = {way: TIMEIT.format(setup=setup, statement=statement) for way, statement in statements.items()}
+            yield (
+                f"drop a dim of a type of {name}",
+                {way: snippet(self.pythons[name], code) for way, code in codes.items()},
+            )
 
     def startup(self) -> Iterator[Row]:
         code = "import time\nstart = time.perf_counter()\n{}\nprint(time.perf_counter() - start)"
@@ -202,7 +220,7 @@ class Bench:
         )
 
 
-GROUPS = "types", "startup", "text", "passes", "scaling", "networks", "interpreter"
+GROUPS = "types", "interop", "startup", "text", "passes", "scaling", "networks", "interpreter"
 LOOPS = {
     programs.erasures: 1000,
     programs.carried_vectors: 1000,

@@ -12,6 +12,7 @@ import pytest
 
 from shapedtypes.cli import opt, run
 
+from .interop.peers import peer
 from .mlir import tool
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -31,6 +32,8 @@ def pages_with(language):
 
 @pages_with("python")
 def test_the_python_examples_run(page, tmp_path):
+    for name in re.findall(r"(?m)^from (xdsl|jaxlib)", page.read_text(encoding="utf-8")):
+        peer(name)
     (script := tmp_path / "page.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
     for name, found in runpy.run_path(str(script)).items():
         if name.startswith("test_"):

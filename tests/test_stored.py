@@ -25,6 +25,14 @@ def test_pickled_types_and_attributes_are_the_values_that_their_text_gives():
     assert others["distinct"].value is parse_attribute("1")
 
 
+def test_what_was_opaque_text_is_the_value_that_now_has_fields():
+    types = pickle.loads((STORED / "opaque.pickle").read_bytes())
+    assert [parse_type(text) for text in types] == list(types.values())
+    quantized, bounded, sparse, misfit = types.values()
+    assert quantized.element_type.scales == (0.5, 0.25) and len(sparse.encoding.levels) == 2
+    assert (bounded.encoding.bounds, misfit.encoding.bounds) == ((8,), (DYNAMIC, 8))
+
+
 @pytest.mark.parametrize("name", ["module.pickle", "custom.mlir", "generic.mlir"])
 def test_a_stored_module_keeps_its_attributes_locations_and_weights(name):
     path = STORED / name

@@ -46,7 +46,15 @@ module attributes {{my.bits = dense<{[1, 0, 0] * 40}> : tensor<120xui1>, my.id =
 }}
 {{-# dialect_resources: {{ builtin: {{ w: "0x010000000709" }} }} #-}}"""
 
+OPAQUE = [
+    "tensor<1x2x!quant.uniform<i8:f32:1, {0.5, 0.25}>>",
+    "tensor<?xf32, #stablehlo.bounds<8>>",
+    "tensor<2x2xf32, #sparse_tensor.encoding<{map = (i, j) -> (i : dense, j : compressed)}>>",
+    "tensor<8xf32, #stablehlo.bounds<?, 8>>",
+]
+
 if __name__ == "__main__":
+    (HERE / "opaque.pickle").write_bytes(pickle.dumps({text: parse_type(text) for text in OPAQUE}))
     values = {text: parse_type(text) for text in TYPES} | {text: parse_attribute(text) for text in ATTRIBUTES}
     resource = DenseResourceAttr("odd", parse_type("tensor<2xi8>"), b"\1\2", alignment=0)
     others = {"sizes": (DYNAMIC, Scalable(4)), "resource": resource, "distinct": parse_attribute("distinct[0]<1>")}
