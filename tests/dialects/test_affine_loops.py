@@ -9,6 +9,7 @@ from tests.dialects.one_liners import assert_prints_as_mlir, disagreements, prog
 from tests.mlir import assert_refused, assert_round_trips, mlir_each
 
 M, GRID = "%m{memref<4x?xf32>}", "memref<4x?xf32>"
+TAG = "%t{memref<1xi32>}"
 SET = "affine_set<(d0)[s0] : (d0 - s0 >= 0, d0 mod 2 == 0)>"
 VALID = [
     "affine.for %a = -1 to %i step 2 { affine.for %b = affine_map<(d0) -> (d0)>(%a) to 4 { } {my.tag} }",
@@ -27,6 +28,9 @@ VALID = [
     "%r:3 = affine.delinearize_index %i into (4, %j) : index, index, index",
     "%r = affine.linearize_index disjoint [%i, %j] by (4, %j) {my.tag} : index",
     "%r = affine.linearize_index [%i, %j] by (4) : index",
+    f"affine.dma_start {M}[%i + 1, symbol(%j)], %d{{memref<4xf32, 1>}}[%i], {TAG}[0], %j, %i, %j"
+    f" : {GRID}, memref<4xf32, 1>, memref<1xi32>",
+    f"affine.dma_wait {TAG}[0], %j : memref<1xi32>",
     "affine.for %a = 0 to 4 { %s = memref.alloca() : memref<2xf32> }",
 ]
 VALID = [program(case) for case in VALID]
@@ -47,6 +51,7 @@ INVALID = [
     (f"%r = affine.load {M}[%i * %j, 0] : {GRID}", "affine"),
     (f"%r = affine.vector_load {M}[0, 0] : {GRID}, vector<2xi32>", "needs the same element type"),
     (f"scf.for %a = %i to %j step %j {{ %r = affine.load {M}[%a, 0] : {GRID} }}", "uses operand 1 as a dim"),
+    (f"affine.dma_wait {TAG}[0], %j, %j : memref<1xi32>", "takes 1 operands after its buffers, not 2"),
     ("%r:3 = affine.delinearize_index %i into (4) : index, index, index", "that many sizes or one less"),
     ("%r:2 = affine.delinearize_index %i into (4, 0) : index, index", "needs positive sizes"),
     ("%r = affine.linearize_index [%i] by (4, 4) : index", "that many sizes or one less"),

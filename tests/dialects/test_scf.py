@@ -149,3 +149,8 @@ def test_a_loop_reads_its_bounds_as_signed_or_unsigned(bounds, signed, unsigned)
     scf.for_loop(block, arith.constant(block, bounds[0], i8), *bounds[1:], [], lambda *_: [])
     assert block.last.constant_indices == signed
     assert block.last.replace(unsigned=True).constant_indices == unsigned
+
+
+def test_a_loop_may_be_mapped_to_the_processors_of_another_dialect():
+    mapping = "{mapping = [#iree_codegen.workgroup_mapping<x>]}"
+    assert mapping in str(parse_module(f"func.func @f() {{ scf.forall (%i) in (3) {{ }} {mapping} return }}"))

@@ -3,6 +3,7 @@
 from .. import scf  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from .access import LoadOp, PrefetchOp, StoreOp, VectorLoadOp, VectorStoreOp
 from .conditionals import IfOp
+from .dma import DmaStartOp, DmaWaitOp
 from .indices import DelinearizeIndexOp, LinearizeIndexOp
 from .loops import ForOp, ParallelOp, YieldOp
 from .maps import ApplyOp, MaxOp, MinOp, apply
@@ -10,6 +11,8 @@ from .maps import ApplyOp, MaxOp, MinOp, apply
 __all__ = [
     "ApplyOp",
     "DelinearizeIndexOp",
+    "DmaStartOp",
+    "DmaWaitOp",
     "ForOp",
     "IfOp",
     "LinearizeIndexOp",

@@ -39,6 +39,7 @@ _is_processor = re.compile(
     r"#gpu[.<]((block|warpgroup|warp|thread|lane)<\s*([xyz]|linear_dim_\d)"
     r"|memory_space<\s*(global|workgroup|private))\s*>"
 ).match
+_is_foreign = re.compile(r"#(?!gpu\b)").match  # only its dialect knows whether it names a processor
 _is_mask = re.compile(r"#gpu[.<]mask<\s*\w+\s*>").match
 
 
@@ -232,7 +233,7 @@ class ForallOp(Operation, name="scf.forall", traits=(RECURSIVE_EFFECTS,)):
         _verify_space(self, self.inits)
         entries = [str(entry) for entry in self.mapping or ()]
         for entry in entries:
-            if not _is_processor(entry) and not _is_mask(entry):
+            if not _is_processor(entry) and not _is_mask(entry) and not _is_foreign(entry):
                 raise self.error(f"has {entry[:200]} in its mapping, which names no processor, as #gpu.thread<x> does")
         masks = sum(1 for entry in entries if _is_mask(entry))
         if masks > 1:
