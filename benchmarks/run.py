@@ -228,7 +228,7 @@ LOOPS = {
     programs.carried_unused: 1000,
     programs.carried_unchanged: 1000,
     programs.carried_by_while: 1000,
-    programs.carried_folding: 30,
+    programs.carried_folding: 1000,
     programs.nests: 9,
     programs.nested_vectors: 9,
     programs.nested_tensors: 9,

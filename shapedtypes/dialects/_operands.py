@@ -1,4 +1,4 @@
-"""Ops whose validity depends on where their operands come from, and not only on the types of those."""
+"""Ops that care where their operands come from, and not only what types those have."""
 
 from __future__ import annotations
 
@@ -18,6 +18,14 @@ class InspectsOperands(Operation):
 
     def legalized(self, b: Builder) -> Operation | None:
         """A valid op that means the same wherever this one is defined; None if this one is valid."""
+        raise NotImplementedError
+
+
+class CarriesValues(Operation):
+    """A loop that hands values from one run of its body to the next."""
+
+    def unchanging_value(self, argument: Value) -> Value | None:
+        """The value from outside that an argument of its body always is, if the body just hands it on."""
         raise NotImplementedError
 
 

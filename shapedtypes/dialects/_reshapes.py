@@ -9,8 +9,11 @@ from functools import lru_cache
 from typing import TypeAlias
 
 from ..ir import PURE, Folded, Operation, Value, attribute, mixed_indices, operand
+from ..ir.caching import remembered
 from ..syntax import codecs
+from ..types.attributes import ArrayAttr
 from ..types.dims import DYNAMIC, Dim, spell_shape
+from ..types.interning import Attribute
 from ..types.shapes import Reassociation
 from ._size_rules import Computed, DimOf, HasShape, SizeRule, dims_of
 from ._sizes import Index, KnowsSizes, has_size, ranked
@@ -20,6 +23,24 @@ _Extent: TypeAlias = tuple[object, int | Fraction]
 """The product of some leading dims: a label for its unknown part, and the factor that goes with that."""
 
 
+_GROUP = codecs.ListOf(codecs.I64)
+
+
+class _GroupsCodec(codecs.ListOf[Sequence[int]]):
+    """A pass makes many reshapes with the same few groups."""
+
+    def __init__(self) -> None:
+        super().__init__(_GROUP)
+
+    def encode(self, value: Reassociation) -> Attribute:
+        return _encoded(tuple(map(tuple, value)))
+
+
+@remembered
+def _encoded(groups: _Groups) -> Attribute:
+    return ArrayAttr(map(_GROUP.encode, groups))
+
+
 class Reshape(KnowsSizes, traits=(PURE,)):
     """An op that gives the elements of `source` in the same order, with groups of dims merged or split.
 
@@ -27,7 +48,7 @@ class Reshape(KnowsSizes, traits=(PURE,)):
     """
 
     source: Value = operand()
-    reassociation: Reassociation = attribute(codecs.ListOf(codecs.ListOf(codecs.I64)))
+    reassociation: Reassociation = attribute(_GroupsCodec())
 
     @property
     def fine_shape(self) -> tuple[Dim, ...]:

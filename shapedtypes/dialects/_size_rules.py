@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from ..ir import Value
 from ..types.dims import DYNAMIC, Dim, spell_shape
-from ..types.shaped import ShapedType
+from ..types.shaped import MemRefType, RankedTensorType, ShapedType
 
 
 class DimOf(NamedTuple):
@@ -48,7 +48,7 @@ class HasShape(NamedTuple):
         if found is None:
             return None
         wanted = measure.shape(self.shape) if isinstance(self.shape, Value) else list(map(measure.size, self.shape))
-        if wanted is None:
+        if wanted is None or tuple(wanted) == tuple(found):
             return None
         if len(found) == len(wanted) and all(a == b or DYNAMIC in (a, b) for a, b in zip(found, wanted, strict=True)):
             return None
@@ -98,9 +98,12 @@ class Measure:
         self.operands, self.results = operands, results
 
     def shape(self, value: Value) -> Sequence[Dim] | None:
-        if not isinstance(value.type, ShapedType):
-            return None
-        return [size if isinstance(size, int) else DYNAMIC for size in value.type.shape]
+        found = value.type
+        if isinstance(found, (RankedTensorType, MemRefType)):
+            return found.shape
+        if isinstance(found, ShapedType):
+            return [size if isinstance(size, int) else DYNAMIC for size in found.shape]
+        return None
 
     def number(self, value: Value) -> Dim:
         return DYNAMIC

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from ..dialects._operands import CarriesValues
 from ..dialects._storage import MemorySpaces, may_become_constant
 from ..ir import editing
 from ..ir.blocks import Block
@@ -128,6 +129,21 @@ class _Driver:
         else:
             editing.replace(author, op, (), values)
         self.retire(author, op, users, values)
+        for value in values:
+            if value.producer is None:
+                self.bypass(value)
+
+    def bypass(self, argument: Value) -> None:
+        """If a loop now just hands this argument on, let its users have the value from outside.
+
+        What then folds may settle the next argument, and rebuilding the loop for each would take quadratic time.
+        """
+        loop = argument.block and argument.block.parent
+        outside = loop.unchanging_value(argument) if isinstance(loop, CarriesValues) and loop in self.scope else None
+        if outside is not None and self.folds:
+            for user in argument.users:
+                if user in self.scope and TERMINATOR not in user.traits:
+                    self.rewire("an unchanging value", user, [outside if v is argument else v for v in user.operands])
 
     def rewrite(self, author: str, op: Operation, b: Rewriter, replacement: object) -> None:
         depth, authors = self.descend(author, op)

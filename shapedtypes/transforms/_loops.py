@@ -12,5 +12,5 @@ from .views import size_of
 def trip_count(b: Builder, op: linalg.StructuredOp, loop: int) -> int | Value:
     if (size := op.loop_sizes[loop]) is not DYNAMIC:
         return size
-    number, dim = loop_sources(op.indexing_maps)[loop][0]
+    number, dim = loop_sources(tuple(op.indexing_maps))[loop][0]
     return size_of(b, op.operands[number], dim)

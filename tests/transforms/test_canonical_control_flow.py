@@ -1,5 +1,6 @@
 import pytest
 
+from shapedtypes.rewrite import observe
 from shapedtypes.syntax import parse_module
 from shapedtypes.testing import assert_preserved
 from shapedtypes.transforms import canonicalize
@@ -95,3 +96,21 @@ def test_the_constant_bounds_of_a_forall_become_numbers():
 def test_what_cannot_be_shown_needless_stays(body, name):
     canonicalize(module := parse_module(function(f"{body} return %x : i32")))
     assert count_of(module, name) == 1
+
+
+def test_a_chain_of_values_that_settle_one_by_one_costs_no_copy_of_the_loop_for_each():
+    count, authors = 20, []
+    types = ", ".join(["i32"] * count)
+    steps = "".join(
+        f"%d{n} = arith.subi %a{n - 1}, %x : i32 %s{n} = arith.addi %a{n}, %d{n} : i32\n" for n in range(1, count)
+    )
+    module = parse_module(f"""func.func @f(%x: i32, %n: index) -> ({types}) {{
+      %c1 = arith.constant 1 : index
+      %r:{count} = scf.for %i = %c1 to %n step %c1 iter_args({", ".join(f"%a{n} = %x" for n in range(count))}) -> ({types}) {{
+        %s0 = arith.ori %a0, %a0 : i32 {steps}
+        scf.yield {", ".join(f"%s{n}" for n in range(count))} : {types} }}
+      return {", ".join(f"%r#{n}" for n in range(count))} : {types} }}""")
+    with observe(lambda change: authors.append(change.author)):
+        canonicalize(module)
+    assert f"return {', '.join(['%x'] * count)} :" in str(module)
+    assert authors.count("pattern 'drop_needless_values'") == 1

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ...ir import Block, Value
 from ...ir.caching import remembered
@@ -12,11 +12,14 @@ from ...types.affine import AffineDim, AffineExpr
 from ...types.dims import DYNAMIC, Dim
 from ...types.interning import Type
 from ...types.maps import AffineMap
+from ...types.scalars import NoneType
 from ...types.shaped import MemRefType, RankedTensorType
 from .._size_rules import DimOf, HasShape, Measure, Reaches, Size, SizeRule
 
 INDEXED = RankedTensorType, MemRefType
 """The types whose elements a structured op visits. An operand of any other type, even a vector, is a scalar to it."""
+_Places: TypeAlias = frozenset[tuple[int, int]]
+_Span: TypeAlias = Callable[..., tuple[int, int]]
 
 
 def shape_of(type: Type) -> tuple[Dim, ...]:
@@ -27,7 +30,8 @@ def element_of(type: Type) -> Type:
     return type.element_type if isinstance(type, INDEXED) else type
 
 
-def loop_sources(maps: Sequence[AffineMap]) -> dict[int, list[tuple[int, int]]]:
+@remembered
+def loop_sources(maps: tuple[AffineMap, ...]) -> dict[int, list[tuple[int, int]]]:
     """For each loop, the operands and dims that it indexes on its own, in the order of the operands."""
     sources: dict[int, list[tuple[int, int]]] = {}
     for operand, indexing in enumerate(maps):
@@ -62,40 +66,39 @@ def misfit(maps: tuple[AffineMap, ...], loops: int, types: tuple[Type, ...]) -> 
     if unsized := set(range(loops)) - sources.keys():
         return f"has no size for loop d{min(unsized)}: it must stand alone as a result of some indexing map"
     # MLIR compares sizes only if those of all loops are known, and looks only at the first and the last point.
-    operands = Block(types).arguments
-    measure = Measure(operands)
-    if measure.sizes(loop_dims(operands, maps)) is None:
+    if DYNAMIC in [shape_of(types[operand])[dim] for (operand, dim), *_ in sources.values()]:
         return None
-    return measure.first_fault(loop_rules(operands, maps, as_verified=True))
+    shapes = list(map(shape_of, types))
+    empty = [(number, dim) for number, shape in enumerate(shapes) for dim, size in enumerate(shape) if size == 0]
+    operands, rules = _verified_rules(maps, frozenset(empty))
+    return _Shapes(operands, shapes).first_fault(rules)
+
+
+class _Shapes(Measure):
+    """Gives these shapes to the stand-ins for an op's operands."""
+
+    def __init__(self, operands: Sequence[Value], shapes: Sequence[Sequence[Dim]]) -> None:
+        super().__init__(operands)
+        self._shapes = dict(zip(operands, shapes, strict=True))
+
+    def shape(self, value: Value) -> Sequence[Dim]:
+        return self._shapes[value]
+
+    def size(self, size: Size | None) -> Dim:
+        return self._shapes[size.value][size.dim] if type(size) is DimOf else super().size(size)
+
+
+@remembered
+def _verified_rules(maps: tuple[AffineMap, ...], empty: _Places) -> tuple[Sequence[Value], list[SizeRule]]:
+    """What MLIR's verifier makes of the rules, on stand-ins. It passes over the dims of size 0, which are `empty`."""
+    operands = Block([NoneType()] * len(maps)).arguments
+    return operands, list(loop_rules(operands, maps, _corners, empty))
 
 
 def loop_dims(operands: Sequence[Value], maps: Sequence[AffineMap]) -> list[DimOf]:
     """For each loop, the dim that decides how many times it runs: the first that it indexes on its own."""
-    firsts = [places[0] for _, places in sorted(loop_sources(maps).items())]
+    firsts = [places[0] for _, places in sorted(loop_sources(tuple(maps)).items())]
     return [DimOf(operands[number], dim) for number, dim in firsts]
-
-
-def loop_rules(
-    operands: Sequence[Value], maps: Sequence[AffineMap], *, as_verified: bool = False
-) -> Iterator[SizeRule]:
-    """A dim that a loop indexes on its own is as long as the loop, and any other index stays in bounds.
-
-    `as_verified` gives what MLIR's verifier makes of that, which passes over a dim of size 0.
-    """
-    loops = loop_dims(operands, maps)
-    for value, indexing in zip(operands, maps, strict=True):
-        shape: list[Size | None] = [None] * len(indexing.results)
-        reaches = []
-        for dim, (index, size) in enumerate(zip(indexing.results, shape_of(value.type), strict=True)):
-            if as_verified and size == 0:
-                continue
-            if isinstance(index, AffineDim):
-                shape[dim] = loops[index.position]
-            else:
-                reaches.append(Reaches(DimOf(value, dim), partial(_corners if as_verified else _span, index), loops))
-        if shape:
-            yield HasShape(value, shape)
-        yield from reaches
 
 
 def _corners(index: AffineExpr, *sizes: int) -> tuple[int, int]:
@@ -113,6 +116,26 @@ def _span(index: AffineExpr, *sizes: int) -> tuple[int, int]:
     factors, start = linear
     moves = [factor * (sizes[loop] - 1) for loop, factor in factors.items()]
     return start + sum(min(move, 0) for move in moves), start + sum(max(move, 0) for move in moves) + 1
+
+
+def loop_rules(
+    operands: Sequence[Value], maps: Sequence[AffineMap], span: _Span = _span, skipped: _Places = frozenset()
+) -> Iterator[SizeRule]:
+    """A dim that a loop indexes on its own is as long as the loop, and any other index stays in bounds."""
+    loops = loop_dims(operands, maps)
+    for number, (value, indexing) in enumerate(zip(operands, maps, strict=True)):
+        shape: list[Size | None] = [None] * len(indexing.results)
+        reaches = []
+        for dim, index in enumerate(indexing.results):
+            if (number, dim) in skipped:
+                continue
+            if isinstance(index, AffineDim):
+                shape[dim] = loops[index.position]
+            else:
+                reaches.append(Reaches(DimOf(value, dim), partial(span, index), loops))
+        if shape:
+            yield HasShape(value, shape)
+        yield from reaches
 
 
 class SpatialDim(NamedTuple):

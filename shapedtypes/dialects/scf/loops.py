@@ -26,10 +26,11 @@ from ...types.interning import Type
 from ...types.scalars import FunctionType, IndexType, IntegerType, i1, index
 from .. import arith
 from .._edges import verify_edge
+from .._operands import CarriesValues
 from .yields import Bindings, YieldOp, print_bindings, print_body
 
 
-class ForOp(Operation, name="scf.for", traits=(RECURSIVE_EFFECTS,)):
+class ForOp(CarriesValues, name="scf.for", traits=(RECURSIVE_EFFECTS,)):
     """Count from `lower` by `step` while below `upper`. `for_loop` is the short way to build one.
 
     The body takes the index and then the carried values, which start as `inits` and end as the results.
@@ -56,6 +57,10 @@ class ForOp(Operation, name="scf.for", traits=(RECURSIVE_EFFECTS,)):
     def yielded(self) -> tuple[Value, ...]:
         """The carried values at the end of the body."""
         return self.body.block.terminator.operands
+
+    def unchanging_value(self, argument: Value) -> Value | None:
+        position, end = argument.index - 1, self.body.block.terminator
+        return self._operands[position + 3] if (end, position) in argument.uses else None
 
     def indices(self, lower: int, upper: int, step: int) -> range | None:
         """The indices for these bounds, read as signed or unsigned as the loop says. None if it is undefined.
