@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from . import interpreter  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
-from .interpreter.culprits import find_culprit
-from .interpreter.equivalence import Comparison, compare
+from .checking import Comparison, compare
+from .checking.culprits import find_culprit
+from .checking.runs import ArrayMap
+from .checking.search import QUICK
 from .ir import Operation, clone, verify
 from .rewrite import Pass, Pattern, apply_patterns, observe, run_passes
 from .syntax import parse_module
@@ -22,17 +23,35 @@ def _program(given: Operation | str) -> Operation:
     return given
 
 
-def assert_equivalent(before: Operation | str, after: Operation | str, *, seed: int = 0) -> None:
+def assert_equivalent(
+    before: Operation | str,
+    after: Operation | str,
+    *,
+    seed: int = 0,
+    prove: bool = False,
+    map_inputs: ArrayMap | None = None,
+    map_results: ArrayMap | None = None,
+) -> None:
     """Fail unless each function of `before` runs, and gives the same results and buffers in `after`.
 
-    Each is a module, a function or MLIR text. A function that cannot be run fails too, since nothing was shown of it.
+    Each is a module, a function or MLIR text. A function that cannot be run fails too, since nothing was shown of it,
+    and with `prove` so does one that is only tested.
+
+    The maps are for a rewrite that changes a signature. `map_inputs` is called with the arrays for `before`, and
+    returns those for `after`. `map_results` is called with the results of `after` and then what its buffer arguments
+    hold, and returns the same for `before`; it may leave out the buffers if `before` writes to none.
     """
     old, new = _program(before), _program(after)
-    _assert_same(compare(old, new, seed=seed), old, new)
+    found = compare(old, new, seed=seed, prove=prove, map_inputs=map_inputs, map_results=map_results, effort=QUICK)
+    _assert_same(found, old, new, prove)
 
 
 def assert_preserved(
-    program: Operation | str, *rewrites: Pattern | Iterable[Pattern] | Pass, seed: int = 0, must_apply: bool = False
+    program: Operation | str,
+    *rewrites: Pattern | Iterable[Pattern] | Pass,
+    seed: int = 0,
+    must_apply: bool = False,
+    prove: bool = False,
 ) -> Operation:
     """Apply patterns or passes to a copy of a program, and fail unless that verifies and computes the same.
 
@@ -49,13 +68,13 @@ def assert_preserved(
         has_pass = any(step is rewrite for step, rewrite in zip(passes, rewrites, strict=True))
         if not has_pass or str(after) == str(before):
             raise AssertionError(f"nothing was rewritten in:\n{before!s:.10000}")
-    comparison, blame = compare(before, after, seed=seed), ""
-    if comparison.differences and (culprit := find_culprit(before, passes, comparison.differences[0].function, seed)):
+    comparison, blame = compare(before, after, seed=seed, prove=prove, effort=QUICK), ""
+    if comparison.differences and (culprit := find_culprit(before, passes, comparison.differences[0], seed)):
         blame = f"the pass '{culprit.pass_name}' made this difference\n"
         if change := culprit.change:
             place = change.op.source_place
             blame = f"{change.author} made this difference, on a '{change.op.name}'{f' at {place}' if place else ''}\n"
-    _assert_same(comparison, before, after, blame)
+    _assert_same(comparison, before, after, prove, blame)
     return after
 
 
@@ -70,15 +89,18 @@ def _as_pass(rewrite: Pattern | Iterable[Pattern] | Pass) -> Pass:
     return patterns_applied
 
 
-def _assert_same(comparison: Comparison, before: Operation, after: Operation, blame: str = "") -> None:
+def _assert_same(comparison: Comparison, before: Operation, after: Operation, prove: bool, blame: str = "") -> None:
+    tested = {name: verdict for name, verdict in comparison.verdicts.items() if verdict.kind == "tested"}
     if comparison.differences:
         difference = comparison.differences[0]
-        inputs = "".join(f"input {n}: {array.tolist()!s:.500}\n" for n, array in enumerate(difference.inputs))
+        inputs = "".join(f"{line}\n" for line in difference.spell_inputs())
         problem = f"{difference}\n{blame}{inputs}"
     elif comparison.skipped:
         problem = "".join(f"@{name} could not be checked: {reason}\n" for name, reason in comparison.skipped.items())
     elif not comparison.checked:
         problem = "the program has no function with a body, so nothing was checked\n"
+    elif prove and tested:
+        problem = "".join(f"@{name} is only {verdict}\n" for name, verdict in tested.items())
     else:
         return
     raise AssertionError(f"{problem}\nbefore:\n{before!s:.10000}\n\nafter:\n{after!s:.10000}")

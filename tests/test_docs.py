@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
-from shapedtypes.cli import opt, run
+from shapedtypes.cli import compare, opt, run
 
 from .interop.peers import peer
 from .mlir import tool
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = {"shapedtypes-opt": opt.main, "shapedtypes-run": run.main}
+COMMANDS = {"shapedtypes-opt": opt.main, "shapedtypes-run": run.main, "shapedtypes-check": compare.main}
 
 
 def blocks(page, language):

@@ -14,9 +14,10 @@ LEVELS = {
     "interop": 4,
     "transforms": 5,
     "interpreter": 5,
-    "strategies": 6,
-    "testing": 6,
-    "cli": 6,
+    "checking": 6,
+    "strategies": 7,
+    "testing": 7,
+    "cli": 7,
 }
 
 

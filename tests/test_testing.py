@@ -28,8 +28,7 @@ GLOBAL = "memref.global @g : memref<i8> = dense<0>\nfunc.func @f(%v: i8) {\n%g =
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        (constant("0x7FC00000", "f32"), constant("0xFFC00001", "f32")),
-        (constant("1.0", "f32"), constant("1.000001", "f32")),
+        (constant("dense<[0x7FC00000, 0.0]>", "tensor<2xf32>"), constant("dense<[0xFFC00001, -0.0]>", "tensor<2xf32>")),
         (POISON, POISON.replace("%x, %p", "%x, %x")),
         ("func.func private @g() {\nreturn\n}\n" + constant("1", "i8"), constant("1", "i8")),
     ],
@@ -41,7 +40,8 @@ def test_what_counts_as_the_same(before, after):
 @pytest.mark.parametrize(
     ("before", "after", "message"),
     [
-        (constant("1.0", "f32"), constant("1.0001", "f32"), "result 0 was 1.0, and is now 1.0001"),
+        (constant("1.0", "f32"), constant("1.0000001", "f32"), "result 0 was 1.0, and is now 1.0000001"),
+        (constant("0x7FC00000", "f32"), constant("0x7FC00000", "f32"), "nothing to compare"),
         (constant("0x7F800000", "f32"), constant("1.0", "f32"), "was inf"),
         (
             constant("dense<[1.0e30, 1.0, 1.0]>", "tensor<3xf32>"),

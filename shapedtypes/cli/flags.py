@@ -15,6 +15,7 @@ _SWITCHES = {
     "--version": "show the version",
     "--check": "run each function before and after the passes, and fail if they differ or a changed one cannot be run",
     "--check=partial": "likewise, but accept changes to what cannot be run",
+    "--check=prove": "likewise, and fail unless each changed function is proved to compute the same",
     "--report": "say what each pass rewrote, and why ops kept a unit dim or a loaded pattern left them",
     "--diff": "show what each pass changed",
     "--verify-diagnostics": "succeed if the diagnostics are those that the expected-* comments name",

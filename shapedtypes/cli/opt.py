@@ -85,14 +85,15 @@ class _Job:
         try:
             with timer.span("parse and verify"), suggesting_via("shapedtypes-opt", self.arguments):
                 module = parse_source(part, verify=True, value_names=not options.no_value_names, via=options.via)
-            before = clone(module) if options.check or options.check_partial else None
+            before = clone(module) if options.check or options.check_partial or options.check_prove else None
             if (self.steps or options.report) and not self._run_passes(module, timer, fail):
                 return False
             if before is not None:
                 from .check import check
 
                 with timer.span("check"), silenced():  # it may run the passes again, to find a culprit
-                    check(before, module, self.steps, partial=not options.check)
+                    partial = not (options.check or options.check_prove)
+                    check(before, module, self.steps, partial=partial, prove=options.check_prove)
             with timer.span("print"):
                 for piece in print_pieces(module, self.style, options.via):
                     output.write(piece.encode("utf-8", "surrogateescape"))

@@ -34,8 +34,8 @@ def _settings() -> Iterator[None]:
         yield
 
 
-def run_command(command: Callable[[], int]) -> int:
-    """The exit status of a command: 1 after an error that it could not go on from."""
+def run_command(command: Callable[[], int], failure: int = 1) -> int:
+    """The exit status of a command: `failure` after an error that it could not go on from."""
     try:
         with _settings():
             status = command()
@@ -60,7 +60,7 @@ def run_command(command: Callable[[], int]) -> int:
         if stop.code:
             raise
         note("error: a loaded file called exit() before the job was done")
-    return 1
+    return failure
 
 
 def run_as_process(main: Callable[[], int]) -> int:

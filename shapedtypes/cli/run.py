@@ -10,7 +10,7 @@ import numpy as np
 
 from ..dialects.func import FuncOp
 from ..interpreter.data import Array, Data
-from ..interpreter.machine import MAX_BYTES, MAX_STEPS, Machine
+from ..interpreter.machine import MAX_BYTES, MAX_OPEN_STEPS, MAX_STEPS, Machine
 from ..interpreter.running import execute, find_function
 from ..types.attributes import spell_name
 from ..types.interning import Type
@@ -18,6 +18,7 @@ from .common import Arguments, UsageError, loaded
 from .npz import as_npz, read_arguments
 from .output import is_standard_output, open_output
 from .process import run_as_process, run_command
+from .progress import counting_steps
 from .reading import add_via_option, read_program, suggesting_via
 from .streams import Text, Writer, note, show, standard_error, standard_output
 
@@ -30,7 +31,8 @@ def _argument_parser() -> argparse.ArgumentParser:
     parser.add_argument("--inputs", metavar="IN.npz", help="the arguments, under the keys arg0, arg1, ...")
     parser.add_argument("-o", dest="output", metavar="OUT.npz", help="write results as out0, ..., and written buffers")
     parser.add_argument("--vscale", type=int, default=2, metavar="N", help="for scalable dims (default 2)")
-    parser.add_argument("--max-steps", type=int, default=MAX_STEPS, metavar="N", help=f"default {MAX_STEPS}")
+    steps = f"by default {MAX_STEPS}, and {MAX_OPEN_STEPS} for a loop that may be endless"
+    parser.add_argument("--max-steps", type=int, metavar="N", help=steps)
     parser.add_argument("--max-bytes", type=int, default=MAX_BYTES, metavar="N", help=f"default {MAX_BYTES}")
     parser.add_argument("--load", action="append", default=[], metavar="FILE.py", help="add a file's ops and meanings")
     add_via_option(parser)
@@ -42,7 +44,9 @@ def _execute(
 ) -> dict[str, tuple[Type, Data]]:
     """The results, and then the buffer arguments that were written to, each under its key."""
     budgets = {"max_steps": options.max_steps, "max_bytes": options.max_bytes}
-    outcome = execute(Machine(vscale=options.vscale, output=Text(printed), **budgets), function, inputs)
+    with counting_steps("running") as progress:
+        machine = Machine(vscale=options.vscale, output=Text(printed), progress=progress, **budgets)
+        outcome = execute(machine, function, inputs)
     signature = function.function_type
     results = {f"out{n}": (signature.results[n], data) for n, data in enumerate(outcome.results)}
     return results | {f"arg{n}": (signature.inputs[n], data) for n, data in outcome.written().items()}

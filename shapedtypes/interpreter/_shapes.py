@@ -52,7 +52,7 @@ def listed_sizes(m: Machine, source: Value, shape: Value, stated: Type) -> tuple
     listed, before = m.data(shape), m.shape(source)
     if listed.has_poison:
         raise UndefinedBehaviorError("takes its sizes from elements that are poison or were never written")
-    after = checked_sizes([int(size) for size in listed.values], stated)
+    after = checked_sizes([int(size) for size in listed.steering], stated)
     if math.prod(before) != math.prod(after):
         raise UndefinedBehaviorError(f"cannot give shape {spell_shape(before)} the shape {spell_shape(after)}")
     return after

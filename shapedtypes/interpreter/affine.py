@@ -47,9 +47,10 @@ def _read_by(expr: AffineExpr, operands: Sequence[Data], num_dims: int) -> list[
 @broadcasting
 def evaluate_map(op: affine.ApplyOp | affine.MinOp | affine.MaxOp, m: Machine) -> Data:
     map, operands = op.map, m.each(op.map_operands)
-    shape = np.broadcast_shapes(*[operand.shape for operand in operands])
+    shapes = {operand.shape for operand in operands}
+    shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
     poison = any_poison(operands, shape)
-    values = [data.values if data.poison is None else np.where(data.poison, 1, data.values) for data in operands]
+    values = [data.steering if data.poison is None else np.where(data.poison, 1, data.steering) for data in operands]
     point = values[: map.num_dims], values[map.num_dims :]
     try:
         for expr in _divisions(map):

@@ -18,7 +18,7 @@ from ..types.interning import Type
 from ..types.scalars import ComplexType, FloatType, IndexType, IntegerType, f16, f32, f64
 from ..types.shaped import MemRefType, ShapedType, UnrankedMemRefType, element_type_of
 from ..types.shapes import shapes_compatible
-from .data import Array, Data, extent, storage_dtype
+from .data import Array, Buffer, Data, extent, storage_dtype
 from .errors import InputError, UnsupportedError
 from .machine import Machine, Runtime
 
@@ -26,11 +26,22 @@ _NUMPY_FLOATS = f16, f32, f64
 _MASKED = object()  # in a list; NumPy's own `masked` would be unpacked as an array
 
 
-def as_argument(machine: Machine, position: int, given: ArrayLike, type: Type, *, exact: bool) -> Runtime:
-    """What an input is at run time. One for a memref is copied to a buffer of its own.
+def as_argument(machine: Machine, position: int, given: ArrayLike, type: Type) -> Runtime:
+    """What an input is at run time. One for a memref is copied to a buffer of its own."""
+    data = as_data(machine, position, given, type)
+    if not isinstance(type, MemRefType | UnrankedMemRefType):
+        return data
+    buffer = argument_buffer(machine, data.shape, type)
+    buffer.write(data)
+    buffer.allocation.is_written = False
+    if getattr(type, "layout", None) and not _are_identical(buffer.read(), data):
+        problem = "must have equal elements wherever the layout gives them one address"
+        raise InputError(f"input {position} is for a {type}, so it {problem}")
+    return buffer
 
-    A layout may give several elements one address. If they differ, that is an error where `exact`; else one stays.
-    """
+
+def as_data(machine: Machine, position: int, given: ArrayLike, type: Type) -> Data:
+    """The elements of an input, which must fit its type."""
     what = f"input {position} is for a {type}, so it"
     data = _from_array(np.asanyarray(given), type, what) if _is_array(given) else _from_numbers(given, type, what)
     element = machine.element_sizes(type)
@@ -39,15 +50,13 @@ def as_argument(machine: Machine, position: int, given: ArrayLike, type: Type, *
         wanted = (*(shape if DYNAMIC in shape else machine.sizes(type)), *element)
         if not shapes_compatible(data.shape, wanted):
             raise InputError(f"{what} must have shape {spell_shape(wanted)}, not {spell_shape(data.shape)}")
-    if not isinstance(type, MemRefType | UnrankedMemRefType):
-        return data
-    sizes = data.shape[: len(data.shape) - len(element)]
-    buffer = machine.allocate(type, sizes, "argument", *argument_layout(type, sizes))
-    buffer.write(data)
-    buffer.allocation.is_written = False
-    if exact and getattr(type, "layout", None) and not _are_identical(buffer.read(), data):
-        raise InputError(f"{what} must have equal elements wherever the layout gives them one address")
-    return buffer
+    return data
+
+
+def argument_buffer(machine: Machine, shape: Sequence[int], type: MemRefType | UnrankedMemRefType) -> Buffer:
+    """A buffer to pass in an array of this shape."""
+    sizes = shape[: len(shape) - len(machine.element_sizes(type))]
+    return machine.allocate(type, sizes, "argument", *argument_layout(type, sizes))
 
 
 def argument_layout(type: MemRefType | UnrankedMemRefType, sizes: Sequence[int]) -> tuple[list[int] | None, int]:

@@ -16,7 +16,7 @@ def _follow(m: Machine, edge: cf.Edge) -> Jump:
 def assertion(op: cf.AssertOp, m: Machine) -> None:
     """Inside a structured op, the condition is an array with an element for each iteration."""
     condition = m.data(op.condition)
-    if not (condition.values | condition.poison_mask).all():
+    if not (condition.steering | condition.poison_mask).all():
         raise UndefinedBehaviorError(f"failed: {op.message}")
     if condition.has_poison:
         raise UndefinedBehaviorError(f"tests a value that is poison or was never written: {op.message}")

@@ -3,6 +3,9 @@
 Elements are held in `storage_dtype`, in canonical form: an integer as `IntegerType.wrap` gives it, and a float in
 its own NumPy type. An element that is a vector adds its dims at the end. Beside the elements runs a mask of those
 that are poison or were never written; whatever number lies under it means nothing.
+
+In a proof, data that depends on the inputs is symbolic: it holds a stand-in for each element, and has no values.
+Moving it needs no other code. A meaning that asks for its values gets an error, so none can mistake the two.
 """
 
 from __future__ import annotations
@@ -10,7 +13,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from types import EllipsisType
-from typing import Any, TypeAlias, final
+from typing import Any, NamedTuple, TypeAlias, final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,7 +26,7 @@ from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Attribute, Type
 from ..types.scalars import IntegerType, f32, f64, i1, i8, i16, i32, i64, index
 from ..types.shaped import element_type_of
-from .errors import UndefinedBehaviorError, UnsupportedError
+from .errors import SymbolicError, UndefinedBehaviorError, UnsupportedError
 
 NATIVE_TYPES = f32, f64, i8, i16, i32, i64, index
 """The types on which NumPy's own sums and products are those of MLIR."""
@@ -46,16 +49,54 @@ def storage_dtype(type: Type) -> np.dtype[np.generic]:
         raise UnsupportedError(f"values of {type} cannot be run, as NumPy has no type for them") from None
 
 
+class Symbolic(NamedTuple):
+    """What is known of an array of stand-ins."""
+
+    encode: Callable[[Array], Array]
+    """The stand-ins for known values."""
+    arguments: int = 0
+    """A bit for each argument of the function that they depend on."""
+    depth: int = 0
+    """The length of the longest chain of ops that led to one."""
+
+    def joined(self, other: Symbolic | None) -> Symbolic:
+        if other is None or other is self:
+            return self
+        return Symbolic(self.encode, self.arguments | other.arguments, max(self.depth, other.depth))
+
+    def refusal(self, *, steers: bool = False) -> SymbolicError:
+        error = SymbolicError(
+            "has an index, mask or condition that depends on data" if steers else "has no rule for unknown values"
+        )
+        error.arguments, error.steers = self.arguments, steers
+        return error
+
+
 @final
 class Data:
     """A scalar (a 0-D array), vector or tensor. Nothing ever writes to its arrays, so they may be views of others."""
 
-    __slots__ = ("values", "poison")
+    __slots__ = ("elements", "poison", "symbolic")
 
-    def __init__(self, values: Array, poison: Array | None = None) -> None:
-        self.values = values
+    def __init__(self, values: Array, poison: Array | None = None, symbolic: Symbolic | None = None) -> None:
+        self.elements = values
+        """The values, or their stand-ins if it is symbolic."""
         self.poison = poison
         """None if no element is poison; else a bool array of the shape of `values`."""
+        self.symbolic = symbolic
+
+    @property
+    def values(self) -> Array:
+        if self.symbolic is not None:
+            raise self.symbolic.refusal()
+        return self.elements
+
+    @property
+    def steering(self) -> Array:
+        """`values`, for use as indices, sizes, masks or conditions. A proof may hold the inputs behind those fixed."""
+        if self.symbolic is not None:
+            raise self.symbolic.refusal(steers=True)
+        return self.elements
 
     @staticmethod
     def of(value: ArrayLike, type: Type) -> Data:
@@ -69,42 +110,62 @@ class Data:
 
     @property
     def shape(self) -> tuple[int, ...]:
-        return self.values.shape
+        return self.elements.shape
 
     @property
     def poison_mask(self) -> Array:
         """`poison`, as an array even where there is none."""
-        return np.broadcast_to(False, self.values.shape) if self.poison is None else self.poison
+        return np.broadcast_to(False, self.elements.shape) if self.poison is None else self.poison
 
     @property
     def has_poison(self) -> bool:
         return self.poison is not None and bool(self.poison.any())
 
+    def with_poison(self, poison: Array | None) -> Data:
+        """The same elements under another mask."""
+        return Data(self.elements, poison, self.symbolic)
+
+    def encoded(self, symbolic: Symbolic | None) -> Array:
+        """Its elements, in the form in which they can stand beside those that `symbolic` describes."""
+        return self.elements if symbolic is None or self.symbolic is not None else symbolic.encode(self.elements)
+
     def moved(self, move: Callable[[Array], ArrayLike]) -> Data:
         """The result of a function that only picks and moves elements, such as a slice or a transpose."""
-        values = np.asarray(move(self.values), self.values.dtype)
-        return Data(values, None if self.poison is None else np.asarray(move(self.poison)))
+        elements = np.asarray(move(self.elements), self.elements.dtype)
+        return Data(elements, None if self.poison is None else np.asarray(move(self.poison)), self.symbolic)
 
     def updated(self, where: Where, part: Data) -> Data:
         """A copy with `part` at a NumPy index."""
-        values = self.values.copy()
-        values[where] = part.values if part.values.ndim else part.values[()]
+        symbolic = any_symbolic((self, part))
+        elements, given = self.encoded(symbolic).copy(), part.encoded(symbolic)
+        elements[where] = given if given.ndim else given[()]
         if self.poison is None and part.poison is None:
-            return Data(values)
+            return Data(elements, None, symbolic)
         poison = self.poison_mask.copy()
-        poison[where] = part.poison_mask
-        return Data(values, poison if poison.any() else None)
+        poison[where] = False if part.poison is None else part.poison
+        return Data(elements, poison if poison.any() else None, symbolic)
 
     @staticmethod
     def mixed(move: Callable[..., ArrayLike], *parts: Data) -> Data:
         """Like `moved`, for a function that picks its elements from several arrays, such as a concatenation."""
-        values = np.asarray(move(*[part.values for part in parts]), parts[0].values.dtype)
+        symbolic = any_symbolic(parts)
+        arrays = [part.encoded(symbolic) for part in parts]
+        elements = np.asarray(move(*arrays), arrays[0].dtype)
         if all(part.poison is None for part in parts):
-            return Data(values)
-        return Data(values, np.asarray(move(*[part.poison_mask for part in parts])))
+            return Data(elements, None, symbolic)
+        return Data(elements, np.asarray(move(*[part.poison_mask for part in parts])), symbolic)
 
     def __repr__(self) -> str:
-        return f"Data({self.values!r}{'' if self.poison is None else f', {self.poison!r}'})"
+        return f"Data({self.elements!r}{'' if self.poison is None else f', {self.poison!r}'})"
+
+
+def any_symbolic(parts: Sequence[Data]) -> Symbolic | None:
+    """What is known of a result that is made from these parts; None if they all have values."""
+    found = None
+    for part in parts:
+        if part.symbolic is not None:
+            found = part.symbolic.joined(found)
+    return found
 
 
 def any_poison(parts: Sequence[Data], shape: Sequence[int]) -> Array | None:
@@ -122,16 +183,35 @@ def any_poison(parts: Sequence[Data], shape: Sequence[int]) -> Array | None:
 class Allocation:
     """A block of memory: its elements along axis 0, and which of them are poison."""
 
-    __slots__ = ("values", "poison", "kind", "is_alive", "is_written", "base")
+    __slots__ = ("elements", "poison", "symbolic", "kind", "is_alive", "is_written", "is_retyped", "base")
 
     def __init__(self, values: Array, poison: Array, kind: str, base: Allocation | None = None) -> None:
-        self.values, self.poison = values, poison
+        self.elements, self.poison = values, poison
+        self.symbolic: Symbolic | None = None
         self.kind = kind
         """One of "heap", "stack", "argument", "global" and "constant"."""
         self.is_alive: bool = True
         self.is_written: bool = False
         self.base = base
         """The allocation whose bytes this one reads as another type, if there is one."""
+        self.is_retyped: bool = base is not None
+        """Whether it shares its bytes with an allocation of another type."""
+        if base is not None:
+            base.is_retyped = True
+
+    @property
+    def values(self) -> Array:
+        return Data(self.elements, None, self.symbolic).values
+
+    def admit(self, symbolic: Symbolic) -> None:
+        """Make it ready for stand-ins to be written to it."""
+        if self.is_retyped:
+            raise symbolic.refusal()
+        if self.symbolic is None:
+            is_blank = self.poison.all()
+            known = np.broadcast_to(np.zeros((), self.elements.dtype), self.poison.shape) if is_blank else self.elements
+            self.elements = np.array(symbolic.encode(known), order="C")
+        self.symbolic = symbolic.joined(self.symbolic)
 
     @property
     def owner(self) -> Allocation:
@@ -148,40 +228,67 @@ class Buffer:
         self.allocation, self.offset = allocation, offset
         self.sizes: tuple[int, ...] = tuple(sizes)
         self.strides: tuple[int, ...] = tuple(strides)
-        self._views: tuple[Array, Array] | None = None
+        self._views: tuple[Array, Array, Array] | None = None  # what was viewed, and the two views
+
+    @staticmethod
+    def holding(data: Data, rank: int) -> Buffer:
+        """A new buffer with a copy of the data, whose dims past `rank` are those of its elements."""
+        sizes = data.shape[:rank]
+        flat = (math.prod(sizes), *data.shape[rank:])
+        allocation = Allocation(data.elements.copy().reshape(flat), data.poison_mask.copy().reshape(flat), "heap")
+        allocation.symbolic = data.symbolic
+        return Buffer(allocation, 0, sizes, row_major_strides(sizes))
 
     def arrays(self, *, writing: bool = False) -> tuple[Array, Array]:
-        """Views of its elements and of its poison mask. A write must go to both."""
+        """Views of its values and of its poison mask. A write must go to both."""
+        if self.allocation.symbolic is not None:
+            raise self.allocation.symbolic.refusal()
+        self.check_access(writing=writing)
+        return self._arrays()
+
+    def check_access(self, *, writing: bool = False) -> None:
         owner = self.allocation.owner
         if not owner.is_alive:
             raise UndefinedBehaviorError("uses a buffer after its memory was freed")
         if writing and owner.kind == "constant":
             raise UndefinedBehaviorError("writes to a constant buffer")
         owner.is_written |= writing
-        if self._views is None:
-            low, high = extent(self.offset, self.sizes, self.strides)
-            if low < high and not (low >= 0 and high <= len(self.allocation.values)):
-                found = f"elements {low} to {high - 1} of an allocation of {len(self.allocation.values)}"
-                raise UndefinedBehaviorError(f"uses a view that reaches {found}")
-            self._views = self._view(self.allocation.values), self._view(self.allocation.poison)
-        return self._views
 
-    def _view(self, flat: Array) -> Array:
+    def _arrays(self) -> tuple[Array, Array]:
+        elements = self.allocation.elements
+        if self._views is None or self._views[0] is not elements:
+            low, high = extent(self.offset, self.sizes, self.strides)
+            if low < high and not (low >= 0 and high <= len(elements)):
+                found = f"elements {low} to {high - 1} of an allocation of {len(elements)}"
+                raise UndefinedBehaviorError(f"uses a view that reaches {found}")
+            self._views = elements, self.view_of(elements), self.view_of(self.allocation.poison)
+        return self._views[1:]
+
+    def view_of(self, flat: Array) -> Array:
+        """Its part of an array that is laid out as its allocation is."""
         shape = (*self.sizes, *flat.shape[1:])
         if 0 in shape:
             return np.zeros(shape, flat.dtype)
         steps = (*[stride * flat.strides[0] for stride in self.strides], *flat.strides[1:])
         return strided_view(flat[self.offset :], shape, steps)
 
+    def peek(self) -> Data:
+        """Its elements with no copy made, which are good only until the next write."""
+        return Data(*self._arrays(), self.allocation.symbolic)
+
     def read(self, where: Where = ...) -> Data:
         """A copy of its elements, or of those at a NumPy index."""
-        values, poison = self.arrays()
+        self.check_access()
+        elements, poison = self._arrays()
         mask = np.array(poison[where])
-        return Data(np.array(values[where], values.dtype), mask if mask.any() else None)
+        return Data(np.array(elements[where], elements.dtype), mask if mask.any() else None, self.allocation.symbolic)
 
     def write(self, data: Data, where: Where = ...) -> None:
-        values, poison = self.arrays(writing=True)
-        values[where] = data.values if data.values.ndim else data.values[()]
+        self.check_access(writing=True)
+        if data.symbolic is not None:
+            self.allocation.admit(data.symbolic)
+        (elements, poison), given = self._arrays(), data.encoded(self.allocation.symbolic)
+        elements[where] = given if given.ndim else given[()]
         poison[where] = False if data.poison is None else data.poison
 
 

@@ -28,6 +28,20 @@ class UnsupportedError(ExecutionError):
     """The program has an op or a type that the interpreter has no meaning for."""
 
 
+class SymbolicError(UnsupportedError):
+    """An op needs the values of elements that stand for any value, as those in a proof do."""
+
+    arguments = 0
+    """A bit for each argument of the function that the elements depend on."""
+    steers = False
+    """Whether they are needed as an index, size, mask or condition, and not to compute with."""
+
+    def placed_at(self, op: Operation) -> Self:
+        placed = super().placed_at(op)
+        placed.arguments, placed.steers = self.arguments, self.steers
+        return placed
+
+
 class BudgetError(ExecutionError):
     """The program would take more memory or more steps than it was allowed."""
 

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, NamedTuple, TextIO, TypeAlias, TypeVar
@@ -24,16 +25,22 @@ from ..types.dims import DYNAMIC, Scalable
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Type
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of
+from .arithmetic import Arithmetic
 from .data import Allocation, Buffer, Data, extent, row_major_strides, storage_dtype
 from .errors import BudgetError, ExecutionError, UndefinedBehaviorError, UnsupportedError
 from .size_checks import RunTimeMeasure, open_rules
 
-MAX_STEPS = 5_000_000
-MAX_BYTES = 2**30
+MAX_STEPS = 100_000_000
+MAX_OPEN_STEPS = 5_000_000
+"""For a loop whose count is not known when it starts, and which may therefore be endless."""
+MAX_BYTES = 2**33
 MAX_CALL_DEPTH = 100
 MAX_RANK = 32  # NumPy has 64 dims at most, and windows need some of them
 ELEMENTS_PER_STEP = 4096
 """Work on whole arrays counts one step for this many elements."""
+PRODUCTS_PER_STEP = 64 * ELEMENTS_PER_STEP
+"""Likewise for the products in a product of matrices, which are that much quicker."""
+_STEPS_PER_REPORT = 5000
 
 Runtime: TypeAlias = Any
 """`Data`, a `Buffer`, or whatever a meaning makes for a type that has neither, such as a function."""
@@ -57,6 +64,7 @@ class _Plan(NamedTuple):
     steps: int
     result_bytes: int
     rules: Sequence[SizeRule]
+    last_uses: Sequence[Value]
 
 
 def meaning(function: _M) -> _M:
@@ -83,10 +91,14 @@ def is_broadcasting(op: Operation) -> bool:
     return _registered(op) in _BROADCASTING
 
 
-def _registered(op: Operation) -> _Meaning | None:
-    dialect = op.name.partition(".")[0]
+@cache
+def _load_meanings(dialect: str) -> None:
     if dialect in DIALECTS and find_spec(f"{__package__}.{dialect}"):
         import_module(f"{__package__}.{dialect}")
+
+
+def _registered(op: Operation) -> _Meaning | None:
+    _load_meanings(op.name.partition(".")[0])
     return next((_MEANINGS[cls] for cls in type(op).__mro__ if cls in _MEANINGS), None)
 
 
@@ -105,15 +117,43 @@ def _check_representable(sizes: Sequence[int]) -> None:
         raise UnsupportedError(f"has a value of shape {tuple(sizes)}, which NumPy cannot hold though it is empty")
 
 
+def _last_uses(block: Block) -> dict[Operation, list[Value]]:
+    """For each op, the tensors and buffers of the block that no later op needs, so that their memory can go."""
+    last_user: dict[Value, Operation] = {}
+    for op in block:
+        last_user |= {value: op for inner in op.walk() for value in inner.operands if value in last_user}
+        last_user |= {value: op for value in op.results if isinstance(value.type, RankedTensorType | MemRefType)}
+    found: dict[Operation, list[Value]] = {}
+    for value, op in last_user.items():
+        found.setdefault(op, []).append(value)
+    return found
+
+
 class Machine:
     """The state of one run: the values of the running function, memory, and what is left of the budgets."""
 
     def __init__(
-        self, *, vscale: int = 2, max_steps: int = MAX_STEPS, max_bytes: int = MAX_BYTES, output: TextIO | None = None
+        self,
+        *,
+        vscale: int = 2,
+        max_steps: int | None = None,
+        max_bytes: int = MAX_BYTES,
+        output: TextIO | None = None,
+        arithmetic: Arithmetic | None = None,
+        progress: Callable[[int], object] | None = None,
     ) -> None:
-        self.vscale, self.max_steps, self.max_bytes = vscale, max_steps, max_bytes
+        """`progress` is called now and then with the number of steps since it was last called."""
+        self.vscale, self.max_bytes = vscale, max_bytes
+        self.max_steps: int = MAX_STEPS if max_steps is None else max_steps
+        self.max_open_steps: int = MAX_OPEN_STEPS if max_steps is None else max_steps
+        self.arithmetic: Arithmetic = Arithmetic() if arithmetic is None else arithmetic
+        """What computes with elements. A meaning that goes through it is covered by checks of rounding, and proofs."""
+        self.has_overlaps: bool = False
+        """Whether an op on whole buffers wrote to memory that it also read through another operand."""
         self.output: TextIO = sys.stdout if output is None else output
         """Where `vector.print` writes."""
+        self.printed_unknowns: list[Data] = []
+        """The symbolic data that it was to write, in a proof."""
         self.steps: int = 0
         self.globals: dict[Operation, Buffer] = {}
         """The memory of each global that has been used."""
@@ -123,6 +163,16 @@ class Machine:
         self._callers: list[dict[Value, Runtime]] = []
         self._bytes = 0  # at least what is alive
         self._plans: dict[Operation, _Plan] = {}
+        self._known_plans: dict[Operation, _Plan] = {}
+        self._last_uses: dict[Operation, list[Value]] = {}
+        self._progress, self._reported = progress, 0
+
+    def share_plans(self, other: Machine) -> None:
+        """Reuse what another machine of this vscale has worked out about ops. The program must not have changed."""
+        self._known_plans = other._known_plans
+
+    def has_run(self, op: Operation) -> bool:
+        return op in self._plans
 
     # Reading operands
 
@@ -152,7 +202,7 @@ class Machine:
         found = self._frame[value]
         if not isinstance(found, Data):
             return self.buffer(value).sizes
-        return found.shape[: found.values.ndim - len(self.element_sizes(value.type))]
+        return found.shape[: len(found.shape) - len(self.element_sizes(value.type))]
 
     def integer(self, entry: int | Value) -> int:
         """An index, size, bound or condition. What is done next depends on it, so it must not be poison."""
@@ -161,7 +211,7 @@ class Machine:
         found: Data = self._frame[entry]
         if found.poison is not None and found.poison.any():
             raise UndefinedBehaviorError("depends on a value that is poison or was never written")
-        return int(found.values.item())
+        return int(found.steering.item())
 
     def integers(self, entries: Iterable[int | Value]) -> list[int]:
         return [self.integer(entry) for entry in entries]
@@ -195,6 +245,14 @@ class Machine:
         self.steps += steps
         if self.steps > self.max_steps:
             raise BudgetError(f"takes the run past its budget of {self.max_steps} steps; is there an endless loop?")
+        if self._progress is not None and self.steps >= self._reported + _STEPS_PER_REPORT:
+            self._progress(self.steps - self._reported)
+            self._reported = self.steps
+
+    def check_endless(self, start: int) -> None:
+        """Call this in each round of a loop that may never end, with what `steps` was when the loop began."""
+        if self.steps - start > self.max_open_steps:
+            raise BudgetError(f"takes a loop past its budget of {self.max_open_steps} steps; is it endless?")
 
     def reserve(self, sizes: Sequence[int], type: Type) -> None:
         """Count an array before making it. Results whose types have static shapes count by themselves."""
@@ -215,7 +273,7 @@ class Machine:
         held = [frame.values() for frame in (*self._callers, self._frame)]
         for values in (*held, self.globals.values()):
             for found in values:
-                array = getattr(found.allocation if isinstance(found, Buffer) else found, "values", None)
+                array = getattr(found.allocation if isinstance(found, Buffer) else found, "elements", None)
                 while hasattr(base := getattr(array, "base", None), "__array_interface__"):  # a view's own memory
                     array = base
                 if isinstance(array, np.ndarray):
@@ -246,6 +304,8 @@ class Machine:
         """Run the body of a function, with values of its own."""
         if len(self._callers) >= MAX_CALL_DEPTH:
             raise BudgetError(f"takes calls past the limit of {MAX_CALL_DEPTH} deep")
+        if len(body.blocks) == 1 and body.block.last not in self._known_plans:
+            self._last_uses |= _last_uses(body.block)
         self._callers.append(self._frame)
         self._frame, keep = {}, len(self.stack_allocations)
         try:
@@ -256,7 +316,7 @@ class Machine:
 
     def run_region(self, region: Region, arguments: Sequence[Runtime] = ()) -> list[Runtime]:
         """Run a region from its entry, and return the operands of the terminator that ends it."""
-        block, frame = region.block, self._frame
+        block, frame, start = region.block, self._frame, self.steps
         while True:
             self.spend(1)
             frame.update(zip(block.arguments, arguments, strict=True))
@@ -268,11 +328,12 @@ class Machine:
             if not isinstance(outcome, Jump):
                 return [frame[value] for value in op.operands]
             block, arguments = outcome
+            self.check_endless(start)
 
     def run_op(self, op: Operation) -> Jump | Operation | None:
         """Run one op and keep its results. Returns where to go: a jump, the op if it ends its region, or None."""
         try:
-            function, steps, size, rules = self._plans.get(op) or self._plan(op)
+            function, steps, size, rules, last_uses = self._plans.get(op) or self._plan(op)
             if function is None:
                 return op
             self.steps += steps
@@ -300,9 +361,13 @@ class Machine:
             self._frame.update(zip(results, outcome, strict=True))
         elif results:
             self._frame[results[0]] = outcome
+        for value in last_uses:
+            del self._frame[value]
         return None
 
     def _plan(self, op: Operation) -> _Plan:
+        if op in self._known_plans:
+            return self._plans.setdefault(op, self._known_plans[op])
         count = size = 0
         for found in op.result_types:
             if isinstance(found, ShapedType):
@@ -312,4 +377,6 @@ class Machine:
                 count, size = count + elements, size + elements * storage_dtype(found).itemsize
             elif isinstance(found, MemRefType) and found.layout and not found.is_strided:
                 raise UnsupportedError(f"makes a {found}, and only strided layouts can be run")
-        return self._plans.setdefault(op, _Plan(meaning_of(op), 1 + count // ELEMENTS_PER_STEP, size, open_rules(op)))
+        plan = _Plan(meaning_of(op), 1 + count // ELEMENTS_PER_STEP, size, open_rules(op), self._last_uses.get(op, ()))
+        self._plans[op] = self._known_plans[op] = plan
+        return plan

@@ -21,7 +21,6 @@ from ..types.scalars import IntegerType, index
 from ..types.shaped import MemRefType, element_type_of
 from ..types.views import geometry
 from ._shapes import checked_indices, checked_sizes, listed_sizes, result_shape
-from .arith import compute
 from .data import Allocation, Buffer, Data, constant_data, row_major_strides, storage_dtype
 from .errors import UndefinedBehaviorError, UnsupportedError
 from .machine import Machine, Runtime, meaning
@@ -147,7 +146,7 @@ def atomic_rmw(op: memref.AtomicRMWOp | memref.GenericAtomicRMWOp, m: Machine) -
     elif op.kind == "assign":
         new = m.data(op.value)
     else:
-        (new,) = compute(ATOMIC_COMBINERS[op.kind](op.result, op.value), [old, m.data(op.value)], ())
+        (new,) = m.arithmetic.compute(ATOMIC_COMBINERS[op.kind](op.result, op.value), [old, m.data(op.value)], ())
     buffer.write(new, position)
     return old
 
@@ -156,6 +155,7 @@ def atomic_rmw(op: memref.AtomicRMWOp | memref.GenericAtomicRMWOp, m: Machine) -
 def copy(op: memref.CopyOp, m: Machine) -> None:
     source, target = m.buffer(op.source), m.buffer(op.target)
     m.reserve(source.sizes, op.source.type)
+    m.has_overlaps |= source.allocation.owner is target.allocation.owner
     target.write(source.read())
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple, TextIO
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..types.attributes import spell_name
 from .arguments import as_argument, write_back
 from .data import Array, Buffer, Data
 from .errors import BudgetError, ExecutionError, InputError, UnsupportedError
-from .machine import MAX_BYTES, MAX_STEPS, Machine, Runtime
+from .machine import MAX_BYTES, Machine, Runtime
 
 
 class Outcome(NamedTuple):
@@ -24,11 +25,13 @@ class Outcome(NamedTuple):
 
     arguments: list[Runtime]
     results: list[Data]
+    returned: list[Runtime]
+    """The results before those that are buffers were read."""
 
     def written(self) -> dict[int, Data]:
         """What each buffer argument that the function wrote to held last, by its position."""
         return {
-            n: Data(found._view(found.allocation.values), found._view(found.allocation.poison))
+            n: found.peek()
             for n, found in enumerate(self.arguments)
             if isinstance(found, Buffer) and found.allocation.is_written
         }
@@ -39,7 +42,7 @@ def run(
     *inputs: ArrayLike,
     function: str | None = None,
     vscale: int = 2,
-    max_steps: int = MAX_STEPS,
+    max_steps: int | None = None,
     max_bytes: int = MAX_BYTES,
     output: TextIO | None = None,
 ) -> list[Array]:
@@ -83,21 +86,32 @@ def find_function(program: Operation, name: str | None) -> FuncOp:
     raise InputError(f"{problem}; the module has {', '.join(list(functions)[:20]) or 'none'}")
 
 
-def execute(machine: Machine, function: FuncOp, inputs: Sequence[ArrayLike], *, exact: bool = True) -> Outcome:
-    """Run a function, and leave the inputs as they are. Inputs that are drawn at random need not be `exact`."""
-    types, name = function.function_type.inputs, spell_name(function.sym_name)
-    try:
+def execute(machine: Machine, function: FuncOp, inputs: Sequence[ArrayLike]) -> Outcome:
+    """Run a function, and leave the inputs as they are."""
+    types = function.function_type.inputs
+    with placing_errors_at(function):
         if machine.vscale < 1:
             raise InputError(f"cannot run at vscale {machine.vscale}, which must be at least 1")
         if len(inputs) != len(types):
-            raise InputError(f"@{name} takes {len(types)} inputs, not {len(inputs)}")
+            raise InputError(f"@{spell_name(function.sym_name)} takes {len(types)} inputs, not {len(inputs)}")
         pairs = enumerate(zip(inputs, types, strict=True))
-        arguments = [as_argument(machine, n, given, type, exact=exact) for n, (given, type) in pairs]
-        with np.errstate(all="ignore"), remembering():
-            results = machine.call(function.body, arguments)
-        if not all(isinstance(result, Data | Buffer) for result in results):
-            raise UnsupportedError(f"@{name} returns something that is not an array")
-        return Outcome(arguments, [result.read() if isinstance(result, Buffer) else result for result in results])
+        return call(machine, function, [as_argument(machine, n, given, type) for n, (given, type) in pairs])
+
+
+def call(machine: Machine, function: FuncOp, arguments: list[Runtime]) -> Outcome:
+    """Run a function on run-time values."""
+    with np.errstate(all="ignore"), remembering():
+        results = machine.call(function.body, arguments)
+    if not all(isinstance(result, Data | Buffer) for result in results):
+        raise UnsupportedError(f"@{spell_name(function.sym_name)} returns something that is not an array")
+    return Outcome(arguments, [result.read() if isinstance(result, Buffer) else result for result in results], results)
+
+
+@contextmanager
+def placing_errors_at(function: FuncOp) -> Iterator[None]:
+    """An error of a run that is about no op is then about the function."""
+    try:
+        yield
     except ExecutionError as error:
         raise (error if error.is_placed else error.placed_at(function)) from None
     except RecursionError:

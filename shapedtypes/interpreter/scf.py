@@ -61,7 +61,9 @@ def for_loop(op: scf.ForOp, m: Machine) -> list[Runtime]:
 def while_loop(op: scf.WhileOp, m: Machine) -> list[Runtime]:
     before, after, carried = op.before, op.after, m.each(op.inits)
     condition = before.block.terminator.operands[0]
+    start = m.steps
     while True:
+        m.check_endless(start)
         forwarded = m.run_region(before, carried)[1:]
         if not m.integer(condition):
             return forwarded

@@ -75,7 +75,7 @@ def pad(op: tensor.PadOp, m: Machine) -> Data:
     source, sizes = m.data(op.source), result_shape(op, m)
     inside = tuple([slice(start, start + size) for start, size in zip(m.integers(op.low), source.shape, strict=False)])
     shape = array_shape(m, op.result_type, sizes)
-    if math.prod(shape) == source.values.size:
+    if math.prod(shape) == source.elements.size:
         return source.moved(lambda array: array.reshape(shape))
     if _is_uniform(op):
         (border,) = _yielded(m, op.body, [[0] * len(sizes)])
@@ -141,7 +141,7 @@ def _coordinates(m: Machine, indices: Value, dims: Sequence[int], sizes: Sequenc
     listed = m.data(indices)
     if listed.has_poison:
         raise UndefinedBehaviorError("has a coordinate that is poison or was never written")
-    columns = listed.values.reshape(-1, len(dims)).T
+    columns = listed.steering.reshape(-1, len(dims)).T
     for dim, column in zip(dims, columns, strict=True):
         for at in column[(column < 0) | (column >= sizes[dim])][:1]:
             raise UndefinedBehaviorError(f"is out of bounds at index {at} of dim {dim}, whose size is {sizes[dim]}")

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from collections.abc import Mapping
 from collections.abc import Sequence
 from enum import Enum
+from numpy.typing import ArrayLike
 from numpy.typing import DTypeLike
 from numpy.typing import NDArray
 from typing import Any
@@ -769,3 +770,4 @@ def with_element_type(type: UnrankedTensorType, element_type: _F) -> UnrankedTen
 def with_element_type(type: UnrankedMemRefType, element_type: _F) -> UnrankedMemRefType[_F]: ...
 @overload
 def with_element_type(type: Type, element_type: Type) -> Type: ...
+_ArrayMap: TypeAlias = Callable[..., ArrayLike | Sequence[ArrayLike]]

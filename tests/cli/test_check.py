@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from shapedtypes.checking import compare
+from shapedtypes.checking.changes import unchecked_changes
 from shapedtypes.cli.opt import main
-from shapedtypes.interpreter.changes import unchecked_changes
-from shapedtypes.interpreter.equivalence import compare
 from shapedtypes.syntax import parse_module
 
 FOREIGN = '"other.op"() : () -> ()'

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from shapedtypes import RankedTensorType, VectorType, i1
+from shapedtypes.checking import compare
 from shapedtypes.dialects import vector
 from shapedtypes.dialects.interfaces import (
     AtLeast,
@@ -16,7 +17,6 @@ from shapedtypes.dialects.interfaces import (
     dims_of,
 )
 from shapedtypes.interpreter import Data, Machine, UndefinedBehaviorError, broadcasting, meaning, run
-from shapedtypes.interpreter.equivalence import compare
 from shapedtypes.ir import PURE, Block, IRError, Operation, Value, attribute, given_type, operand, result
 from shapedtypes.syntax import codecs, parse_module
 from shapedtypes.transforms import canonicalize, size_of

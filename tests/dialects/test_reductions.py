@@ -4,8 +4,8 @@ import pytest
 from shapedtypes import parse_type
 from shapedtypes.dialects import linalg
 from shapedtypes.dialects.arith.kinds import combiners
-from shapedtypes.interpreter.arith import compute
 from shapedtypes.interpreter.data import Data, storage_dtype
+from shapedtypes.interpreter.numbers import compute
 from shapedtypes.ir import Block
 from shapedtypes.syntax import parse_module
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
@@ -12,66 +13,77 @@ from ...ir import Value
 from ...types.maps import AffineMap
 from ...types.scalars import index
 from ...types.shaped import MemRefType
-from ..data import Array, Data, Where, strided_view
+from ..data import Array, Buffer, Data, Where, strided_view
 from ..errors import UndefinedBehaviorError, UnsupportedError
 from ..machine import Machine
 
 
 class Operand:
-    """A tensor, buffer or scalar, with its indexing map. The arrays of an init are written in place."""
+    """A tensor, buffer or scalar, with its indexing map. An init is written in place, a tensor in a copy."""
 
     def __init__(self, m: Machine, value: Value, indexing: AffineMap, *, is_init: bool) -> None:
         found = m[value]
         if not isinstance(found, Data) and not isinstance(value.type, MemRefType):
             raise UnsupportedError(f"cannot be run with a {value.type} as a scalar")
         self.map, self.is_buffer = indexing, isinstance(value.type, MemRefType)
-        self.poison: Array | None
+        self._held: Data | Buffer = found
         if self.is_buffer:
-            self.values, self.poison = m.buffer(value).arrays(writing=is_init)
+            m.buffer(value).check_access(writing=is_init)
         elif is_init:
             m.reserve(found.shape, value.type)
-            self.values, self.poison = found.values.copy(), found.poison_mask.copy()
-        else:
-            self.values, self.poison = found.values, found.poison
+            self._held = Buffer.holding(found, len(indexing.results))
+        self._unspread = self._held
+        self.elements = self.whole().elements
+        """Only to tell its shape and where it lies."""
         self.terms = [expr.linear_terms() for expr in indexing.results]
         self.is_linear = None not in self.terms
         self.loops = frozenset[int]().union(*[expr.dims for expr in indexing.results])
 
+    def whole(self) -> Data:
+        """What it holds now, in its own shape."""
+        return self._unspread.peek() if isinstance(self._unspread, Buffer) else self._unspread
+
     def spread(self, m: Machine, sizes: Sequence[int]) -> None:
-        """Give its arrays an axis for each loop, of size 1 where that does not move it. Linear maps give views."""
-        if self.is_linear:
-            self.values = self._strided(self.values, sizes)
-            self.poison = None if self.poison is None else self._strided(self.poison, sizes)
-        else:
+        """Give it an axis for each loop, of size 1 where that does not move it. Linear maps give views."""
+        held = self._held
+        if not self.is_linear:
             m.reserve([sizes[loop] for loop in self.loops], index)
             places = self.map.evaluate(np.indices(self._lanes(sizes), sparse=True))
-            self.values = self.values[places]
-            self.poison = None if self.poison is None else self.poison[places]
+            self._held = self.whole().moved(lambda array: array[places])
+        elif isinstance(held, Buffer):
+            offset = held.offset + sum(map(operator.mul, self._starts(), held.strides))
+            self._held = Buffer(held.allocation, offset, self._lanes(sizes), self._steps(held.strides, sizes))
+        else:
+            corner: Where = (*[slice(start, None) for start in self._starts()], ...)
+            lanes = self._lanes(sizes)
+            self._held = held.moved(lambda array: strided_view(array[corner], lanes, self._steps(array.strides, sizes)))
 
     def _lanes(self, sizes: Sequence[int]) -> list[int]:
         return [size if loop in self.loops else 1 for loop, size in enumerate(sizes)]
 
-    def _strided(self, array: Array, sizes: Sequence[int]) -> Array:
-        steps, starts = [0] * len(sizes), list[slice]()
-        for (factors, start), stride in zip(filter(None, self.terms), array.strides, strict=True):
-            starts.append(slice(start, None))
+    def _starts(self) -> list[int]:
+        return [start for _, start in filter(None, self.terms)]
+
+    def _steps(self, strides: Sequence[int], sizes: Sequence[int]) -> list[int]:
+        """The stride along each loop."""
+        steps = [0] * len(sizes)
+        for (factors, _), stride in zip(filter(None, self.terms), strides, strict=True):
             for loop, factor in factors.items():
                 steps[loop] += factor * stride if sizes[loop] > 1 else 0
-        corner: Where = (*starts, ...)
-        return strided_view(array[corner], self._lanes(sizes), steps)
+        return steps
 
     def part(self, block: Sequence[slice]) -> Where:
         """The NumPy index of a block of the loops, once it is spread."""
         return *[part if loop in self.loops else slice(None) for loop, part in enumerate(block)], ...
 
     def read(self, where: Where) -> Data:
-        mask = None if self.poison is None else self.poison[where]
-        return Data(self.values[where], mask if mask is not None and mask.any() else None)
+        held = self._held.peek() if isinstance(self._held, Buffer) else self._held
+        mask = None if held.poison is None else held.poison[where]
+        return Data(held.elements[where], mask if mask is not None and mask.any() else None, held.symbolic)
 
     def write(self, where: Where, data: Data) -> None:
-        assert self.poison is not None
-        self.values[where] = data.values
-        self.poison[where] = False if data.poison is None else data.poison
+        assert isinstance(self._held, Buffer)
+        self._held.write(data, where)
 
 
 def check_divided_indices(m: Machine, operands: Sequence[Operand], sizes: Sequence[int]) -> None:
@@ -81,7 +93,7 @@ def check_divided_indices(m: Machine, operands: Sequence[Operand], sizes: Sequen
             if terms is None:
                 used = [size if loop in expr.dims else 1 for loop, size in enumerate(sizes)]
                 m.reserve(used, index)
-                reached, size = np.asarray(expr.evaluate(np.indices(used, sparse=True))), operand.values.shape[dim]
+                reached, size = np.asarray(expr.evaluate(np.indices(used, sparse=True))), operand.elements.shape[dim]
                 if (outside := reached[(reached < 0) | (reached >= size)]).size:
                     place = f"index {outside[0]} of dim {dim} of operand {number}"
                     raise UndefinedBehaviorError(f"is out of bounds at {place}, whose size is {size}")
@@ -89,11 +101,11 @@ def check_divided_indices(m: Machine, operands: Sequence[Operand], sizes: Sequen
 
 def order_matters(operands: Sequence[Operand], inputs: int) -> bool:
     """Whether, through buffers that overlap, one point of the loops may see what another wrote."""
-    if any(init.is_buffer and _overlaps_itself(init.values) for init in operands[inputs:]):
+    if any(init.is_buffer and _overlaps_itself(init.elements) for init in operands[inputs:]):
         return True
     for (_, first), (number, second) in combinations(enumerate(operands), 2):
-        if number >= inputs and first.is_buffer and _share_memory(first.values, second.values):
-            a, b = first.values, second.values
+        if number >= inputs and first.is_buffer and _share_memory(first.elements, second.elements):
+            a, b = first.elements, second.elements
             same_view = (a.ctypes.data, a.strides, a.itemsize) == (b.ctypes.data, b.strides, b.itemsize)
             if not (same_view and first.map is second.map and first.map.is_permutation):
                 return True

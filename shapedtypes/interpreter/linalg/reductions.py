@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Sequence
-from operator import methodcaller
+from functools import partial
 
 import numpy as np
 
 from ...dialects import arith, linalg
-from ...dialects.arith.families import ElementwiseOp
 from ...dialects.linalg.reductions import Reduction
 from ...ir import Operation, Value
-from ..arith import compute
-from ..data import NATIVE_TYPES, Array, Data, any_poison
+from ..data import NATIVE_TYPES, Data
 from ..machine import Machine
 
 
@@ -42,7 +39,8 @@ def new_total(m: Machine, reduction: Reduction, shape: Sequence[int], axes: Coll
     """The total after a block of points of this shape, whose terms are combined along `axes`."""
     term = _reduced_term(m, reduction, shape, axes)
     operands = [term if value is reduction.term else m.data(value) for value in reduction.combine.operands]
-    return compute(reduction.combine, operands, np.broadcast_shapes(*[operand.shape for operand in operands]))[0]
+    total_shape = np.broadcast_shapes(*[operand.shape for operand in operands])
+    return m.arithmetic.compute(reduction.combine, operands, total_shape)[0]
 
 
 def _makes_promises(op: Operation) -> bool:
@@ -63,49 +61,9 @@ def _reduced_term(m: Machine, reduction: Reduction, shape: Sequence[int], axes: 
     for factor in factors:
         m.reserve(factor.shape, reduction.term.type)
     if reduction.product is not None:
-        values = _contract(factors[0].values, factors[1].values, axes)
-        masks = [factor.poison for factor in factors if factor.poison is not None]
-        lines = [Data(values, np.asarray(mask.any(tuple(axes), keepdims=True))) for mask in masks]
-        return Data(values, any_poison(lines, values.shape))
+        return m.arithmetic.contract(reduction.term.type, factors[0], factors[1], axes)
     (terms,) = factors
     for axis in axes:
-        swap = methodcaller("swapaxes", 0, axis)
-        terms = _fold(reduction.combine, terms.moved(swap)).moved(swap)
+        total = m.arithmetic.reduce(reduction.combine, terms.moved(partial(np.moveaxis, source=axis, destination=0)))
+        terms = total.moved(partial(np.expand_dims, axis=axis))
     return terms
-
-
-def _fold(combine: ElementwiseOp, terms: Data) -> Data:
-    """Combine along axis 0, half against half."""
-    count = terms.shape[0]
-    if count == 1:
-        return terms
-    half = count // 2
-    low, high = terms.moved(lambda array: array[:half]), terms.moved(lambda array: array[half : 2 * half])
-    total = _fold(combine, compute(combine, [low, high], low.shape)[0])
-    return compute(combine, [total, terms.moved(lambda array: array[-1:])], total.shape)[0] if count % 2 else total
-
-
-def _contract(a: Array, b: Array, summed: Collection[int]) -> Array:
-    """`(a * b).sum(summed, keepdims=True)`, as one batch of matrix products."""
-    kept = [axis for axis in range(a.ndim) if axis not in summed]
-    batch = [axis for axis in kept if a.shape[axis] == b.shape[axis]]
-    rows, columns = ([axis for axis in kept if axis not in batch and side.shape[axis] > 1] for side in (a, b))
-
-    def matrices(array: Array, groups: Sequence[Collection[int]], absent: Sequence[int]) -> Array:
-        ordered = array.transpose([axis for group in (*groups, absent) for axis in group])
-        return ordered.reshape([math.prod([array.shape[axis] for axis in group]) for group in groups])
-
-    product = _matmul(matrices(a, (batch, rows, summed), columns), matrices(b, (batch, summed, columns), rows))
-    order = [*batch, *rows, *columns, *summed]
-    sizes = [1 if axis in summed else max(a.shape[axis], b.shape[axis]) for axis in order]
-    return product.reshape(sizes).transpose(np.argsort(order))
-
-
-def _matmul(a: Array, b: Array) -> Array:
-    product: Array
-    if a.dtype.kind == "i" and math.prod([max(int(x.max()), -int(x.min())) for x in (a, b)]) * a.shape[-1] < 2**53:
-        # NumPy is quick only on floats, and these sums are exact in them.
-        product = (a.astype(np.float64) @ b.astype(np.float64)).astype(np.int64).astype(a.dtype)
-    else:
-        product = a @ b
-    return product

@@ -13,8 +13,8 @@ from ...dialects.linalg.loops import loop_dims
 from ...ir import Block, Effect, Operation, Value
 from ...types.scalars import ComplexType, FloatType, IndexType, IntegerType, index
 from ..data import Data, Where
-from ..errors import UndefinedBehaviorError
-from ..machine import ELEMENTS_PER_STEP, Machine, is_broadcasting, meaning
+from ..errors import ExecutionError, UndefinedBehaviorError
+from ..machine import ELEMENTS_PER_STEP, PRODUCTS_PER_STEP, Machine, is_broadcasting, meaning
 from .operands import Operand, check_divided_indices, order_matters
 from .reductions import free_reductions, inputs_of, new_total
 
@@ -28,18 +28,20 @@ def structured(op: linalg.StructuredOp, m: Machine) -> list[Data]:
     block, inputs = op.body.block, len(op.inputs)
     pairs = enumerate(zip(op.operands, op.indexing_maps, strict=True))
     operands = [Operand(m, value, indexing, is_init=number >= inputs) for number, (value, indexing) in pairs]
-    outcome = [Data(init.values, init.poison) for init in operands[inputs:] if not init.is_buffer]
     sizes = [m.shape(value)[dim] for value, dim in loop_dims(op.operands, op.indexing_maps)]
     if 0 not in sizes:
         check_divided_indices(m, operands, sizes)
         moved_by = _dependences(block, operands)
-        if moved_by is None or not all(init.is_linear for init in operands[inputs:]) or order_matters(operands, inputs):
+        overlaps = order_matters(operands, inputs)
+        m.has_overlaps |= overlaps
+        if moved_by is None or overlaps or not all(init.is_linear for init in operands[inputs:]):
             _run_points(op, m, operands, sizes)
         else:
             _run_blocks(op, m, operands, sizes, moved_by)
         for value in (*block.arguments, *[value for inner in block for value in inner.results]):
             m[value] = None  # or the body's arrays would count against the budget for the rest of the function
-    return [data if data.has_poison else Data(data.values) for data in outcome]
+    outcome = [init.whole() for init in operands[inputs:] if not init.is_buffer]
+    return [data if data.has_poison else data.with_poison(None) for data in outcome]
 
 
 @meaning
@@ -98,7 +100,9 @@ def _run_blocks(
     for operand in operands:
         operand.spread(m, sizes)
     starts = [range(0, size, step) for size, step in zip(sizes, steps, strict=True)]
-    m.spend(math.prod(map(len, starts)) + math.prod(sizes) // ELEMENTS_PER_STEP)
+    factors = [moved_by.get(value, frozenset()) for each in reductions for value in inputs_of(each)]
+    is_matmul = len(factors) == 2 * len(inits) and not ops and all(loops.issuperset(ordered) for loops in factors)
+    m.spend(math.prod(map(len, starts)) + math.prod(sizes) // (PRODUCTS_PER_STEP if is_matmul else ELEMENTS_PER_STEP))
     for corner in product(*starts):
         parts = [slice(start, min(start + step, size)) for start, step, size in zip(corner, steps, sizes, strict=True)]
         shape = [part.stop - part.start for part in parts]
@@ -130,7 +134,10 @@ def _run_on_arrays(op: Operation, m: Machine, parts: Sequence[slice]) -> None:
         lanes = [-1 if loop == op.dim else 1 for loop in range(len(parts))]
         m[op.result] = Data.of(np.arange(parts[op.dim].start, parts[op.dim].stop).reshape(lanes), index)
     elif isinstance(op, tensor.ExtractOp):
-        m[op.result] = _gather(op, m)
+        try:
+            m[op.result] = _gather(op, m)
+        except ExecutionError as error:
+            raise error.placed_at(op) from None
     else:
         m.run_op(op)
 
@@ -139,8 +146,7 @@ def _gather(op: tensor.ExtractOp, m: Machine) -> Data:
     source, indices = m.data(op.source), [m.data(value) for value in op.indices]
     for dim, (at, size) in enumerate(zip(indices, source.shape, strict=False)):
         if at.has_poison:
-            raise UndefinedBehaviorError(f"has an index in dim {dim} that is poison or was never written").placed_at(op)
-        if (outside := at.values[(at.values < 0) | (at.values >= size)]).size:
-            fault = f"is out of bounds at index {outside[0]} of dim {dim}, whose size is {size}"
-            raise UndefinedBehaviorError(fault).placed_at(op)
-    return source.moved(lambda array: array[tuple([at.values for at in indices])])
+            raise UndefinedBehaviorError(f"has an index in dim {dim} that is poison or was never written")
+        if (outside := at.steering[(at.steering < 0) | (at.steering >= size)]).size:
+            raise UndefinedBehaviorError(f"is out of bounds at index {outside[0]} of dim {dim}, whose size is {size}")
+    return source.moved(lambda array: array[tuple([at.steering for at in indices])])

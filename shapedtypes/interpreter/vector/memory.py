@@ -116,7 +116,7 @@ def _lanes_on(*masks: Data | None) -> Array | None:
     given = [mask for mask in masks if mask is not None]
     if any(mask.has_poison for mask in given):
         raise UndefinedBehaviorError("has a mask that is poison in some lane")
-    return np.logical_and.reduce([mask.values for mask in given]) if given else None
+    return np.logical_and.reduce([mask.steering for mask in given]) if given else None
 
 
 class _Walk(NamedTuple):
@@ -149,7 +149,7 @@ def transfer_read(op: vector.TransferReadOp, m: Machine, mask: Data | None = Non
 
 
 def _as_vector(box: Data, order: Sequence[int], unrepeated: Sequence[int], shape: Sequence[int]) -> Data:
-    axes = (*order, *range(len(order), box.values.ndim))
+    axes = (*order, *range(len(order), len(box.shape)))
     return stretched(box.moved(lambda array: array.transpose(axes).reshape(unrepeated)), shape)
 
 
@@ -164,7 +164,7 @@ def mask_by_lane(op: vector.TransferReadOp, m: Machine, mask: Data) -> Data:
 @meaning
 def transfer_write(op: vector.TransferWriteOp, m: Machine, mask: Data | None = None) -> Data | None:
     memory, value, dims = _Memory(m, op.base, op.indices, op.value), m.data(op.value), op.permutation_map.positions
-    axes = (*sorted(range(len(dims)), key=lambda n: dims[n] or 0), *range(len(dims), value.values.ndim))
+    axes = (*sorted(range(len(dims)), key=lambda n: dims[n] or 0), *range(len(dims), len(value.shape)))
     counts = _walk(op.permutation_map, memory.lanes).counts
     return memory.store(value.moved(lambda array: array.transpose(axes)), counts, *_limits(op, m, mask))
 
@@ -211,7 +211,7 @@ def _offsets(
     offsets = of_shape(m.data(op.offsets), active.shape).moved(itemgetter(active))
     if offsets.has_poison:
         raise UndefinedBehaviorError("has an offset that is poison")
-    return offsets.values
+    return offsets.steering
 
 
 @meaning

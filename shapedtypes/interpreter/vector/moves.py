@@ -74,7 +74,7 @@ def extract(op: vector.ExtractOp, m: Machine) -> Data:
     part, shape = source.moved(lambda array: array[position]), m.sizes(type)
     return (
         part.moved(lambda array: array.reshape(shape))
-        if part.values.size == 1 == math.prod(shape)
+        if part.elements.size == 1 == math.prod(shape)
         else of_shape(part, shape)
     )
 
@@ -97,14 +97,14 @@ def extract_strided_slice(op: vector.ExtractStridedSliceOp, m: Machine) -> Data:
 @meaning
 def insert_strided_slice(op: vector.InsertStridedSliceOp, m: Machine) -> Data:
     value, offsets = m.data(op.value), op.offsets
-    lead = len(offsets) - value.values.ndim
+    lead = len(offsets) - len(value.shape)
     box = [slice(at, at + size) for at, size in zip(offsets[lead:], value.shape, strict=True)]
     return m.data(op.dest).updated((*offsets[:lead], *box), value)
 
 
 def _run(m: Machine, position: int, part: VectorType, whole: Data) -> slice | None:
     start, (length,) = position * (m.vscale if part.is_scalable else 1), m.sizes(part)
-    return slice(start, start + length) if 0 <= start <= whole.values.size - length else None
+    return slice(start, start + length) if 0 <= start <= whole.elements.size - length else None
 
 
 @meaning

@@ -37,7 +37,11 @@ def print_(op: vector.PrintOp, m: Machine) -> None:
         data, type = m.data(op.source), op.source.type
         if data.has_poison:
             raise UndefinedBehaviorError("prints a value that is poison or was never written")
-        m.spend(data.values.size)
-        values = np.atleast_1d(data.values) if isinstance(type, VectorType) else data.values
-        m.output.write(_spelled(values.tolist(), element_type_of(type)))
+        m.spend(data.elements.size)
+        if data.symbolic is not None:
+            m.printed_unknowns.append(data)
+            m.output.write(f"<{type}>")
+        else:
+            values = np.atleast_1d(data.values) if isinstance(type, VectorType) else data.values
+            m.output.write(_spelled(values.tolist(), element_type_of(type)))
     m.output.write(_PUNCTUATION[op.punctuation])

@@ -71,9 +71,9 @@ __all__ = [
     'XOrIOp',
     'constant',
 ]
-FASTMATH: Final[Flags]
 class _ElementwiseOp(Operation):
     def fold(self) -> Folded | None: ...
+FASTMATH: Final[Flags]
 class _FloatBinaryOp(_ElementwiseOp):
     lhs: Value = operand()
     rhs: Value = operand()

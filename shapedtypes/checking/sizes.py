@@ -17,11 +17,11 @@ from ..dialects import scf, vector
 from ..dialects._size_rules import AtLeast, Computed, DimOf, HasShape, Reaches, SizeRule
 from ..dialects._sizes import DimQuery, KnowsSizes, simplified
 from ..dialects._slices import Slice
-from ..dialects.func import CallOp, FuncOp
-from ..ir import ELEMENTWISE, Operation, Value, lookup_symbol
+from ..dialects.func import CallOp
+from ..ir import ELEMENTWISE, Operation, Value
 from ..types.dims import DYNAMIC, Scalable
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of
-from .machine import MAX_CALL_DEPTH
+from .programs import callee_of
 
 _Size = Hashable
 """A number, a `Scalable`, an index `Value`, a `DimOf`."""
@@ -54,30 +54,14 @@ def _stop(rule: Reaches, *inputs: int) -> int:
     return rule.span(*inputs)[1]
 
 
-def _callee(op: Operation) -> FuncOp | None:
-    callee = lookup_symbol(op, op.callee) if isinstance(op, CallOp) else None
-    return callee if isinstance(callee, FuncOp) and not callee.body.is_empty else None
-
-
-def _reached_from(function: FuncOp) -> list[FuncOp]:
-    """The function and those that it calls, as deep as a run can go."""
-    reached, level = {function: None}, [function]
-    for _ in range(MAX_CALL_DEPTH):
-        callees = [_callee(op) for caller in level for op in caller.walk()]
-        level = [callee for callee in dict.fromkeys(callees) if callee and callee not in reached]
-        reached |= dict.fromkeys(level)
-    return list(reached)
-
-
 class SizeModel:
-    def __init__(self, function: FuncOp) -> None:
+    def __init__(self, ops: Iterable[Operation]) -> None:
         self._parents: dict[_Size, _Size] = {}
         self._needs: list[_Need] = []
         self._extents: set[_Size] = set()  # index values that are used as sizes or steps, and so should not be 0
         self._ranks: dict[Value, list[_Size]] = {}  # the dims of unranked values that are cast to ranked ones
-        for reached in _reached_from(function):
-            for op in reached.walk():
-                self._read(op)
+        for op in ops:
+            self._read(op)
 
     def _find(self, size: _Size) -> _Size:
         if isinstance(size, Value) and (constant := size.constant_int) is not None:
@@ -135,7 +119,7 @@ class SizeModel:
                 self._same_values(op.inits, op.outputs)
                 self._same_values(op.inits, op.carried)
                 self._extents.update((op.upper, op.step))
-            case CallOp() if callee := _callee(op):
+            case CallOp() if callee := callee_of(op):
                 self._same_values(op.arguments, callee.arguments)
             case _ if isinstance(indices := getattr(op, "indices", None), tuple):
                 self._read_access(op, indices)
@@ -154,16 +138,23 @@ class SizeModel:
         for size, start, count in zip(_dims(base), indices, reach, strict=True):
             self._needs.append(_Need(size, operator.add, (start, count)))
 
-    def choose(self, rng: Random, vscale: int) -> Choice:
-        """Random sizes, raised to meet the needs. Sometimes they are all one number, for what the model misses."""
+    def choose(self, rng: Random, vscale: int, mark: int | None = None, is_loose: bool = False) -> Choice:
+        """Random sizes, raised to meet the needs. Sometimes they are all one number, for what the model misses.
+
+        Some of them are the `mark`. If `is_loose`, about half are left too small for the accesses that reach into them.
+        """
         extents = set(map(self._find, self._extents))
         uniform, timid = rng.choice([0, 0, 0, 1, 4, 8, 16]), rng.random() < 0.4
         chosen: dict[_Size, int] = {}
+        share = 0 if mark is None else rng.choice([0.3, 0.6, 1])
+        needs = [need for need in self._needs if need.is_exact or not is_loose or rng.random() < 0.5]
 
         def value_of(size: _Size) -> int:
             root = self._find(size)
             if isinstance(root, int | Scalable):
                 return root if isinstance(root, int) else root.base * vscale
+            if root not in chosen and mark is not None and rng.random() < share:
+                chosen[root] = mark
             if root not in chosen:
                 is_extent = root in extents or not isinstance(root, Value)
                 chosen[root] = (uniform or rng.randint(1, 4)) if is_extent else 0 if timid else rng.choice([0, 1, 1, 2])
@@ -191,7 +182,7 @@ class SizeModel:
             return False
 
         for round in range(4):  # a need may rest on a later one
-            for need in self._needs:
+            for need in needs:
                 wanted, found, root = compute(need), value_of(need.size), self._find(need.size)
                 if wanted == found or (wanted < found and not need.is_exact):
                     continue

@@ -8,7 +8,10 @@ from typing import NamedTuple
 from ..ir import IRError, Operation, clone, verify
 from ..rewrite import Change, Pass, observe
 from ..rewrite.passes import pass_name
-from .equivalence import compare_function, functions_of
+from .programs import functions_of
+from .runs import Pair
+from .search import THOROUGH, Search
+from .verdicts import Difference
 
 
 class Culprit(NamedTuple):
@@ -22,8 +25,9 @@ class _Enough(BaseException):
     """Stops a replay. It is no `Exception`, so that no pass can take it for an error of its own."""
 
 
-def find_culprit(before: Operation, passes: Sequence[Pass], function: str, seed: int = 0) -> Culprit | None:
-    """Replay the passes on copies of the program, and bisect the changes of the first one that alters `function`."""
+def find_culprit(before: Operation, passes: Sequence[Pass], difference: Difference, seed: int = 0) -> Culprit | None:
+    """Replay the passes on copies of the program, and bisect the changes of the first one that makes the difference."""
+    function, trial = difference.function, difference.trial
     original = functions_of(before)[function]
 
     def differs(program: Operation) -> bool:
@@ -32,7 +36,8 @@ def find_culprit(before: Operation, passes: Sequence[Pass], function: str, seed:
             verify(program)
             if new is None or new.function_type is not original.function_type:
                 return True
-            return compare_function(function, original, new, seed) is not None
+            search = Search(function, Pair(original, new), seed, THOROUGH)
+            return trial is not None and search.judge(trial).difference is not None
         except IRError:
             return False
 

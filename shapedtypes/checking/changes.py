@@ -3,24 +3,29 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..dialects.builtin import ModuleOp
 from ..ir import Block, Operation, Region, clone_ops, structurally_equal
 from ..ir.symbols import symbol_name, symbols_in, symbols_named_in
 from ..types.attributes import StringAttr, spell_name
 from ..types.dense import DenseElementsAttr, DenseResourceAttr, SparseElementsAttr
-from .equivalence import Comparison, modules_in
+from .programs import is_private, modules_in
+from .verdicts import Comparison
 
 _NAME_NO_SYMBOL = StringAttr, DenseElementsAttr, DenseResourceAttr, SparseElementsAttr
 
 
-def unchecked_changes(before: Operation, after: Operation, comparison: Comparison) -> list[str]:
-    """A phrase for each part of a module that changed, itself or through a symbol that it names, and was not run.
+def uncovered_changes(before: Operation, after: Operation, covered: Iterable[str]) -> list[str]:
+    """A phrase for each part of a module that changed, itself or through a symbol that it names, and is not covered.
 
     A private symbol that is no function, or that came or went, matters only to those that name it.
     """
-    return list(_unchecked(before, after, set(comparison.checked), ""))
+    return list(_unchecked(before, after, set(covered), ""))
+
+
+def unchecked_changes(before: Operation, after: Operation, comparison: Comparison) -> list[str]:
+    return uncovered_changes(before, after, [*comparison.checked, *comparison.helpers])
 
 
 def _unchecked(before: Operation, after: Operation, checked: set[str], prefix: str) -> Iterator[str]:
@@ -31,9 +36,9 @@ def _unchecked(before: Operation, after: Operation, checked: set[str], prefix: s
         if prefix + name in checked or (isinstance(op, ModuleOp) and isinstance(news.get(name, op), ModuleOp)):
             continue
         if name not in olds or name not in news:
-            if not _is_private(op):
+            if not is_private(op):
                 yield f"@{prefix}{name}, which is {'gone' if name in olds else 'new'}"
-        elif (_has_code(op) or not _is_private(op)) and (cause := causes.get(name)):
+        elif (_has_code(op) or not is_private(op)) and (cause := causes.get(name)):
             yield f"@{prefix}{name}" + (f" (through @{prefix}{cause})" if cause != name else "")
 
     old_rest, new_rest = _nameless_ops(before), _nameless_ops(after)
@@ -71,10 +76,6 @@ def _nameless_ops(module: Operation) -> Operation:
 def _named_in(root: Operation) -> set[str]:
     attributes = {found for op in root.walk() for found in (*op.properties.values(), *op.attributes.values())}
     return symbols_named_in(found for found in attributes if not isinstance(found, _NAME_NO_SYMBOL))
-
-
-def _is_private(op: Operation) -> bool:
-    return getattr(op, "sym_visibility", None) not in (None, "public")
 
 
 def _has_code(op: Operation) -> bool:

@@ -1,0 +1,204 @@
+"""Arithmetic on fingerprints: a random number for each expression, which is the same if its rules make two the same.
+
+Any op may always be taken for an unknown function of its operands. Each further rule here must hold for every value,
+NaN and poison among them, apart from the order of reductions and the fusing of multiply-adds.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from ..dialects import arith, math
+from ..dialects._arithmetic import MAY_BE_UNDEFINED
+from ..dialects.arith.families import ElementwiseOp
+from ..dialects.arith.kinds import KINDS, Combiner
+from ..interpreter.data import Array, Data, Symbolic, any_poison, any_symbolic
+from ..ir import COMMUTATIVE
+from ..types.interning import Type
+from ..types.scalars import FloatType
+from .field import Field
+from .programs import flags_of, scalar_of
+from .rounding import Flagged
+
+_FLAG_PROPERTIES = "fastmath", "overflowFlags", "isExact"
+_SHOW_THE_SIGN_OF_ZERO = {
+    *("arith.divf", "arith.scaling_extf", "arith.scaling_truncf"),
+    *("math.atan2", "math.copysign", "math.fpowi", "math.powf", "math.rsqrt"),
+}
+
+
+class Rules(NamedTuple):
+    """Choices that are each sound. A rewrite may be provable under one, and not under another."""
+
+    keeps_flags: bool = True
+    """Without it, flags such as `nsw` are ignored, which is sound only if the rewritten program has none."""
+    folds_floats: bool = True
+    """Whether sums and products of constants are worked out, so that they can be folded, but not reordered."""
+    drops_identities: bool = False
+    """Whether an operand that is all ones is dropped from a product, and the like."""
+    merges_zeros: bool = False
+    """Whether 0.0 is -0.0, and so adds nothing. It is sound unless the run `has_lost_signs`."""
+
+
+class _Rule(NamedTuple):
+    kind: str | None
+    """The kind of reduction, or "fma"; None for an unknown function."""
+    key: str
+    type: Type
+
+
+class Fingerprints(Flagged):
+    """Data that depends on no input keeps its values, until it meets data that does."""
+
+    def __init__(self, field: Field, rules: Rules) -> None:
+        self.field, self.rules = field, rules
+        self.constant = Symbolic(self.encode)
+        self.has_lost_signs = False
+        """Whether zeros were merged, and an op may have turned the sign of one into more, as `1 / x` does."""
+        self._rules: dict[ElementwiseOp, _Rule] = {}
+
+    def argument(self, position: int, shape: tuple[int, ...]) -> Data:
+        return Data(self.field.random(f"argument {position}", shape), None, Symbolic(self.encode, 1 << position))
+
+    def encode(self, values: Array) -> Array:
+        """A hash of each element's bits, and 0 for the one value that adds nothing to any sum."""
+        given, prime = _compact(values), self.field.prime
+        if given.dtype.kind == "c":
+            found = self.field.hash("complex", self.encode(given.real), self.encode(given.imag))
+        else:
+            is_float = given.dtype.kind not in "iubO"
+            bits = given if given.dtype.hasobject else given.view(f"u{given.itemsize}").astype(np.uint64)
+            found = self.field.hash("constant", np.asarray(bits % prime, np.int64))
+            is_zero = (given == 0) & np.signbit(given) if is_float and not self.rules.merges_zeros else given == 0
+            found = np.where(is_zero, np.int32(0), found)
+        return found if found.shape == values.shape else np.broadcast_to(found, values.shape)
+
+    def compute(self, op: ElementwiseOp, operands: Sequence[Data], shape: tuple[int, ...]) -> list[Data]:
+        kind, key, type = self._rules.get(op) or self._rule(op)
+        symbolic = self._symbolic(operands, type if kind is not None else None)
+        if symbolic is None:
+            return super().compute(op, operands, shape)
+        _check_has_rule(op, operands, symbolic)
+        if self.rules.merges_zeros and op.name in _SHOW_THE_SIGN_OF_ZERO:
+            divisor = operands[-1]
+            self.has_lost_signs |= op.name != "arith.divf" or divisor.symbolic is not None or not divisor.values.all()
+        field, poison = self.field, any_poison(operands, shape)
+        arrays = [_compact(data.encoded(symbolic)) for data in operands]
+        depth = symbolic.depth + (kind != "add")
+        kept = self._past_identity(op, operands) if self.rules.drops_identities else None
+        if kept is not None:
+            results = [arrays[kept]]
+        elif kind == "add":
+            results = [field.add(*arrays)]
+        elif kind == "mul":
+            results = [field.multiply(key, *arrays)]
+        elif kind == "fma":
+            results = [field.add(field.multiply(key, *arrays[:2]), arrays[2])]
+            depth = max(_depth(operands[0]) + 1, _depth(operands[1]) + 1, _depth(operands[2]))
+        elif kind is not None and isinstance(op, Combiner):
+            neutral = self.encode(Data.of(op.neutral_element(type), type).values)
+            results = [field.combine(key, arrays[0], arrays[1], neutral)]
+        else:
+            results = [field.hash(f"{key} {n}", *arrays) for n in range(len(op.results))]
+        symbolic = Symbolic(symbolic.encode, symbolic.arguments, depth)
+        return [
+            Data(part if part.shape == shape else np.broadcast_to(part, shape), poison, symbolic) for part in results
+        ]
+
+    def select(self, condition: Data, then: Data, otherwise: Data, shape: tuple[int, ...]) -> Data:
+        """An arm that is poison may not be the one picked, so it is part of the expression, and masks nothing."""
+        symbolic = any_symbolic([condition, then, otherwise])
+        if condition.symbolic is None or symbolic is None:
+            return super().select(condition, then, otherwise, shape)
+        arms = [_compact(data.encoded(symbolic)) for data in (then, otherwise)]
+        for n, data in enumerate((then, otherwise)):
+            if data.poison is not None:
+                arms[n] = np.where(data.poison, self.field.random("poison", ()), arms[n])
+        found = np.broadcast_to(self.field.hash("select", _compact(condition.elements), *arms), shape)
+        return Data(found, any_poison([condition], shape), symbolic._replace(depth=symbolic.depth + 1))
+
+    def reduce(self, combine: ElementwiseOp, terms: Data, *, in_order: bool = False) -> Data:
+        kind, _, type = self._rule(combine)
+        symbolic = self._symbolic([terms], type)
+        if symbolic is None:
+            return super().reduce(combine, terms, in_order=in_order)
+        if kind is None:  # its flags hold for an order of the terms that is not fixed
+            raise symbolic.refusal()
+        if kind == "add":
+            total = self.field.reduced(terms.encoded(symbolic).sum(0, np.int64)).astype(np.int32)
+            return Data(total, None if terms.poison is None else np.asarray(terms.poison.any(0)), symbolic)
+        if kind == "mul":  # products do not regroup, so one order must serve all ops
+            rows = [terms.moved(itemgetter(n)) for n in range(terms.shape[0])]
+            return reduce(lambda a, b: self.compute(combine, [a, b], a.shape)[0], rows)
+        return super(Flagged, self).reduce(combine, terms)
+
+    def matmul(self, type: Type, a: Data, b: Data) -> Data:
+        symbolic = self._symbolic([a, b], type)
+        if symbolic is None:
+            return super().matmul(type, a, b)
+        found = self.field.matmul(f"mul {type}", a.encoded(symbolic), b.encoded(symbolic))
+        return Data(found, None, symbolic._replace(depth=symbolic.depth + 1))
+
+    def _symbolic(self, operands: Sequence[Data], reduced: Type | None) -> Symbolic | None:
+        """None if the op is to be worked out. `reduced` is its type, if it is one that reductions are made of."""
+        found = any_symbolic(operands)
+        if found is None and not self.rules.folds_floats and isinstance(reduced, FloatType):
+            return self.constant
+        return found
+
+    def _rule(self, op: ElementwiseOp) -> _Rule:
+        """An op with flags is an unknown function: with `nsw`, the order of a sum decides whether it is poison."""
+        element = scalar_of(op.results[0].type)
+        flags = sorted(flags_of(op)) if self.rules.keeps_flags else []
+        kind = "fma" if isinstance(op, math.FmaOp) else KINDS.get(type(op)) if isinstance(op, Combiner) else None
+        if kind is not None and not flags:
+            rule = _Rule(kind, f"{'mul' if kind == 'fma' else kind} {element}", element)
+        else:
+            types = [str(scalar_of(value.type)) for value in (*op.operands, *op.results)]
+            properties = sorted(
+                (key, str(found)) for key, found in op.properties.items() if key not in _FLAG_PROPERTIES
+            )
+            rule = _Rule(None, f"{op.name} {types} {properties} {flags}", element)
+        return self._rules.setdefault(op, rule)
+
+    def _past_identity(self, op: ElementwiseOp, operands: Sequence[Data]) -> int | None:
+        """The operand that is the result, if the other is all the op's neutral element."""
+        if not isinstance(op, Combiner) or (self.rules.keeps_flags and flags_of(op)):
+            return None
+        try:
+            neutral = Data.of(op.neutral_element(op.result.type), op.result.type)
+        except ValueError:
+            return None
+        for kept, other in (0, 1), (1, 0):
+            known = operands[other]
+            if known.symbolic is None and (other == 1 or COMMUTATIVE in op.traits):
+                values = _compact(known.values)
+                if values.tobytes() == neutral.values.tobytes() * values.size:
+                    return kept
+        return None
+
+
+def _check_has_rule(op: ElementwiseOp, operands: Sequence[Data], symbolic: Symbolic) -> None:
+    """A bitcast shows the bits of a NaN. A division may be undefined, even if nothing uses its result."""
+    if isinstance(op, arith.BitcastOp):
+        raise symbolic.refusal()
+    if op.name in MAY_BE_UNDEFINED:
+        divisor = operands[1]
+        if divisor.has_poison or (divisor.values <= 0).any():
+            raise symbolic.refusal()
+
+
+def _depth(data: Data) -> int:
+    return 0 if data.symbolic is None else data.symbolic.depth
+
+
+def _compact(array: Array) -> Array:
+    """With size 1 in each dim along which it only repeats."""
+    if 0 not in array.strides:
+        return array
+    return array[tuple([slice(None) if stride else slice(1) for stride in array.strides])]
