@@ -1,8 +1,9 @@
 """Time networks under IREE before and after `--reduce-rank`: `python benchmarks/under_iree.py [NETWORK.mlir ...]`.
 
 Each network has a `@main`, and beside it an .npz file with its inputs as `arg0`, `arg1` and so on. Both sides run on
-one thread and take turns, and the best of their runs counts. It exits with 1 if the pass makes IREE fail, changes a
-result, or costs more than 5%. It needs `pip install iree-base-compiler iree-base-runtime`.
+one thread and take turns, and the least CPU time of a run counts. It exits with 1 if the pass makes IREE fail, changes
+a result, or costs more than 5%. A network that IREE cannot compile as it stands is named and left out. It needs `pip
+install iree-base-compiler iree-base-runtime`.
 """
 
 from __future__ import annotations
@@ -55,15 +56,15 @@ def compiled(module: Operation, inputs: Sequence[np.ndarray]) -> tuple[Call, lis
 
 
 def best_times(calls: Sequence[Call], seconds: float) -> list[float]:
-    """The shortest run of each call. A turn is several runs, so that most of them find the caches warm."""
+    """The least CPU time of each call. A turn is several runs, so that most of them find the caches warm."""
     best = [float("inf")] * len(calls)
     end = time.perf_counter() + seconds
     while time.perf_counter() < end:
         for side, call in enumerate(calls):
             for _ in range(5):
-                start = time.perf_counter()
+                start = time.thread_time()
                 call()
-                best[side] = min(best[side], time.perf_counter() - start)
+                best[side] = min(best[side], time.thread_time() - start)
     return best
 
 
