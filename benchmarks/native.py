@@ -28,10 +28,12 @@ LOWERING = [
     "--lower-affine",
     "--convert-scf-to-cf",
     "--convert-vector-to-llvm",
+    "--convert-math-to-llvm",
+    "--convert-math-to-libm",
     "--convert-to-llvm",
     "--reconcile-unrealized-casts",
 ]
-"""Those of docs/vectorizing.md. The result becomes a last argument, and `--llvm-request-c-wrappers` is added below."""
+"""Those of docs/vectorizing.md. The result becomes a last argument."""
 
 
 class Contender(NamedTuple):
@@ -53,8 +55,7 @@ def with_mlir(text: str, inputs: Sequence[np.ndarray], like: np.ndarray, stem: P
     """`like` has the shape and the dtype of the result. `stem` is a new name for the files that are made."""
     # mlir-runner compiles all of a module for this CPU, but must also be given something to run.
     text = re.sub(r"(?=func\.func @main)", "func.func @idle() { return }\n", text, count=1)
-    flags = [*LOWERING[:-2], "--llvm-request-c-wrappers", *LOWERING[-2:]]
-    lowered = call_tool(["mlir-opt-22", *flags], text)
+    lowered = call_tool(["mlir-opt-22", "--llvm-request-c-wrappers", *LOWERING], text)
     libraries = Path(shutil.which("mlir-opt-22") or "").resolve().parents[1] / "lib"
     runtime = next(libraries.glob("libmlir_c_runner_utils.so*"))
     options = ["-O3", "-e", "idle", "--entry-point-result=void", f"--shared-libs={runtime}"]
