@@ -36,7 +36,7 @@ class Rules(NamedTuple):
     """Choices that are each sound. A rewrite may be provable under one, and not under another."""
 
     keeps_flags: bool = True
-    """Without it, flags such as `nsw` are ignored, which is sound only if the rewritten program has none."""
+    """Without it, flags such as `nsw` are ignored, which is sound for the original only."""
     folds_floats: bool = True
     """Whether sums and products of constants are worked out, so that they can be folded, but not reordered."""
     drops_identities: bool = False
@@ -60,10 +60,17 @@ class Fingerprints(Flagged):
         self.constant = Symbolic(self.encode)
         self.has_lost_signs = False
         """Whether zeros were merged, and an op may have turned the sign of one into more, as `1 / x` does."""
+        self.required_depth = 0
+        """The length of the longest chain of ops behind one of the `requirements`."""
+        self._required: list[Array] = []
         self._rules: dict[ElementwiseOp, _Rule] = {}
 
     def argument(self, position: int, shape: tuple[int, ...]) -> Data:
         return Data(self.field.random(f"argument {position}", shape), None, Symbolic(self.encode, 1 << position))
+
+    def requirements(self) -> Array:
+        """The fingerprints of the conditions that must hold for the run to be defined."""
+        return np.unique(np.concatenate([np.zeros(0, np.int32), *self._required]))
 
     def encode(self, values: Array) -> Array:
         """A hash of each element's bits, and 0 for the one value that adds nothing to any sum."""
@@ -121,6 +128,31 @@ class Fingerprints(Flagged):
                 arms[n] = np.where(data.poison, self.field.random("poison", ()), arms[n])
         found = np.broadcast_to(self.field.hash("select", _compact(condition.elements), *arms), shape)
         return Data(found, any_poison([condition], shape), symbolic._replace(depth=symbolic.depth + 1))
+
+    def require(self, condition: Data, message: str) -> None:
+        if condition.symbolic is None or condition.has_poison:
+            return super().require(condition, message)
+        self._require(condition.elements, condition.symbolic)
+        return None
+
+    def _require(self, conditions: Array, symbolic: Symbolic) -> None:
+        self._required.append(np.unique(_compact(conditions)))
+        self.required_depth = max(self.required_depth, symbolic.depth + 1)
+
+    def gather(self, source: Data, indices: Sequence[Data]) -> Data:
+        """A look-up along one dim is an unknown function of the index, and of all that it could find, in order."""
+        unknown, symbolic = [dim for dim, at in enumerate(indices) if at.symbolic], any_symbolic([source, *indices])
+        if len(unknown) != 1 or symbolic is None or any(data.has_poison for data in (source, *indices)):
+            return super().gather(source, indices)
+        field, (dim,) = self.field, unknown
+        rows, at = np.moveaxis(source.encoded(symbolic), dim, -1), _compact(indices[dim].elements)
+        entries = field.hash("entry", rows, field.random("position", rows.shape[-1:]))
+        tables = Data(field.reduced(entries.sum(-1, np.int64)))
+        table = super().gather(tables, [*indices[:dim], *indices[dim + 1 :]]).values
+        self._require(field.hash(f"below {rows.shape[-1]}", at), symbolic)
+        shape = np.broadcast_shapes(*[data.shape for data in indices])
+        found = np.broadcast_to(field.hash("look-up", table, at), shape)
+        return Data(found, None, symbolic._replace(depth=symbolic.depth + 2))
 
     def reduce(self, combine: ElementwiseOp, terms: Data, *, in_order: bool = False) -> Data:
         kind, _, type = self._rule(combine)
@@ -189,7 +221,7 @@ def _check_has_rule(op: ElementwiseOp, operands: Sequence[Data], symbolic: Symbo
         raise symbolic.refusal()
     if op.name in MAY_BE_UNDEFINED:
         divisor = operands[1]
-        if divisor.has_poison or (divisor.values <= 0).any():
+        if divisor.has_poison or divisor.values.dtype == bool or (divisor.values <= 0).any():  # `true` is -1
             raise symbolic.refusal()
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from ..dialects import arith, cf, memref, scf
 from ..interpreter.data import Data
@@ -13,7 +15,7 @@ from ..types.dims import DYNAMIC
 from ..types.scalars import IndexType, IntegerType, i1
 from ..types.shaped import MemRefType
 from .coverage import Coverage
-from .field import PRIMES, field_of
+from .field import PRIMES, Field, field_of
 from .fingerprints import Fingerprints, Rules
 from .judging import mismatches, outline_difference
 from .programs import flags_of, is_dynamic, place_of, scalar_of, summary
@@ -32,6 +34,14 @@ class Outcome(NamedTuple):
     """What the proof covers, or why there is none."""
     lead: Trial | None = None
     """A trial at whose sizes and indices the fingerprints differ."""
+
+
+class _Round(NamedTuple):
+    before: Run
+    after: Run
+    difference: str | None
+    collision: float
+    """The chance that it missed a difference."""
 
 
 def prove(pair: Pair, trials: Sequence[Trial], seed: int, effort: int) -> Outcome:
@@ -63,26 +73,21 @@ def _obstacle(pair: Pair) -> str | None:
 
 
 def _may_hold(pair: Pair, position: int, error: SymbolicError) -> bool:
-    """Indices and masks may be held at the values that were tried, and other integers only where they are indices."""
+    """Indices and masks may be held at the values that were tried, and so may another integer that serves as one."""
     type = pair.old.function_type.inputs[position]
     scalar = scalar_of(type)
     if isinstance(type, IndexType):
         return True
     if scalar is i1 or isinstance(scalar, IndexType):
         return error.steers
-    return isinstance(scalar, IntegerType) and error.steers and not isinstance(error.op, _BRANCHES)
+    return isinstance(type, IntegerType) and error.steers and not isinstance(error.op, _BRANCHES)
 
 
-def _choices(pair: Pair, held: frozenset[int]) -> Iterator[Rules]:
+def _choices(pair: Pair) -> list[Rules]:
     plain = Rules(keeps_flags=any(flags_of(op) for op in pair.new_ops))
-    scalars = [scalar_of(pair.old.function_type.inputs[n]) for n in held]
-    # What is looked up by held integers would otherwise just be worked out, and that would be a test, not a proof.
-    if not any(isinstance(scalar, IntegerType) and scalar is not i1 for scalar in scalars):
-        yield plain
-        yield plain._replace(drops_identities=True)
-        yield plain._replace(drops_identities=True, merges_zeros=True)
-    yield plain._replace(folds_floats=False)
-    yield plain._replace(folds_floats=False, drops_identities=True, merges_zeros=True)
+    simplified = plain._replace(drops_identities=True)
+    merged = simplified._replace(merges_zeros=True)
+    return [plain, simplified, merged, plain._replace(folds_floats=False), merged._replace(folds_floats=False)]
 
 
 def _settings(trials: Sequence[Trial], held: frozenset[int]) -> list[Trial]:
@@ -96,7 +101,7 @@ def _settings(trials: Sequence[Trial], held: frozenset[int]) -> list[Trial]:
 
 
 def _prove_holding(pair: Pair, trials: Sequence[Trial], held: frozenset[int], seed: int, effort: int) -> Outcome:
-    coverage, choices, start = Coverage(pair), list(_choices(pair, held)), pair.steps
+    coverage, choices, start = Coverage(pair), _choices(pair), pair.steps
     proved, worst, has_unknowns = list[Trial](), 0.0, False
     for trial in _settings(trials, held):
         is_spent = pair.steps - start + len(proved) * _STEPS_PER_SETTING > 4 * effort
@@ -105,22 +110,19 @@ def _prove_holding(pair: Pair, trials: Sequence[Trial], held: frozenset[int], se
         chance, rounds = 1.0, 0
         while chance > CHANCE:
             if rounds == _MOST_ROUNDS:
-                return Outcome(False, "its chains of ops are too long for fingerprints to tell them apart")
-            differences = []
+                return Outcome(False, "it has too long a chain of ops, or too many assertions, for fingerprints")
             # Only the first round may choose its rules, so that the later ones get no second chance.
-            for rules in choices if not rounds else choices[:1]:
-                arithmetic = Fingerprints(field_of(seed, rounds), rules)
-                before, after = _run_both(pair, trial, held, arithmetic)
-                differences.append(_first_difference(before, after, arithmetic))
-                if differences[-1] is None and not arithmetic.has_lost_signs:
+            allowed = choices[:1] if rounds else choices
+            attempts: list[_Round] = []
+            for rules in allowed:
+                attempts.append(_run_round(pair, trial, held, field_of(seed, rounds), rules))
+                if attempts[-1].difference is None:
                     break
             else:
-                return Outcome(False, f"{differences[0] or 'it is not the same'} by the rules of the proof", trial)
-            choices.sort(key=lambda other: other is not rules)
-            symbolic = [data.symbolic for run in (before, after) for data in run.outputs.values() if data.symbolic]
-            depth = max([found.depth for found in symbolic], default=0)
-            collision = 3 * (depth + 1) / arithmetic.field.prime + 3 / PRIMES
-            chance, rounds = chance * min(1, collision * (1 if rounds else len(choices))), rounds + 1
+                return Outcome(False, f"{attempts[0].difference} by the rules of the proof", trial)
+            before, after, _, collision = attempts[-1]
+            chance, rounds = chance * min(1, collision * len(allowed)), rounds + 1
+            choices = [rules, *[other for other in choices if other is not rules]]
         has_unknowns |= any(data.symbolic for what, data in before.outputs.items() if what not in before.untouched)
         coverage.add(before, after)
         proved.append(trial)
@@ -135,10 +137,21 @@ def _prove_holding(pair: Pair, trials: Sequence[Trial], held: frozenset[int], se
     return Outcome(True, f"for all element values; {held_text}{apart}; chance of error {worst:.0e}")
 
 
-def _run_both(pair: Pair, trial: Trial, held: frozenset[int], arithmetic: Fingerprints) -> tuple[Run, Run]:
-    inputs = [data if n in held else arithmetic.argument(n, data.shape) for n, data in enumerate(trial.inputs)]
+def _run_round(pair: Pair, trial: Trial, held: frozenset[int], field: Field, rules: Rules) -> _Round:
+    old, new = Fingerprints(field, rules), Fingerprints(field, rules._replace(keeps_flags=True))
+    inputs = [data if n in held else old.argument(n, data.shape) for n, data in enumerate(trial.inputs)]
     unknown = trial._replace(inputs=inputs)
-    return pair.before(unknown, arithmetic), pair.after(unknown, arithmetic)
+    before, after = pair.before(unknown, old), pair.after(unknown, new)
+    difference, granted, needed = _first_difference(before, after, old), old.requirements(), new.requirements()
+    if old.has_lost_signs or new.has_lost_signs:
+        difference = difference or "the signs of its zeros are not the same"
+    if not np.isin(needed, granted).all():
+        difference = difference or "it is not defined on the same inputs"
+    outputs = [*before.outputs.values(), *after.outputs.values()]
+    depth = max([old.required_depth, new.required_depth, *[data.symbolic.depth for data in outputs if data.symbolic]])
+    # A new condition could pass for any of the old ones.
+    collisions = 3 * (depth + 1) + (granted.size if needed.size else 0)
+    return _Round(before, after, difference, collisions / field.prime + 3 / PRIMES)
 
 
 def _first_difference(before: Run, after: Run, arithmetic: Fingerprints) -> str | None:

@@ -94,7 +94,9 @@ class Pair:
         machine.share_plans(self._planners.setdefault(trial.vscale, Machine()))
         try:
             with placing_errors_at(function):
-                return _observe(machine, function, trial)
+                run = _observe(machine, function, trial)
+            machine.report_progress()
+            return run
         finally:
             self.steps += min(machine.steps, machine.max_steps)
 

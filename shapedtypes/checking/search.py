@@ -78,7 +78,7 @@ class Search:
                     return found
         if fault is not None and not self.trials:
             raise fault
-        if not self._informative:
+        if not self._informative or (self._given and not self._confirmed):
             raise InputError(self._doubt or "it gives only NaN, poison or rounding, so there is nothing to compare")
         return None
 

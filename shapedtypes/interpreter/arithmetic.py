@@ -14,6 +14,7 @@ from ..ir import Block
 from ..ir.caching import remembered
 from ..types.interning import Type
 from .data import Array, Data, any_poison
+from .errors import UndefinedBehaviorError
 from .numbers import compute
 
 
@@ -41,6 +42,23 @@ class Arithmetic:
         picks = condition.steering
         chosen = Data.mixed(lambda a, b: np.where(picks, a, b), then, otherwise)
         return chosen.with_poison(any_poison([chosen, condition], shape))
+
+    def require(self, condition: Data, message: str) -> None:
+        """The behaviour is undefined unless all of the condition is true."""
+        if not (condition.steering | condition.poison_mask).all():
+            raise UndefinedBehaviorError(f"failed: {message}")
+        if condition.has_poison:
+            raise UndefinedBehaviorError(f"tests a value that is poison or was never written: {message}")
+
+    def gather(self, source: Data, indices: Sequence[Data]) -> Data:
+        """The elements at these indices, one for each dim, of any shapes that broadcast."""
+        for dim, (at, size) in enumerate(zip(indices, source.shape, strict=False)):
+            if at.has_poison:
+                raise UndefinedBehaviorError(f"has an index in dim {dim} that is poison or was never written")
+            if (outside := at.steering[(at.steering < 0) | (at.steering >= size)]).size:
+                place = f"index {outside[0]} of dim {dim}"
+                raise UndefinedBehaviorError(f"is out of bounds at {place}, whose size is {size}")
+        return source.moved(lambda array: array[tuple([at.steering for at in indices])])
 
     def reduce(self, combine: ElementwiseOp, terms: Data, *, in_order: bool = False) -> Data:
         """Combine the terms along axis 0, of which there is at least one: half against half, unless `in_order`."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from ..dialects import cf
-from .errors import UndefinedBehaviorError
 from .machine import Jump, Machine, broadcasting, meaning
 
 
@@ -15,11 +14,7 @@ def _follow(m: Machine, edge: cf.Edge) -> Jump:
 @broadcasting
 def assertion(op: cf.AssertOp, m: Machine) -> None:
     """Inside a structured op, the condition is an array with an element for each iteration."""
-    condition = m.data(op.condition)
-    if not (condition.steering | condition.poison_mask).all():
-        raise UndefinedBehaviorError(f"failed: {op.message}")
-    if condition.has_poison:
-        raise UndefinedBehaviorError(f"tests a value that is poison or was never written: {op.message}")
+    m.arithmetic.require(m.data(op.condition), op.message)
 
 
 @meaning

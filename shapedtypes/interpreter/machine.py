@@ -245,9 +245,13 @@ class Machine:
         self.steps += steps
         if self.steps > self.max_steps:
             raise BudgetError(f"takes the run past its budget of {self.max_steps} steps; is there an endless loop?")
-        if self._progress is not None and self.steps >= self._reported + _STEPS_PER_REPORT:
+        if self.steps >= self._reported + _STEPS_PER_REPORT:
+            self.report_progress()
+
+    def report_progress(self) -> None:
+        if self._progress is not None:
             self._progress(self.steps - self._reported)
-            self._reported = self.steps
+        self._reported = self.steps
 
     def check_endless(self, start: int) -> None:
         """Call this in each round of a loop that may never end, with what `steps` was when the loop began."""

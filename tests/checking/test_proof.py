@@ -51,7 +51,22 @@ def reduced(kind, other):
     return function("%x: F, %s0: f32", "f32", f"«{whole}|{unrolled}»")
 
 
+def looked_up(*lines, table="%t"):
+    return function(
+        "%ids: tensor<3xindex>, %t: tensor<9xf32>, %u: tensor<9xf32>, %init: tensor<3xf32>",
+        "tensor<3xf32>",
+        "%r = linalg.map ins(%ids : tensor<3xindex>) outs(%init : tensor<3xf32>) (%id: index, %old: f32) {",
+        "%c = arith.constant 100000 : index",
+        *lines,
+        f"%e = tensor.extract {table}[%at] : tensor<9xf32>",
+        "linalg.yield %e : f32 }",
+    )
+
+
+CLAMP = "%at = arith.minui %id, %c : index"
+ASSERT = '%ok = arith.cmpi ne, %id, %c : index\ncf.assert %ok, "no"'
 RIGHT = {
+    "a look-up loses an assertion": looked_up(f"«{ASSERT}|»", CLAMP),
     "a sum regroups": regrouped("addf", "addf"),
     "a maximum regroups": regrouped("maximumf", "maximumf"),
     "a wrapping sum regroups": regrouped("addi", "addi", "I"),
@@ -79,6 +94,10 @@ RIGHT = {
     **{f"a {kind} is unrolled": reduced(kind, op) for kind, op in [("add", "addf"), ("mul", "mulf"), ("maxnumf",) * 2]},
 }
 WRONG = {
+    "a look-up gains an assertion": looked_up(f"«|{ASSERT}»", CLAMP),
+    "a look-up is in another table": looked_up(CLAMP, table="«%t|%u»"),
+    "a look-up is at another index": looked_up("%at = arith.«minui|minsi» %id, %c : index"),
+    "an unused look-up may be out of bounds": looked_up(CLAMP, "«|%dead = tensor.extract %u[%id] : tensor<9xf32>»"),
     "a sum is no maximum": reduced("add", "maximumf"),
     "maxnumf is not maximumf": reduced("maxnumf", "maximumf"),
     "a maximum does not regroup with a sum": regrouped("addf", "maximumf"),

@@ -13,7 +13,7 @@ from ...dialects.linalg.loops import loop_dims
 from ...ir import Block, Effect, Operation, Value
 from ...types.scalars import ComplexType, FloatType, IndexType, IntegerType, index
 from ..data import Data, Where
-from ..errors import ExecutionError, UndefinedBehaviorError
+from ..errors import ExecutionError
 from ..machine import ELEMENTS_PER_STEP, PRODUCTS_PER_STEP, Machine, is_broadcasting, meaning
 from .operands import Operand, check_divided_indices, order_matters
 from .reductions import free_reductions, inputs_of, new_total
@@ -135,18 +135,8 @@ def _run_on_arrays(op: Operation, m: Machine, parts: Sequence[slice]) -> None:
         m[op.result] = Data.of(np.arange(parts[op.dim].start, parts[op.dim].stop).reshape(lanes), index)
     elif isinstance(op, tensor.ExtractOp):
         try:
-            m[op.result] = _gather(op, m)
+            m[op.result] = m.arithmetic.gather(m.data(op.source), m.each(op.indices))
         except ExecutionError as error:
             raise error.placed_at(op) from None
     else:
         m.run_op(op)
-
-
-def _gather(op: tensor.ExtractOp, m: Machine) -> Data:
-    source, indices = m.data(op.source), [m.data(value) for value in op.indices]
-    for dim, (at, size) in enumerate(zip(indices, source.shape, strict=False)):
-        if at.has_poison:
-            raise UndefinedBehaviorError(f"has an index in dim {dim} that is poison or was never written")
-        if (outside := at.steering[(at.steering < 0) | (at.steering >= size)]).size:
-            raise UndefinedBehaviorError(f"is out of bounds at index {outside[0]} of dim {dim}, whose size is {size}")
-    return source.moved(lambda array: array[tuple([at.steering for at in indices])])
