@@ -6,6 +6,7 @@ MLIR's compiled code says which slips change a value. The checker sees only `@f`
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 import time
@@ -18,6 +19,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from tqdm import tqdm
+
 import shapedtypes
 from shapedtypes.checking import compare
 from shapedtypes.checking.programs import functions_of
@@ -25,7 +28,7 @@ from shapedtypes.checking.proof import prove
 from shapedtypes.checking.runs import Pair, Trial
 from shapedtypes.checking.search import QUICK, THOROUGH, Search
 from shapedtypes.dialects.func import FuncOp
-from shapedtypes.interpreter import ExecutionError
+from shapedtypes.interpreter import ExecutionError, run
 from shapedtypes.syntax import parse_module
 
 from .compiling import printed_by_each
@@ -33,8 +36,9 @@ from .passes import Passes
 from .rounds import draw
 from .slips import KINDS, Slip, plant
 
-_BATCH = 10
+_BATCH = 5
 _SLIPS_PER_PROGRAM = 16
+_MOST_STEPS = 50_000
 _LEAST_CAUGHT = 0.99
 _MISSED = "tested", "not checked", "proved"
 
@@ -84,6 +88,15 @@ def _verdict_on_slip(old: FuncOp, trials: Sequence[Trial], slip: Slip, seed: int
         return "not checked"
 
 
+def _is_defined(program: str) -> bool:
+    """Compiled code with undefined behaviour may print anything or hang, and a slip of that kind is easy to catch."""
+    try:
+        run(parse_module(program), function="main", output=io.StringIO(), max_steps=_MOST_STEPS)
+    except ExecutionError:
+        return False
+    return True
+
+
 def _trials_for(function: FuncOp, seed: int) -> list[Trial]:
     search = Search("f", Pair(function, function), seed, 8 * QUICK)
     with suppress(ExecutionError):
@@ -98,8 +111,9 @@ def run_programs(seed: int, numbers: range) -> list[Finding]:
         verdict = compare(original, parse_module(after), prove=True, seed=seed, functions=["f"]).verdicts["f"]
         findings.append(Finding(name, before, after, "none", verdict.kind, verdict.reason))
         old, slips = functions_of(original)["f"], plant(after, Random(name), _SLIPS_PER_PROGRAM)
-        trials = _trials_for(old, seed)
-        for slip, printed in zip(slips, printed_by_each([slip.program for slip in slips]), strict=True):
+        trials, defined = _trials_for(old, seed), [slip for slip in slips if _is_defined(slip.program)]
+        findings += [Finding(name, before, s.program, s.kind, "unrunnable") for s in slips if s not in defined]
+        for slip, printed in zip(defined, printed_by_each([slip.program for slip in defined]), strict=True):
             if not isinstance(printed, list) or printed == expected:
                 outcome = "harmless" if printed == expected else "unrunnable"
             else:
@@ -130,7 +144,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     tasks = [range(start, min(start + _BATCH, options.programs)) for start in range(0, options.programs, _BATCH)]
     counts = Counter[tuple[str, str]]()
     with ProcessPoolExecutor(options.jobs) as pool:
-        for findings in pool.map(partial(run_programs, options.seed), tasks):
+        results = pool.map(partial(run_programs, options.seed), tasks)
+        for findings in tqdm(results, total=len(tasks), unit=" batches", disable=None, leave=False):
             for number, found in enumerate(findings):
                 counts[found.kind, found.outcome] += 1
                 if found.is_suspect or (options.list_tested and found.kind == "none" and found.outcome != "proved"):
