@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import permutations
 from random import Random
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -30,6 +31,7 @@ FloatStyle: TypeAlias = Literal["whole", "normal", "marks", "special", "positive
 IntegerStyle: TypeAlias = Literal["small", "edges", "marks", "any", "ties", "natural", "positive", "zero"]
 _SMALL = -4, -3, -2, -1, 1, 2, 3, 4, 5
 _LARGEST_SIZE = 2048
+_MOST_PAIRED = 4
 _MOST_READ = 16  # elements of one constant
 
 
@@ -84,7 +86,7 @@ class Inputs:
 
     def values(self, style: Style, shapes: Sequence[tuple[int, ...]], indices: dict[Value, int]) -> list[Data]:
         mark = self._next("float", self._float_marks) if style.floats == "marks" else 0.0
-        whole_mark = int(self._next("integer", self._integer_marks)) if style.integers == "marks" else 0
+        whole_mark = int(self._next("integer", self._integer_targets)) if style.integers == "marks" else 0
         inputs = []
         for value, shape in zip(self._arguments, shapes, strict=True):
             scalar = scalar_of(value.type)
@@ -122,9 +124,8 @@ class Inputs:
             case "edges":
                 choices = [-half, half - 1, -half + 1, half >> 1, -1, 0, 1, 2, -3]
             case "marks":
-                other = int(random.choice(self._integer_marks))
-                derived = [mark + other, mark - other, mark * other, mark // (other or 1), other]
-                choices = [mark] * 8 + [mark - 1, mark + 1] * 2 + [-mark, *derived, *random.sample(_SMALL, 3)]
+                others = [random.choice(self._integer_marks), random.choice(self._integer_marks)]
+                choices = [mark] * 8 + [mark - 1, mark + 1] * 2 + [-mark, *others, *random.sample(_SMALL, 3)]
             case "any":
                 choices = [random.getrandbits(random.randint(0, scalar.width)) * sign for sign in (1, -1) * 32]
             case "natural":
@@ -155,9 +156,9 @@ class Inputs:
             case "wide":
                 values = values * 2.0 ** (self._numbers.integers(0, reach + 1, shape) * random.choice([1, -1]))
             case "special":
-                specials = [0.0, -0.0, math.nan, math.inf, -math.inf, 2.0 ** (-format.bias - 1), format.greatest]
+                specials, tiny = [0.0, -0.0, math.nan, math.inf, -math.inf], [0.0, -0.0, 2.0 ** (-format.bias - 1)]
                 share = random.choice([0.5, 0.5, 1.5 / max(values.size, 3)])
-                chosen = self._pick(random.choice([specials[:5], specials[:5], specials[:2], specials]), shape)
+                chosen = self._pick(random.choice([specials, specials, tiny]), shape)
                 values = np.where(self._numbers.random(shape) < share, chosen, values)
         if format.specials == "none":
             values = np.nan_to_num(values)
@@ -202,6 +203,13 @@ class Inputs:
     @cached_property
     def _integer_marks(self) -> list[int]:
         return list(dict.fromkeys([*[int(n) for n in self._marks if isinstance(n, int) or n.is_integer()], 0]))
+
+    @cached_property
+    def _integer_targets(self) -> list[int]:
+        """The marks, and then the numbers that one step with one mark takes to another."""
+        pairs = permutations([mark for mark in self._integer_marks[:_MOST_PAIRED] if mark], 2)
+        derived = [number for a, b in pairs for number in (a - b, a // b, a + b, a * b)]
+        return list(dict.fromkeys([*self._integer_marks, *derived]))
 
     @cached_property
     def _size_marks(self) -> list[int]:

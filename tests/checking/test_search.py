@@ -39,6 +39,14 @@ DIFFERENT = {
     "at one integer": function(
         "%x: i32", "i1", "%c = arith.constant 70001 : i32", "%r = arith.cmpi «ult|ule», %x, %c : i32"
     ),
+    "at an integer that is no constant": function(
+        "%x: i32",
+        "i1",
+        "%three = arith.constant 3 : i32",
+        "%c = arith.constant 3000 : i32",
+        "%m = arith.muli %x, %three : i32",
+        "%r = arith.cmpi «slt|sle», %m, %c : i32",
+    ),
     "at one size": function(
         "%t: tensor<?xi8>",
         "index",
@@ -59,6 +67,7 @@ SAME = {
     "then a floor": function(FLOATS, "F", *SUM, "%r = math.floor %t : F"),
     "then a division": function(FLOATS, "F", *SUM, "%r = arith.divf %x, %t : F"),
     "then printed": function(FLOATS, "F", *SUM, "vector.print %t : F", "%r = math.sqrt %t : F"),
+    "of a product": function(FLOATS, "F", *SUM, "%r = math.absf %t : F").replace("addf", "mulf"),
     "in bf16": function(FLOATS, "F", *SUM, "%r = math.exp %t : F").replace("f32", "bf16"),
     "in f64": function(FLOATS, "F", *SUM, "%r = math.sin %t : F").replace("f32", "f64"),
 }
