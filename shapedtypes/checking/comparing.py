@@ -6,12 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 
 from numpy.typing import ArrayLike
 
+from ..dialects import func, memref
 from ..dialects.func import FuncOp
 from ..interpreter.arguments import as_data
 from ..interpreter.errors import ExecutionError, InputError
 from ..interpreter.machine import Machine
 from ..interpreter.running import placing_errors_at
-from ..ir import Operation
+from ..ir import Operation, structurally_equal
 from ..ir.caching import remembering
 from . import proof
 from .programs import functions_of, is_private, ops_reached_from, summary
@@ -55,9 +56,10 @@ def compare(
             verdict = _differs(Difference(name, change))
         else:
             pair = Pair(old, new, *((map_inputs, map_results) if is_mapped else (None, None)), progress)
+            needed = 0 if not prove and _is_unchanged(pair) else effort
             try:
                 with remembering():
-                    verdict = _verdict(Search(name, pair, seed, effort), given.get(name, []), seed, prove)
+                    verdict = _verdict(Search(name, pair, seed, needed), given.get(name, []), seed, prove)
             except ExecutionError as error:
                 verdict = Verdict("not checked", summary(error))
         comparison.verdicts[name] = verdict
@@ -65,6 +67,12 @@ def compare(
             reached = [op for op in ops_reached_from(old) if isinstance(op, FuncOp) and is_private(op)]
             comparison.helpers |= {names[op] for op in reached if op in names} - comparison.verdicts.keys()
     return comparison
+
+
+def _is_unchanged(pair: Pair) -> bool:
+    """Then a few runs, which show that it can be run, are all that a search can add."""
+    names_symbols = any(isinstance(op, func.CallOp | func.ConstantOp | memref.GetGlobalOp) for op in pair.old_ops)
+    return not pair.is_mapped and not names_symbols and structurally_equal(pair.old, pair.new)
 
 
 def _callers_first(functions: Mapping[str, FuncOp]) -> list[str]:
