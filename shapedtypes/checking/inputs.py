@@ -198,7 +198,8 @@ class Inputs:
     @cached_property
     def _float_marks(self) -> list[float]:
         floats = [number for number in self._marks if isinstance(number, float) and math.isfinite(number)]
-        return list(dict.fromkeys([*floats, *[n for n in self._marks if isinstance(n, int) and abs(n) < 2**64], 1.0]))
+        wholes = [float(number) for number in self._marks if isinstance(number, int) and abs(number) < 2**64]
+        return list(dict.fromkeys([*floats, *wholes, 1.0]))
 
     @cached_property
     def _integer_marks(self) -> list[int]:

@@ -83,6 +83,15 @@ def test_a_sum_in_another_order_is_not_blamed(name):
     assert verdict(SAME[name].replace("<4x", "<256x"), effort=1500).kind == "tested"
 
 
+def test_a_huge_integer_constant_is_a_mark_for_floats_too():
+    lines = (
+        f"%c = arith.constant {2**62} : i64",
+        "%k = arith.sitofp %c : i64 to f32",
+        "%r = arith.mulf «%x, %k|%k, %x» : f32",
+    )
+    assert verdict(function("%x: f32", "f32", *lines)).kind == "tested"
+
+
 def test_the_inputs_are_made_small():
     difference = verdict(DIFFERENT["past a clamp"]).difference
     assert [np.count_nonzero(array) for array in difference.inputs] == [1, 0, 0]
