@@ -13,6 +13,7 @@ from ..interpreter.data import Array
 _LEAST = 2**20
 PRIMES = 73_586
 """How many there are to draw from, between 2**20 and 2**21."""
+_CHUNK = 2**15  # elements whose intermediate results stay in the cache
 _EXACT_TERMS = 2**53 // (2 * _LEAST) ** 2 - 1  # a double holds a sum of this many products, and a remainder
 
 
@@ -49,6 +50,17 @@ class Field:
 
     def hash(self, key: str, *operands: Array) -> Array:
         """A random function of up to three numbers, another for each key. That of one number is a permutation."""
+        if max([operand.size for operand in operands]) <= _CHUNK:
+            return self._hash(key, *operands)
+        types = [np.int32] * (len(operands) + 1)
+        with np.nditer(
+            [*operands, None], ["external_loop", "buffered"], op_dtypes=types, casting="unsafe", buffersize=_CHUNK
+        ) as parts:
+            for *chunks, result in parts:
+                result[...] = self._hash(key, *chunks)
+            return parts.operands[-1]
+
+    def _hash(self, key: str, *operands: Array) -> Array:
         offset, *factors = self._coefficients(key)
         total = np.multiply(operands[0], factors[0], dtype=np.int64) + offset
         for operand, factor in zip(operands[1:], factors[1:], strict=False):

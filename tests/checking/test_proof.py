@@ -220,3 +220,9 @@ def test_a_product_of_long_rows_is_exact():
     a, b = field.random("a", (1, 2, 9000)), field.random("b", (1, 9000, 3))
     products = field.multiply("key", a[..., None], b[:, None]).astype(object)
     assert field.matmul("key", a, b).tolist() == (products.sum(2) % field.prime).tolist()
+
+
+def test_a_large_array_is_hashed_as_its_rows_are():
+    field = Field("a seed")
+    a, b = field.random("a", (300, 200)).T, field.random("b", (200, 1))
+    assert np.array_equal(field.hash("key", a, b), [field.hash("key", *rows) for rows in zip(a, b, strict=True)])
