@@ -15,13 +15,14 @@ from .search import STEPS_PER_TRIAL, Search
 from .verdicts import Difference
 
 _MOST_ATTEMPTS = 40
+_MOST_STEPS = 400  # of one run; what is left must be judged again, which takes many runs
 _QUICK_SAMPLES = 3
 
 
 def shrunk(search: Search, difference: Difference) -> Difference:
     """Set as much of the inputs to zero as can be while the functions still differ, and as the effort allows."""
     trial, start = difference.trial, search.pair.steps
-    if trial is None or search.steps_per_run > search.effort // 10:
+    if trial is None or search.steps_per_run > _MOST_STEPS:
         return difference
     best = trial
     for attempt, (position, part) in enumerate(islice(_parts(trial), _MOST_ATTEMPTS)):
