@@ -217,12 +217,16 @@ def vector_faults(op: Operation) -> list[Fault]:
 
 
 def _inserts_into_read(op: Operation) -> bool:
-    """Whether it is the only user of a read that MLIR unrolls, and inserts into that."""
-    from .vector import InsertOp
+    """Whether it is the only user of a read that MLIR unrolls, and inserts into that. Moves between them may cancel."""
+    from .vector import InsertOp, ShapeCastOp, TransposeOp
 
-    if not isinstance(op, InsertOp) or not op.position or op.dest.use_count != 1:
+    if not isinstance(op, InsertOp) or not op.position or op.result.type.rank < 2:
         return False
-    return op.result.type.rank > 1 and transfer_and_mask(op.dest.producer) is not None
+    read = op.dest
+    for _ in range(_FURTHEST_TRACE):
+        if read.use_count == 1 and isinstance(read.producer, ShapeCastOp | TransposeOp):
+            read = read.producer.source
+    return read.use_count == 1 and transfer_and_mask(read.producer) is not None
 
 
 def _loses_mask_of_padded_row(op: Operation) -> bool:
@@ -402,6 +406,7 @@ def may_break_alloca_scope(op: Operation) -> bool:
 _NOT_ALWAYS_HARMFUL = {
     Fault.AMBIGUOUS_SLICE,
     Fault.ONE_LANE_DIVISION,
+    Fault.INSERT_INTO_READ,
     Fault.STRIDED_ELEMENT,
     Fault.PART_LOOKS_WHOLE,
     Fault.MASKED_LOOKS_WHOLE,

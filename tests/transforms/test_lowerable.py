@@ -63,6 +63,14 @@ SOUND = {
         """%v = vector.transfer_read %t[%c0], %pad : tensor<2xi32>, <3>
         %w = vector.transfer_write %v, %t[%c0] : <3>, tensor<2xi32>
         %r = vector.transfer_write %v, %w[%c0], %k : <3>, tensor<2xi32>""", "tensor<2xi32>"),
+    "a dynamic index into a transpose": (transforms.canonicalize, "%v: <2x2>, %i: index",
+        """%t = vector.transpose %v, [1, 0] : <2x2> to <2x2>
+        %e = vector.extract %t[1, %i] : i32 from <2x2>
+        %r = vector.broadcast %e : i32 to <1>""", "<1>"),
+    "an insert into a read that is transposed twice": (transforms.canonicalize, "%t: tensor<2x1x1x1xi32>, %v: <1x1x1>",
+        """%x = vector.transfer_read %t[%c0, %c0, %c0, %c0], %pad {d3, d2, d0, d1 of 4} : tensor<2x1x1x1xi32>, <1x1x2x1>
+        %y = vector.transpose %x, [2, 3, 0, 1] : <1x1x2x1> to <2x1x1x1>
+        %r = vector.insert %v, %y[0] : <1x1x1> into <2x1x1x1>""", "<2x1x1x1>"),
     "a write whose tensor gets a second user": (transforms.cse, "%v: <4>",
         """%e = tensor.empty() : tensor<2x4xi32>
         %one = arith.constant 1 : i32
