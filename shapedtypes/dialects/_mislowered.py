@@ -19,7 +19,7 @@ from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Type
 from ..types.layouts import StridedLayout
 from ..types.scalars import FloatType, IntegerType, index
-from ..types.shaped import MemRefType, RankedTensorType, VectorType
+from ..types.shaped import MemRefType, RankedTensorType, VectorType, element_type_of
 from ..types.sparse import SparseEncoding
 from ..types.views import collapse_type, expand_type, subview_type
 from ._casts import Cast, Conversion, uncast
@@ -389,6 +389,15 @@ def _is_known(mask: Value) -> bool:
             return False
         pending += op.operands
     return False
+
+
+# Named ops
+
+
+def stops_vectorizer(name: str, operand_types: Iterable[Type]) -> bool:
+    """Whether MLIR fails to vectorize a whole function that has such an op. It passes over those of higher rank."""
+    widens = len(set(map(element_type_of, operand_types))) > 1
+    return name == "linalg.depthwise_conv_1d_ncw_cw" or (name == "linalg.conv_1d" and widens)
 
 
 # Stack scopes

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import chain, combinations
 
 from ...dialects import linalg
-from ...dialects.linalg.loops import element_of
+from ...dialects._mislowered import stops_vectorizer
 from ...ir import Operation
 from ...rewrite import NoMatch, Replacement, Rewriter, apply_patterns, pattern
 from ...types.drops import Drop
@@ -22,12 +22,6 @@ def _choices(op: linalg.StructuredOp) -> list[Drop]:
         raise NoMatch("in no spatial dim do both the window and the output have size 1")
     counts = range(min(len(unit), len(dims) - 1), 0, -1)
     return [Drop(chain(*chosen)) for count in counts for chosen in combinations(unit, count)]
-
-
-def _stops_vectorizer(kind: type[linalg.StructuredOp], like: linalg.StructuredOp) -> bool:
-    """Whether MLIR 22 fails to vectorize a whole function that has such an op. It passes over those of higher rank."""
-    widens = len({element_of(found) for found in like.operand_types}) > 1
-    return kind.name == "linalg.depthwise_conv_1d_ncw_cw" or (kind.name == "linalg.conv_1d" and widens)
 
 
 @pattern
@@ -59,7 +53,7 @@ def downscale_conv_to_named(op: linalg.ConvolutionOp | linalg.GenericOp, b: Rewr
     reason = "no named op of a lower rank means the same"
     for loops in _choices(op):
         smaller = Smaller(op, loops, CONVOLUTIONS, "either")
-        if smaller.naming and _stops_vectorizer(smaller.naming.cls, op):
+        if smaller.naming and stops_vectorizer(smaller.naming.cls.name, op.operand_types):
             reason = f"MLIR's vectorizer would fail on the '{smaller.naming.cls.name}' that means the same"
         elif smaller.naming:
             return smaller.replacement(b)

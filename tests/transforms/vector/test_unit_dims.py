@@ -181,8 +181,8 @@ NOT_FLATTENED = [
     for base, moved, flags, reason in [
         (M, "<2x4>", ALL_IN, "only a part of dim 1"),
         ("memref<4x?xi32>", "<2x4>", ALL_IN, "only a part of dim 1"),
-        ("memref<4x4xi32, strided<[5, 1]>>", "<2x4>", ALL_IN, "gaps between dims 0 and 1"),
-        ("memref<4x4xi32, strided<[?, 1]>>", "<2x4>", ALL_IN, "gaps between dims 0 and 1"),
+        ("memref<4x4xi32, strided<[5, 1]>>", "<2x4>", ALL_IN, "dims 0 and 1 are not known to be contiguous"),
+        ("memref<4x4xi32, strided<[?, 1]>>", "<2x4>", ALL_IN, "dims 0 and 1 are not known to be contiguous"),
         ("memref<4x4xi32, strided<[8, 2]>>", "<2x4>", ALL_IN, "stride of 1"),
         ("memref<?x4xi32>", "<2x4>", "{in_bounds = [false, true]}", "dim 0 of its vector may be out of bounds"),
         ("memref<4x4xi32>", "<4x4>", "{in_bounds = [true, true], permutation_map = affine_map<(i, j) -> (j, i)>}", "reorders"),
