@@ -31,8 +31,7 @@ def exports(name):
 @pytest.mark.parametrize("module", PUBLIC)
 def test_every_public_class_and_function_shows_its_source(module):
     for function in filter(inspect.isfunction, exports(module)):
-        if not getattr(function, "is_hypothesis_strategy_function", False):  # Hypothesis generates those
-            assert f"def {function.__name__}" in inspect.getsource(function)
+        assert f"def {function.__name__}" in inspect.getsource(function)
     for cls in filter(inspect.isclass, exports(module)):
         assert f"class {cls.__name__}" in inspect.getsource(cls)
 

@@ -11,10 +11,12 @@ if find_spec("hypothesis") is None:
     raise ImportError("shapedtypes.strategies needs Hypothesis: install shapedtypes with its `hypothesis` extra")
 
 from . import registration  # noqa: F401
-from .derived import BuilderChain, RankReduction, arrays, builder_chains, rank_reductions, reassociations
+from .calls import BuilderCall, BuilderChain, builder_chains
+from .derived import RankReduction, arrays, rank_reductions, reassociations
 from .types import element_types, memref_types, ranked_tensor_types, shaped_types, shapes, vector_types
 
 __all__ = [
+    "BuilderCall",
     "BuilderChain",
     "RankReduction",
     "arrays",
@@ -25,6 +27,7 @@ __all__ = [
     "generic_programs",
     "memref_types",
     "mixed_programs",
+    "programs_for",
     "rank_reductions",
     "ranked_tensor_types",
     "reassociations",
@@ -38,20 +41,23 @@ __all__ = [
 
 # The strategies for programs load the IR, so each is imported only when it is asked for.
 if TYPE_CHECKING:
+    from .aimed import programs_for
     from .convolutions import convolution_programs
-    from .generics import generic_programs
     from .mixed import mixed_programs
     from .slices import reshape_programs, slice_programs
-    from .vectors import contraction_programs, transfer_programs
+    from .structured import generic_programs
+    from .transfers import transfer_programs
+    from .vectors import contraction_programs
 else:
     _HOMES = {
         "convolution_programs": "convolutions",
-        "generic_programs": "generics",
+        "generic_programs": "structured",
         "mixed_programs": "mixed",
         "reshape_programs": "slices",
         "slice_programs": "slices",
         "contraction_programs": "vectors",
-        "transfer_programs": "vectors",
+        "transfer_programs": "transfers",
+        "programs_for": "aimed",
     }
 
     def __getattr__(name: str) -> object:

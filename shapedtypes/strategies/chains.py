@@ -27,14 +27,20 @@ def number(block: Block, value: int, type: Type) -> Value:
     return arith.constant(block, element.wrap(value) if isinstance(element, IntegerType) else value, type)
 
 
+def _is_given_buffer(value: Value) -> bool:
+    while isinstance(value.producer, memref.CastOp | memref.SubViewOp):
+        value = value.producer.source
+    return isinstance(value.type, MemRefType) and value.producer is None
+
+
 class Chain:
     """`value` is a tensor, a buffer or a vector, and `sizes` is its shape at run time.
 
     Each step adds a few ops to `block`, and goes on from their result. No input makes any of them undefined.
     """
 
-    def __init__(self, dice: Dice, start: Type, sizes: Sequence[int]) -> None:
-        self.dice, self.block = dice, Block()
+    def __init__(self, dice: Dice, start: Type, sizes: Sequence[int], *, hides_sizes: bool = True) -> None:
+        self.dice, self.block, self.hides_sizes = dice, Block(), hides_sizes
         self.arguments: list[Value] = []
         self.written: list[Value] = []  # the arguments that may be written to, if they are buffers
         self.results: list[Value] = []  # those that no later op reads
@@ -114,7 +120,7 @@ class Chain:
     def vague(self, value: Value) -> Value:
         """The tensor or buffer, now and then behind a cast that hides some of its sizes."""
         shape = ranked(value).shape
-        if not shape or not self.dice.rarely():
+        if not shape or not self.hides_sizes or not self.dice.rarely():
             return value
         return self.with_shape(value, [DYNAMIC if self.dice.chance() else size for size in shape])
 
@@ -132,6 +138,10 @@ class Chain:
             yield
         finally:
             self.block, self.value, self.sizes, self.earlier, self.counters, self.depth, self.has_grown = outer
+
+    def outcome(self) -> list[Value]:
+        """What a function must return for all its work to show. A buffer that it was given shows by itself."""
+        return [value for value in (*self.results, self.value) if not _is_given_buffer(value)]
 
     def function(self, name: str, results: Sequence[Value], visibility: str | None = None) -> FuncOp:
         body = Block([value.type for value in self.arguments])

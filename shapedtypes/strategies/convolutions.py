@@ -1,50 +1,173 @@
 """Programs of one convolution or pooling op."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeAlias
 
 from hypothesis import strategies as st
 
 from ..dialects import linalg
-from ..dialects._sizes import ranked
 from ..dialects.builtin import ModuleOp
 from ..dialects.linalg import ConvolutionOp
 from ..dialects.linalg.bodies import implied_body
 from ..dialects.linalg.loops import element_of
-from ..ir import Region, Value, clone_region
+from ..ir import Operation, Region, Value, clone_region
 from ..transforms.views import restore_unit_dims
 from ..types.interning import Type
 from ..types.scalars import FloatType, f32, i1, i8, i32
 from ..types.shaped import MemRefType, RankedTensorType
 from .chains import Chain
-from .dice import Dice, DrawnDice
-from .generics import init_for
-from .programs import module_of
+from .dice import Dice
+from .generics import init_for, written
+from .keywords import (
+    MisfitError,
+    OpKinds,
+    check_element,
+    check_sizes,
+    check_switches,
+    given_or,
+    kinds_among,
+    programs_within,
+)
+from .types import Drawn
 
 # A failure shrinks to the op with the fewest loops, among those that have a spatial dim to lose.
-_OPS = sorted(ConvolutionOp.named_kinds(), key=lambda cls: (len(cls.layout.spatial) == 1, len(cls.layout.loops)))
+CONVOLUTIONS = sorted(
+    ConvolutionOp.named_kinds(), key=lambda cls: (len(cls.layout.spatial) == 1, len(cls.layout.loops))
+)
 
 
-@st.composite
-def convolution_programs(draw: st.DrawFn) -> ModuleOp:
+_Geometry: TypeAlias = tuple[list[list[int]], dict[str, list[int]]]
+"""The shapes of the image, the kernel and the output; and the strides and dilations, if the op has such fields."""
+_Spatial: TypeAlias = Sequence[int | None]
+"""A number for each spatial dim, or None where any will do."""
+
+
+def convolution_programs(
+    *,
+    op: Drawn[OpKinds] | None = None,
+    window: Drawn[_Spatial] | None = None,
+    output: Drawn[_Spatial] | None = None,
+    strides: Drawn[_Spatial] | None = None,
+    dilations: Drawn[_Spatial] | None = None,
+    element_type: Drawn[Type] | None = None,
+    on_buffers: Drawn[bool] | None = None,
+    dynamic: Drawn[bool] = True,
+) -> st.SearchStrategy[ModuleOp]:
     """A function `@main` that is any of linalg's convolutions and pools, by name or as a `linalg.generic`.
 
     It works on tensors, some with an encoding, or on buffers. Spatial dims of size 1 are common, and so are strides,
     dilations, rows of the image that are never read, and bytes that are extended with or without their sign. Casts
     hide some sizes, but the arguments have static shapes.
+
+    `window`, `output`, `strides` and `dilations` have a number for each spatial dim, or None to leave that dim open.
     """
-    dice = DrawnDice(draw)
-    cls = dice.pick(_OPS)
-    (image, kernel, output), steps = _geometry(dice, cls)
-    pairs: list[tuple[Type, Type]] = [(i32, i32), (i8, i32), (i8, i8), *[(f32, f32)] * ("unsigned" not in cls.name)]
-    given, total = dice.pick(pairs)
-    on_buffers, encoding = dice.rarely(), "tag" if dice.rarely() else None
-    p = Chain(dice, MemRefType(image, given) if on_buffers else RankedTensorType(image, given, encoding), image)
-    like = ranked(p.value).builder()
-    weights = p.argument(like.set_shape(kernel).build())
-    init = p.argument(like.set_shape(output).set_element_type(total).build())
-    zero_points = [p.argument(total) for _ in cls._schema.operands[3:]]
-    op = _add(p, cls, [p.vague(p.value), p.vague(weights), *zero_points, p.vague(init)], steps)
-    return module_of(p.function("main", op.results))
+    spatial = {"window": window, "output": output, "strides": strides, "dilations": dilations}
+    return programs_within(
+        Convolutions, op=op, **spatial, element_type=element_type, on_buffers=on_buffers, dynamic=dynamic
+    )
+
+
+@dataclass(frozen=True)
+class Convolutions:
+    """Makes the programs of `convolution_programs`."""
+
+    op: OpKinds | None = None
+    window: _Spatial | None = None
+    output: _Spatial | None = None
+    strides: _Spatial | None = None
+    dilations: _Spatial | None = None
+    element_type: Type | None = None
+    on_buffers: bool | None = None
+    dynamic: bool = True
+
+    def __post_init__(self) -> None:
+        for name, sizes in self._spatial.items():
+            check_sizes(name, sizes, type(None))
+        check_element(self.element_type)
+        check_switches(on_buffers=self.on_buffers, dynamic=self.dynamic)
+        if not self._named and not self._generic:
+            bounds = {"op": self.op, **self._spatial, "element_type": self.element_type}
+            stated = ", ".join([f"{name}={value}" for name, value in bounds.items() if value is not None])
+            raise MisfitError(f"no convolution or pool has {stated}; a tuple needs one entry for each spatial dim")
+
+    @property
+    def _spatial(self) -> dict[str, _Spatial | None]:
+        return {"window": self.window, "output": self.output, "strides": self.strides, "dilations": self.dilations}
+
+    @cached_property
+    def _named(self) -> list[type[ConvolutionOp]]:
+        kinds = kinds_among([*CONVOLUTIONS, linalg.GenericOp], self.op)
+        return [cls for cls in kinds if issubclass(cls, ConvolutionOp) and self._fits(cls)]
+
+    @cached_property
+    def _generic(self) -> list[type[ConvolutionOp]]:
+        """The kinds that may be written as a `linalg.generic`."""
+        is_allowed = self.op is None or issubclass(linalg.GenericOp, self.op)
+        return [cls for cls in CONVOLUTIONS if is_allowed and self._fits(cls)]
+
+    def _fits(self, cls: type[ConvolutionOp]) -> bool:
+        if any(sizes is not None and len(sizes) != len(cls.layout.spatial) for sizes in self._spatial.values()):
+            return False
+        if "strides" not in cls.declared_fields and {*(self.strides or ()), *(self.dilations or ())} - {1, None}:
+            return False
+        return self.element_type is None or _takes(cls, self.element_type)
+
+    def __call__(self, dice: Dice) -> Sequence[Operation]:
+        is_generic = not self._named or (bool(self._generic) and dice.rarely())
+        cls = dice.pick(self._generic if is_generic else self._named)
+        (image, kernel, output), steps = self._geometry(dice, cls)
+        pairs: list[tuple[Type, Type]] = [(i32, i32), (i8, i32), (i8, i8), *[(f32, f32)] * _takes(cls, f32)]
+        given, total = dice.pick(pairs) if self.element_type is None else (self.element_type, self.element_type)
+        encoding = "tag" if dice.rarely() else None
+        on_buffers = given_or(self.on_buffers, dice.rarely)
+        start = MemRefType(image, given) if on_buffers else RankedTensorType(image, given, encoding)
+        p = Chain(dice, start, image, hides_sizes=self.dynamic)
+        weights = p.operand(kernel)
+        init = init_for(p, output, total)
+        zero_points = [p.argument(total) for _ in cls._schema.operands[3:]]
+        op = _named_op(cls, [p.vague(p.value), p.vague(weights), *zero_points, p.vague(init)], steps)
+        p.go_on(written(p, _as_generic(dice, op) if is_generic else op), output)
+        return [p.function("main", p.outcome())]
+
+    def _geometry(self, dice: Dice, cls: type[ConvolutionOp]) -> _Geometry:
+        layout, largest_step = cls.layout, 3 if "strides" in cls.declared_fields else 1
+        channels = [letter for letter in layout.loops if letter.islower() and letter not in layout.spatial]
+        output = {letter: _channel_count(dice) for letter in channels}
+        image, kernel, strides, dilations = dict(output), dict(output), [], []
+        for dim, letter in enumerate(layout.spatial):
+            count, window = _extents(dice)
+            count, window = _at(self.output, dim) or count, _at(self.window, dim) or window
+            stride = _at(self.strides, dim) or dice.between(1, largest_step)
+            dilation = _at(self.dilations, dim) or dice.between(1, largest_step)
+            image[letter] = (count - 1) * stride + (window - 1) * dilation + dice.between(1, 2)
+            output[letter], kernel[letter] = count, window
+            strides.append(stride)
+            dilations.append(dilation)
+        return _laid_out(cls, [image, kernel, output], strides, dilations)
+
+
+def _channel_count(dice: Dice) -> int:
+    return dice.pick([5, 7]) if dice.one_in(8) else dice.size()
+
+
+def _extents(dice: Dice) -> tuple[int, int]:
+    """The sizes of the output and of the window along one spatial dim."""
+    if dice.between(0, 4) == 0:
+        return 1, 1
+    count = dice.size()
+    return count, dice.size()
+
+
+def _at(sizes: _Spatial | None, dim: int) -> int | None:
+    return None if sizes is None else sizes[dim]
+
+
+def _takes(cls: type[ConvolutionOp], element: Type) -> bool:
+    if element is i1:
+        return "pool" not in cls.name and not cls.name.endswith("_q")
+    return not isinstance(element, FloatType) or "unsigned" not in cls.name
 
 
 def convolve(p: Chain) -> None:
@@ -55,41 +178,38 @@ def convolve(p: Chain) -> None:
     added = sorted(p.dice.shuffled(range(rank))[len(p.sizes) :])
     sizes = iter(p.sizes)
     p.go_on(restore_unit_dims(p.block, p.exact(), added), [1 if dim in added else next(sizes) for dim in range(rank)])
-    fitting = [cls for cls in _OPS if len(cls.layout.dims.split()[0]) == rank]
-    if isinstance(p.element, FloatType):
-        fitting = [cls for cls in fitting if "unsigned" not in cls.name]
-    elif p.element is i1:
-        fitting = [cls for cls in fitting if "pool" not in cls.name and not cls.name.endswith("_q")]
+    fitting = [cls for cls in CONVOLUTIONS if len(cls.layout.dims.split()[0]) == rank and _takes(cls, p.element)]
     cls = p.dice.pick(fitting)
-    (_, kernel, output), steps = _geometry(p.dice, cls, p.sizes)
+    (_, kernel, output), steps = _geometry_within(p.dice, cls, p.sizes)
     total = i32 if p.element is i8 and p.dice.chance() else p.element
     zero_points = [p.argument(total) for _ in cls._schema.operands[3:]]
     operands = [p.vague(p.value), p.vague(p.operand(kernel)), *zero_points, p.vague(init_for(p, output, total))]
-    op = _add(p, cls, operands, steps)
-    p.go_on((op.results or op.inits)[0], output)
+    op = _named_op(cls, operands, steps)
+    p.go_on(written(p, _as_generic(p.dice, op) if p.dice.rarely() else op), output)
 
 
-def _geometry(
-    dice: Dice, cls: type[ConvolutionOp], given: Sequence[int] = ()
-) -> tuple[list[list[int]], dict[str, list[int]]]:
-    """The shapes of the image, which may be given, the kernel and the output; and the strides and dilations."""
+def _geometry_within(dice: Dice, cls: type[ConvolutionOp], shape: Sequence[int]) -> _Geometry:
+    """For an image whose shape is given."""
     layout, has_steps = cls.layout, "strides" in cls.declared_fields
-    known = dict(zip(layout.dims.split()[0], given, strict=False))
-    output = {letter: known.get(letter) or _channels(dice) for letter in layout.loops if letter.islower()}
-    image, kernel, steps = dict(output), dict(output), {"strides": list[int](), "dilations": list[int]()}
+    image = dict(zip(layout.dims.split()[0], shape, strict=True))
+    output = {letter: image.get(letter) or _channels(dice) for letter in layout.loops if letter.islower()}
+    kernel, strides, dilations = dict(output), [], []
     for letter in layout.spatial:
         stride, dilation = (dice.between(1, 3), dice.between(1, 3)) if has_steps else (1, 1)
         count, window = (dice.size(), dice.size()) if dice.chance() else (1, 1)
-        if known:
-            window = min(window, (known[letter] - 1) // dilation + 1)
-            count = min(count, (known[letter] - 1 - (window - 1) * dilation) // stride + 1)
-        else:
-            image[letter] = (count - 1) * stride + (window - 1) * dilation + dice.between(1, 2)
-        output[letter], kernel[letter] = count, window
-        steps["strides"].append(stride)
-        steps["dilations"].append(dilation)
-    operands = zip(layout.dims.split(), (image, kernel, output), strict=True)
-    return [[sizes[letter] for letter in dims] for dims, sizes in operands], steps if has_steps else {}
+        kernel[letter] = min(window, (image[letter] - 1) // dilation + 1)
+        output[letter] = min(count, (image[letter] - 1 - (kernel[letter] - 1) * dilation) // stride + 1)
+        strides.append(stride)
+        dilations.append(dilation)
+    return _laid_out(cls, [image, kernel, output], strides, dilations)
+
+
+def _laid_out(
+    cls: type[ConvolutionOp], operands: Sequence[dict[str, int]], strides: list[int], dilations: list[int]
+) -> _Geometry:
+    """`operands` has the sizes of the image, the kernel and the output, by the letters of the layout."""
+    shapes = [[sizes[letter] for letter in dims] for dims, sizes in zip(cls.layout.dims.split(), operands, strict=True)]
+    return shapes, {"strides": strides, "dilations": dilations} if "strides" in cls.declared_fields else {}
 
 
 def _channels(dice: Dice) -> int:
@@ -97,12 +217,9 @@ def _channels(dice: Dice) -> int:
     return dice.pick([1, 2, 3, 1, 4, 1, 2, 3, 5, 7])
 
 
-def _add(
-    p: Chain, cls: type[ConvolutionOp], operands: Sequence[Value], steps: dict[str, list[int]]
-) -> linalg.StructuredOp:
+def _named_op(cls: type[ConvolutionOp], operands: Sequence[Value], steps: dict[str, list[int]]) -> ConvolutionOp:
     make: Callable[..., ConvolutionOp] = cls  # each kind takes its own operands
-    op = make(*operands, **steps)
-    return p.block.add(_as_generic(p.dice, op) if p.dice.rarely() else op)
+    return make(*operands, **steps)
 
 
 def _as_generic(dice: Dice, op: linalg.ConvolutionOp) -> linalg.GenericOp:

@@ -1,13 +1,14 @@
-"""Strategies for what is derived from a type: rank reductions, reassociations, builder calls and arrays."""
+"""Strategies for what is derived from a type: rank reductions, reassociations and arrays."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Generic, TypeVar, TypeVarTuple
+from typing import Generic, TypeVar, TypeVarTuple
 
 import numpy as np
+from hypothesis import assume, reject
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 from hypothesis.extra import numpy as npst
@@ -17,18 +18,17 @@ from ..types.dims import DYNAMIC, AnyDim, Scalable
 from ..types.drops import Drop
 from ..types.errors import FollowError, InvalidTypeError
 from ..types.floats import FORMATS
-from ..types.layouts import StridedLayout
 from ..types.scalars import FloatType, IntegerType, i1
-from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType
-from ..types.views import Shaped, built_like, collapse_type
-from .types import Drawn, as_strategy, element_types, shapes
+from ..types.shaped import MemRefType, RankedTensorType, ShapedType
+from ..types.views import Shaped, collapse_type
+from .types import Drawn, as_strategy
 
 _Type = TypeVar("_Type", bound=ShapedType)
 _Arguments = TypeVarTuple("_Arguments")
-_Builder = TypeVar("_Builder")
+_TRIES = 30
 
 
-def _types(given: Drawn[_Type]) -> st.SearchStrategy[_Type]:
+def given_types(given: Drawn[_Type]) -> st.SearchStrategy[_Type]:
     if not isinstance(given, ShapedType | st.SearchStrategy):
         raise InvalidArgument(f"expected a ranked shaped type or a strategy for them, not {given!r}")
     return as_strategy(given)
@@ -52,18 +52,46 @@ class RankReduction(Generic[Shaped]):
     reduced: Shaped
 
 
-def rank_reductions(type: Drawn[Shaped]) -> st.SearchStrategy[RankReduction[Shaped]]:
-    """A type less any subset of the unit dims that it can lose. It shrinks to dropping none."""
-    types = _types(type)
+def rank_reductions(type: Drawn[Shaped], *, min_dropped: int = 0) -> st.SearchStrategy[RankReduction[Shaped]]:
+    """A type less at least `min_dropped` of the unit dims that it can lose. It shrinks to dropping the fewest.
+
+    Where a strategy's type has too few unit dims, another is drawn.
+    """
+    check_count("min_dropped", min_dropped)
+    types = given_types(type)
+    if isinstance(type, ShapedType) and len(_droppable(type)) < min_dropped:
+        raise InvalidArgument(f"min_dropped={min_dropped}, but {type} can lose {len(_droppable(type))} unit dims")
 
     @st.composite
     def rank_reduction(draw: st.DrawFn) -> RankReduction[Shaped]:
-        original = draw(types)
-        droppable = [dim for dim in original.unit_dims if _follows(Drop([dim]).type, original)]
-        dropped = tuple([dim for dim in droppable if draw(st.booleans())])
-        return RankReduction(original, dropped, Drop(dropped).type(original))
+        original = _with_unit_dims(draw, types, min_dropped)
+        dropped, droppable = list[int](), _droppable(original)
+        for position, dim in enumerate(droppable):
+            is_needed = len(dropped) + len(droppable) - position <= min_dropped
+            if (is_needed or draw(st.booleans())) and _follows(Drop([*dropped, dim]).type, original):
+                dropped.append(dim)
+        assume(len(dropped) >= min_dropped)  # a sparse tensor can lose any one of its dims, but not all
+        return RankReduction(original, tuple(dropped), Drop(dropped).type(original))
 
     return rank_reduction()
+
+
+def check_count(name: str, count: int) -> None:
+    if not isinstance(count, int) or count < 0:
+        raise InvalidArgument(f"{name} must be an integer that is at least 0, not {count!r}")
+
+
+def _droppable(type: ShapedType) -> list[int]:
+    return [dim for dim in type.unit_dims if _follows(Drop([dim]).type, type)]
+
+
+def _with_unit_dims(draw: st.DrawFn, types: st.SearchStrategy[Shaped], count: int) -> Shaped:
+    """`filter` would give up after three types, too soon for the health check when several unit dims are wanted."""
+    for _ in range(_TRIES):
+        drawn = draw(types)
+        if len(_droppable(drawn)) >= count:
+            return drawn
+    reject()
 
 
 def reassociations(source: Drawn[ShapedType | Sequence[AnyDim]]) -> st.SearchStrategy[tuple[tuple[int, ...], ...]]:
@@ -106,96 +134,13 @@ def _can_merge(given: object, shape: Sequence[AnyDim], group: tuple[int, ...]) -
             isinstance(size, int) and isinstance(stride, int) and outer == size * stride
             for (_, outer), (size, stride) in pairwise(working)
         )
-    special = [shape[dim] for dim in group if not isinstance(shape[dim], int)]
+    return is_one_size([shape[dim] for dim in group])
+
+
+def is_one_size(sizes: Sequence[AnyDim]) -> bool:
+    """Whether one dim can hold their product, as it cannot that of a scalable size and another unknown."""
+    special = [size for size in sizes if not isinstance(size, int)]
     return len(special) < 2 or not any(isinstance(size, Scalable) for size in special)
-
-
-@dataclass(frozen=True)
-class BuilderCall:
-    """One call of a builder's method."""
-
-    method: str
-    args: tuple[Any, ...] = ()
-    kwargs: tuple[tuple[str, Any], ...] = ()
-
-    def apply(self, builder: _Builder) -> _Builder:
-        """Make this call on a builder, which may be of a class of your own."""
-        returned: _Builder = getattr(builder, self.method)(*self.args, **dict(self.kwargs))
-        return returned
-
-    def __repr__(self) -> str:
-        return f".{self.method}({', '.join([*map(repr, self.args), *[f'{k}={v!r}' for k, v in self.kwargs]])})"
-
-
-@dataclass(frozen=True)
-class BuilderChain(Generic[Shaped]):
-    """A type, and calls that can be made on its builder."""
-
-    source: Shaped
-    calls: tuple[BuilderCall, ...]
-
-    def build(self) -> Shaped:
-        builder = self.source.builder()
-        for call in self.calls:
-            call.apply(builder)
-        return built_like(self.source, builder.build())
-
-    def __repr__(self) -> str:
-        return f"parse_type({str(self.source)!r}).builder(){''.join(map(repr, self.calls))}"
-
-
-def builder_chains(type: Drawn[Shaped], *, max_calls: int = 6) -> st.SearchStrategy[BuilderChain[Shaped]]:
-    """Chains of calls on a type's builder, each of which can be built. They shrink to the empty chain."""
-    if not isinstance(max_calls, int) or max_calls < 0:
-        raise InvalidArgument(f"max_calls must be an integer that is at least 0, not {max_calls!r}")
-    types = _types(type)
-
-    @st.composite
-    def builder_chain(draw: st.DrawFn) -> BuilderChain[Shaped]:
-        source = draw(types)
-        builder, calls = source.builder(), list[BuilderCall]()
-        while len(calls) < max_calls and draw(st.integers(0, 5)):
-            call = draw(_calls(built_like(source, builder.build())))
-            if _follows(call.apply(builder.copy()).build):
-                calls.append(call)
-                call.apply(builder)
-        return BuilderChain(source, tuple(calls))
-
-    return builder_chain()
-
-
-@st.composite
-def _calls(draw: st.DrawFn, current: ShapedType) -> BuilderCall:
-    rank, is_vector = current.rank, isinstance(current, VectorType)
-
-    def sizes(count: int) -> st.SearchStrategy[tuple[AnyDim, ...]]:
-        return shapes(
-            min_rank=count, max_rank=count, min_size=int(is_vector), dynamic=not is_vector, scalable=is_vector
-        )
-
-    position = st.integers(-rank, max(rank - 1, 0))
-    keeps_rank = getattr(current, "layout", None) is not None  # nothing says where a new dim would lie
-    arguments: dict[str, st.SearchStrategy[Sequence[object]] | None] = {
-        "drop_dim": st.tuples(position) if rank else None,
-        "insert_dim": None if keeps_rank else st.tuples(st.integers(-rank - 1, rank)),
-        "set_dim": st.tuples(position, sizes(1).map(lambda shape: shape[0])) if rank else None,
-        "drop_dims": st.lists(st.sampled_from(range(rank)), unique=True) if rank else st.just(()),
-        "drop_unit_dims": st.just(()),
-        "permute": st.tuples(st.permutations(range(rank))),
-        "set_shape": st.tuples(sizes(rank) if keeps_rank else st.integers(0, 4).flatmap(sizes)),
-        "set_element_type": st.tuples(element_types(complex_numbers=not is_vector)),
-    }
-    if isinstance(current, RankedTensorType):
-        arguments["set_encoding"] = st.tuples(st.sampled_from([None, "packed", 7]))
-    if isinstance(current, MemRefType):
-        strided = st.builds(
-            StridedLayout, st.lists(st.integers(1, 64), min_size=rank, max_size=rank), st.integers(0, 9)
-        )
-        arguments["set_layout"] = st.tuples(st.none() | strided)
-        arguments["set_memory_space"] = st.tuples(st.sampled_from([None, 3, "shared"]))
-    method, args = draw(st.sampled_from([(name, args) for name, args in arguments.items() if args is not None]))
-    keywords = (("size", draw(sizes(1))[0]),) if method == "insert_dim" and draw(st.booleans()) else ()
-    return BuilderCall(method, tuple(draw(args)), keywords)
 
 
 def arrays(
@@ -206,7 +151,7 @@ def arrays(
     By default the elements are any that the element type can hold, NaN and infinities too. Of a strategy's
     types, only those that have a NumPy dtype are used.
     """
-    types = _types(type)
+    types = given_types(type)
     if isinstance(type, ShapedType) and not _has_dtype(type):
         raise InvalidArgument(f"there are no arrays of {type}, as NumPy has no dtype for its elements")
     types = types.filter(_has_dtype)

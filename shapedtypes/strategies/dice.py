@@ -53,10 +53,11 @@ class DrawnDice(Dice):
     """Hypothesis makes the choices, and shrinks them."""
 
     def __init__(self, draw: st.DrawFn) -> None:
-        self._draw = draw
+        # Given a strategy for each choice, Hypothesis spends most examples on copies of a program with one change.
+        self._random = draw(st.randoms(use_true_random=False))
 
     def between(self, low: int, high: int) -> int:
-        return low if low == high else self._draw(st.integers(low, high))
+        return low if low == high else self._random.randint(low, high)
 
     def rounds(self, least: int, most: int) -> Iterator[None]:
         for done in range(most):

@@ -1,12 +1,10 @@
-"""Programs of linalg ops that feed each other: generics with any maps, named ops, contractions, pads and joins."""
+"""Steps that add linalg ops: generics with any maps, named ops, contractions, pads and joins."""
 
 from collections.abc import Callable, Sequence
-
-from hypothesis import strategies as st
+from typing import TypeAlias
 
 from ..dialects import arith, linalg, memref, tensor
 from ..dialects.arith.kinds import combiners
-from ..dialects.builtin import ModuleOp
 from ..ir import Block, Region, Value
 from ..types.affine import AffineDim, AffineExpr, as_expr
 from ..types.interning import Type
@@ -14,11 +12,10 @@ from ..types.maps import AffineMap
 from ..types.scalars import FloatType, i1, i8, i32, index
 from ..types.shaped import MemRefType, RankedTensorType
 from .chains import Chain, Step, number
-from .dice import DrawnDice
-from .programs import module_of
 
 _Shape = Sequence[int]
-_CONTRACTIONS: Sequence[type[linalg.ContractionOp]] = [
+Product: TypeAlias = type[linalg.ContractionOp | linalg.QuantizedMatmulOp | linalg.QuantizedBatchMatmulOp]
+CONTRACTIONS: Sequence[type[linalg.ContractionOp]] = [
     linalg.MatmulOp,
     linalg.BatchMatmulOp,
     linalg.MatvecOp,
@@ -29,25 +26,6 @@ _CONTRACTIONS: Sequence[type[linalg.ContractionOp]] = [
     linalg.Mmt4DOp,
     linalg.BatchMmt4DOp,
 ]
-
-
-@st.composite
-def generic_programs(draw: st.DrawFn, *, max_ops: int = 3) -> ModuleOp:
-    """A function `@main` of one to `max_ops` ops, most of which read the result of the one before.
-
-    Generics have permuted, broadcast, constant and sliding maps, reductions, `linalg.index`, and inits that they
-    write only in part. The others are named ops, contractions with their own maps and casts, pads and joins. It works
-    on tensors, some with an encoding, or on buffers, some strided. Casts hide some sizes, but the arguments have
-    static shapes. Its elements are integers and no run of it is undefined.
-    """
-    if max_ops < 1:
-        raise ValueError(f"max_ops must be at least 1, not {max_ops}")
-    dice = DrawnDice(draw)
-    on_buffers, encoding, shape = dice.rarely(), "tag" if dice.rarely() else None, dice.shape(1, 4)
-    p = Chain(dice, MemRefType(shape, i32) if on_buffers else RankedTensorType(shape, i32, encoding), shape)
-    for _ in dice.rounds(1, max_ops):
-        dice.pick(LINALG_STEPS if on_buffers else (*LINALG_STEPS, pad, concat, _accumulating_map))(p)
-    return module_of(p.function("main", [] if on_buffers else [*p.results, p.value]))
 
 
 def init_for(p: Chain, shape: _Shape, element: Type | None = None) -> Value:
@@ -71,26 +49,31 @@ def written(p: Chain, op: linalg.StructuredOp) -> Value:
     return (p.block.add(op).results or op.inits)[0]
 
 
-def _from_index(block: Block, position: Value, element: Type) -> Value:
+def from_index(block: Block, position: Value, element: Type) -> Value:
     if not isinstance(element, FloatType):
         return block.add(arith.IndexCastOp(position, element)).result
-    return block.add(arith.SIToFPOp(_from_index(block, position, i32), element)).result
+    return block.add(arith.SIToFPOp(from_index(block, position, i32), element)).result
+
+
+def weighted_sum(block: Block, terms: Sequence[Value]) -> Value:
+    """A number that shows a swap of any two terms."""
+    mixed, kinds = terms[0], combiners(terms[0].type)
+    for term in terms[1:]:
+        tripled = block.add(kinds["mul"](mixed, number(block, 3, mixed.type))).result
+        mixed = block.add(kinds["add"](tripled, term)).result
+    return mixed
 
 
 def _mixed(block: Block, terms: Sequence[Value], total: Value) -> Value:
-    """`total` plus a number that shows a swap of any two terms. Its sums come out the same in any order."""
-    mixed, kinds = terms[0], combiners(total.type)
-    for term in terms[1:]:
-        tripled = block.add(kinds["mul"](mixed, number(block, 3, total.type))).result
-        mixed = block.add(kinds["add"](tripled, term)).result
-    return block.add(kinds["add"](total, mixed)).result
+    """`total` plus a weighted sum. Such totals come out the same in any order."""
+    return block.add(combiners(total.type)["add"](total, weighted_sum(block, terms))).result
 
 
 def _summing_body(p: Chain, operands: Sequence[Value], loops: int, reads_init: bool = True) -> Region:
     asked = [p.dice.between(0, loops - 1) for _ in p.dice.rounds(0, 2)] if loops else []
 
     def compute(block: Block, *elements: Value) -> Value:
-        places = [_from_index(block, block.add(linalg.IndexOp(loop)).result, p.element) for loop in asked]
+        places = [from_index(block, block.add(linalg.IndexOp(loop)).result, p.element) for loop in asked]
         return _mixed(block, [*elements[:-1], *places], elements[-1 if reads_init else 0])
 
     return linalg.make_body(operands, compute)
@@ -130,12 +113,12 @@ def _generic(p: Chain) -> None:
     p.go_on(written(p, linalg.GenericOp(inputs, [init], [*maps, stored], kinds, body)), shape)
 
 
-def _contraction(p: Chain) -> None:
+def contraction(p: Chain, kinds: Sequence[Product] = CONTRACTIONS) -> None:
     """It reads the last result if that has the right rank. A mapped op may transpose and zero-extend."""
     dice = p.dice
-    cls = dice.pick(_CONTRACTIONS)
+    cls = dice.pick(kinds)
     loops, _, operands = cls._equation.partition(":")
-    lhs, rhs, out = [dims.strip() for dims in operands.split(",")]
+    lhs, rhs, *scalars, out = [dims.strip() for dims in operands.split(",")]
     sizes, options = {letter: dice.size() for letter in loops}, dict[str, object]()
     if "indexing_maps" in cls.declared_fields:
         lhs, rhs = [dims[:-2] + dims[:-3:-1] if dice.rarely() else dims for dims in (lhs, rhs)]
@@ -151,7 +134,10 @@ def _contraction(p: Chain) -> None:
         p.results.append(p.value)
     right, shape = p.operand([sizes[letter] for letter in rhs], element), [sizes[letter] for letter in out]
     make: Callable[..., linalg.StructuredOp] = cls  # only some kinds take the options
-    p.go_on(written(p, make(p.vague(left), p.vague(right), p.vague(init_for(p, shape)), **options)), shape)
+    zero_points = [p.argument(p.element) for _ in scalars]
+    p.go_on(
+        written(p, make(p.vague(left), p.vague(right), *zero_points, p.vague(init_for(p, shape)), **options)), shape
+    )
 
 
 def pointwise(p: Chain) -> None:
@@ -166,25 +152,25 @@ def pointwise(p: Chain) -> None:
     p.go_on(written(p, p.dice.pick(makers)()), p.sizes)
 
 
-def _accumulating_map(p: Chain) -> None:
+def accumulating_map(p: Chain) -> None:
     """It is not among `LINALG_STEPS`, because MLIR bufferizes a map as if it never read its init."""
     given, init = p.exact(), init_for(p, p.sizes)
     p.go_on(written(p, linalg.MapOp([given], init, _summing_body(p, [given, init], len(p.sizes)))), p.sizes)
 
 
-def _transpose(p: Chain) -> None:
+def transpose(p: Chain) -> None:
     order = p.dice.shuffled(range(len(p.sizes)))
     shape = [p.sizes[dim] for dim in order]
     p.go_on(written(p, linalg.TransposeOp(p.exact(), init_for(p, shape), order)), shape)
 
 
-def _broadcast(p: Chain) -> None:
+def broadcast(p: Chain) -> None:
     dim, shape = p.dice.between(0, len(p.sizes)), list(p.sizes)
     shape.insert(dim, p.dice.size())
     p.go_on(written(p, linalg.BroadcastOp(p.exact(), init_for(p, shape), [dim])), shape)
 
 
-def _reduce(p: Chain) -> None:
+def reduce(p: Chain) -> None:
     dims = [dim for dim in range(len(p.sizes)) if p.dice.chance()]
     shape = [size for dim, size in enumerate(p.sizes) if dim not in dims]
     given, init = p.exact(), init_for(p, shape)
@@ -194,7 +180,7 @@ def _reduce(p: Chain) -> None:
 def pad(p: Chain) -> None:
     low, high = ([int(p.dice.rarely()) for _ in p.sizes] for _ in range(2))
     source, body = p.exact(), Block([index] * len(p.sizes))
-    places = [_from_index(body, position, p.element) for position in body.arguments if p.dice.rarely()]
+    places = [from_index(body, position, p.element) for position in body.arguments if p.dice.rarely()]
     seven = number(body, 7, p.element)
     body.add(tensor.YieldOp(_mixed(body, places, seven) if places else seven))
     shape = [sum(parts) for parts in zip(low, p.sizes, high, strict=True)]
@@ -212,4 +198,4 @@ def concat(p: Chain) -> None:
         p.go_on(p.block.add(tensor.ConcatOp(p.dice.shuffled([first, second]), dim, made)).result, shape)
 
 
-LINALG_STEPS: Sequence[Step] = (_generic, _contraction, _generic, pointwise, _transpose, _broadcast, _reduce)
+LINALG_STEPS: Sequence[Step] = (_generic, contraction, _generic, pointwise, transpose, broadcast, reduce)

@@ -6,23 +6,27 @@ To add a kind of op, write a step, which is a function of a `Chain`, and list it
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from hypothesis import strategies as st
 
 from ..dialects.builtin import ModuleOp
+from ..ir import Operation
 from ..rewrite import NoMatch
 from ..transforms.views import window
+from ..types.interning import Type
 from ..types.scalars import FloatType, i32
 from ..types.shaped import MemRefType, RankedTensorType, VectorType
 from . import accesses, control, elementwise, generics, lanes, slices
 from .chains import Chain, Step
 from .convolutions import convolve
-from .dice import Dice, DrawnDice
+from .dice import Dice
 from .hazards import HAZARD_STEPS
+from .keywords import MisfitError, check_sizes, given_or, programs_within
 from .printing import add_print
-from .programs import module_of
+from .types import Drawn
 
 _MOST_ELEMENTS = 96
 _DEEPEST = 2
@@ -122,23 +126,46 @@ _FAMILIES = (
 )
 
 
-def mixed_chain(dice: Dice) -> Chain:
+def mixed_chain(dice: Dice, shape: Sequence[int] | None = None, element: Type | None = None) -> Chain:
     """The chain of one of `mixed_programs`, with choices from any source."""
-    kind, shape, element = dice.pick(_ANY), dice.shape(1, 4), dice.pick(elementwise.ELEMENTS)
-    while math.prod(shape) > (accesses.MOST_LANES if kind is VectorType else _MOST_ELEMENTS):
-        shape[shape.index(max(shape))] = 1
-    p = Chain(dice, kind(shape, element), shape)
+    is_large = shape is not None and math.prod(shape) > accesses.MOST_LANES
+    kind, sizes = dice.pick(_MEMORY if is_large else _ANY), dice.shape(1, 4) if shape is None else list(shape)
+    element = given_or(element, lambda: dice.pick(elementwise.ELEMENTS))
+    while math.prod(sizes) > (accesses.MOST_LANES if kind is VectorType else _MOST_ELEMENTS):
+        sizes[sizes.index(max(sizes))] = 1
+    p = Chain(dice, kind(sizes, element), sizes)
     for _ in dice.rounds(1, 4):
         _run_family(p)
     return p
 
 
-@st.composite
-def mixed_programs(draw: st.DrawFn) -> ModuleOp:
+@dataclass(frozen=True)
+class Mixed:
+    """Makes the programs of `mixed_programs`."""
+
+    shape: Sequence[int] | None = None
+    element_type: Type | None = None
+
+    def __post_init__(self) -> None:
+        check_sizes("shape", self.shape)
+        if self.shape is not None and (len(self.shape) > 4 or math.prod(self.shape) > _MOST_ELEMENTS):
+            raise MisfitError(f"shape may have up to 4 dims and {_MOST_ELEMENTS} elements, and {self.shape} has more")
+        if self.element_type not in (None, *elementwise.ELEMENTS):
+            known = ", ".join(dict.fromkeys(map(str, elementwise.ELEMENTS)))
+            raise MisfitError(f"element_type must be one of {known}, not {self.element_type!r}")
+
+    def __call__(self, dice: Dice) -> Sequence[Operation]:
+        p = mixed_chain(dice, self.shape, self.element_type)
+        return [*p.helpers, p.function("main", [p.value])]
+
+
+def mixed_programs(
+    *, shape: Drawn[Sequence[int]] | None = None, element_type: Drawn[Type] | None = None
+) -> st.SearchStrategy[ModuleOp]:
     """A function `@main` in which a value flows through tensors, buffers and vectors, and helpers that it calls.
 
     It has the ops of all the other strategies, in loops and branches too, on elements that include `i1`, `i4` and
     `i24`. It may print. The arguments have static shapes, and no run on small whole numbers is undefined or rounds.
+    `shape` and `element_type` are those that the value starts with.
     """
-    p = mixed_chain(DrawnDice(draw))
-    return module_of(*p.helpers, p.function("main", [p.value]))
+    return programs_within(Mixed, shape=shape, element_type=element_type)

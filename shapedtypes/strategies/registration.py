@@ -1,20 +1,23 @@
-"""Tells `st.from_type` how to draw our types, with the element type that an annotation names."""
+"""Tells `st.from_type` how to draw our types, with the element type and the rank that an annotation names."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, get_args, get_origin
 
 from hypothesis import strategies as st
 
+from ..types.bounds import BoundsEncoding
 from ..types.dims import Scalable
 from ..types.floats import FORMATS
 from ..types.interning import Type
+from ..types.quantized import UniformQuantizedType
 from ..types.scalars import ComplexType, FloatType, IndexType, IntegerType, index
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType
-from .types import element_types, memref_types, ranked_tensor_types, shaped_types, vector_types
+from ..types.sparse import SparseEncoding
+from .parts import bounds_encodings, quantized_types, sparse_encodings
+from .types import element_types, memref_types, ranked_tensor_types, shaped_types, shapes, vector_types
 
-_T = TypeVar("_T")
 _ONLY = {"integers": False, "floats": False, "indices": False, "complex_numbers": False}
 _PLAIN: dict[type, st.SearchStrategy[object]] = {
     IntegerType: element_types(**_ONLY | {"integers": True}),
@@ -22,16 +25,38 @@ _PLAIN: dict[type, st.SearchStrategy[object]] = {
     ComplexType: element_types(**_ONLY | {"complex_numbers": True}),
     IndexType: st.just(index),
     Scalable: st.integers(1, 16).map(Scalable),
+    UniformQuantizedType: quantized_types(()),  # one scale, which fits any shape
+    BoundsEncoding: shapes(min_rank=1).flatmap(bounds_encodings),
+    SparseEncoding: shapes(min_rank=1).flatmap(sparse_encodings),
 }
 
 
-def _generic(strategy: Callable[..., st.SearchStrategy[_T]]) -> Callable[[object], st.SearchStrategy[_T]]:
-    def resolve(annotation: object) -> st.SearchStrategy[_T]:
-        (element,) = get_args(annotation) or (Type,)
+def _generic(strategy: Callable[..., st.SearchStrategy[ShapedType]]) -> Callable[[object], st.SearchStrategy[Any]]:
+    def of_rank(element: Any, rank: int | None) -> st.SearchStrategy[ShapedType]:
+        ranks = {} if rank is None else {"min_rank": rank, "max_rank": rank}
+        if element is UniformQuantizedType and strategy in (ranked_tensor_types, shaped_types):
+            return ranked_tensor_types(min_rank=rank or 0, max_rank=rank).flatmap(_quantized)
         is_open = element in (Type, Any) or not (isinstance(element, type) or get_args(element))
-        return strategy() if is_open else strategy(element_type=st.from_type(element))
+        return strategy(**ranks) if is_open else strategy(**ranks, element_type=st.from_type(element))
+
+    def resolve(annotation: object) -> st.SearchStrategy[ShapedType]:
+        element, *rest = get_args(annotation) or (Type,)
+        ranks = _literals(rest[0]) if rest else []
+        return st.one_of([of_rank(element, rank) for rank in ranks]) if ranks else of_rank(element, None)
 
     return resolve
+
+
+def _literals(annotation: object) -> list[int]:
+    """The ranks in `Literal[2, 3]` or in a union of literals. `int` has none."""
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    members = [_literals(member) for member in get_args(annotation)]
+    return [rank for ranks in members for rank in ranks] if all(members) else []
+
+
+def _quantized(tensor: RankedTensorType) -> st.SearchStrategy[RankedTensorType]:
+    return quantized_types(tensor.shape).map(lambda element: RankedTensorType(tensor.shape, element, tensor.encoding))
 
 
 for _class, _strategy in _PLAIN.items():

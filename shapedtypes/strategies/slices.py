@@ -5,25 +5,29 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 
 from hypothesis import strategies as st
+from hypothesis.errors import InvalidArgument
 
 from ..dialects import arith, memref, tensor
 from ..dialects._sizes import Index, ranked, static
 from ..dialects.builtin import ModuleOp
 from ..dialects.tensor.creation import padded_shape
-from ..ir import Block, Region, Value
+from ..ir import Block, Operation, Region, Value
 from ..rewrite import NoMatch
 from ..transforms import views
 from ..types.dims import DYNAMIC
 from ..types.interning import Type
 from ..types.layouts import StridedLayout
-from ..types.scalars import index
+from ..types.scalars import f32, i8, i32, index
 from ..types.shaped import MemRefType, RankedTensorType
 from ..types.views import expand_type
 from .chains import Chain, Step, number
-from .dice import DrawnDice
-from .programs import RUNNABLE_ELEMENTS, module_of
+from .dice import Dice
+from .keywords import check_max_ops, check_sizes, check_switches, given_or, programs_within
+from .types import Drawn
 
 _HIGHEST_RANK = 6
 
@@ -145,28 +149,66 @@ SLICE_STEPS: Sequence[Step] = (take_slice, update, _pad, cast, _drop_units)
 RESHAPE_STEPS: Sequence[Step] = (_collapse, _expand, _drop_units, _add_unit, cast, take_slice)
 
 
-@st.composite
-def _programs(draw: st.DrawFn, steps: Sequence[Step], element_types: st.SearchStrategy[Type]) -> ModuleOp:
-    dice = DrawnDice(draw)
-    shape, element = dice.shape(1, 4), draw(element_types)
-    sources = [RankedTensorType(shape, element), MemRefType(shape, element)]
-    sources += [RankedTensorType(shape, element, "packed"), MemRefType(shape, element, memory_space=1)]
-    p = Chain(dice, dice.pick(sources), shape)
-    p.unknown  # noqa: B018  (every program takes the index)
-    for _ in dice.rounds(1, 6):
-        dice.pick(steps)(p)
-    return module_of(p.function("main", [p.value]))
+@dataclass(frozen=True)
+class Views:
+    """Makes chains of one to `max_ops` of these steps."""
+
+    steps: Sequence[Step]
+    shape: Sequence[int] | None = None
+    element_type: Type | None = None
+    on_buffers: bool | None = None
+    max_ops: int = 6
+
+    def __post_init__(self) -> None:
+        check_max_ops(self.max_ops)
+        check_sizes("shape", self.shape)
+        check_switches(on_buffers=self.on_buffers)
+        if not isinstance(self.element_type, Type | None):
+            raise InvalidArgument(f"element_type must be a type, or a strategy for types, not {self.element_type!r}")
+
+    def __call__(self, dice: Dice) -> Sequence[Operation]:
+        shape = given_or(self.shape, lambda: dice.shape(1, 4))
+        element = given_or(self.element_type, lambda: dice.pick([i32, f32, i8]))
+        start: Type
+        if given_or(self.on_buffers, dice.chance):
+            start = MemRefType(shape, element, memory_space=dice.pick([None, 1]))
+        else:
+            start = RankedTensorType(shape, element, dice.pick([None, "packed"]))
+        p = Chain(dice, start, shape)
+        p.unknown  # noqa: B018  (every program takes the index)
+        for _ in dice.rounds(1, self.max_ops):
+            dice.pick(self.steps)(p)
+        return [p.function("main", [p.value])]
 
 
-def slice_programs(*, element_types: st.SearchStrategy[Type] = RUNNABLE_ELEMENTS) -> st.SearchStrategy[ModuleOp]:
-    """Chains of slices, subviews, insertions, stores, pads and casts.
+def slice_programs(
+    *,
+    shape: Drawn[Sequence[int]] | None = None,
+    element_type: Drawn[Type] | None = None,
+    on_buffers: Drawn[bool] | None = None,
+    max_ops: Drawn[int] = 6,
+    element_types: st.SearchStrategy[Type] | None = None,
+) -> st.SearchStrategy[ModuleOp]:
+    """Chains of up to `max_ops` slices, subviews, insertions, stores, pads and casts.
 
     They drop unit dims, step forwards and backwards, and have static, constant and dynamic indices. `@main` takes a
-    tensor or a buffer, and an index that hides numbers from folds and changes nothing.
+    tensor or a buffer of this `shape`, and an index that hides numbers from folds and changes nothing.
+    `element_types` is used if there is no `element_type`.
     """
-    return _programs(SLICE_STEPS, element_types)
+    element = element_types if element_type is None else element_type
+    maker = partial(Views, SLICE_STEPS)
+    return programs_within(maker, shape=shape, element_type=element, on_buffers=on_buffers, max_ops=max_ops)
 
 
-def reshape_programs(*, element_types: st.SearchStrategy[Type] = RUNNABLE_ELEMENTS) -> st.SearchStrategy[ModuleOp]:
+def reshape_programs(
+    *,
+    shape: Drawn[Sequence[int]] | None = None,
+    element_type: Drawn[Type] | None = None,
+    on_buffers: Drawn[bool] | None = None,
+    max_ops: Drawn[int] = 6,
+    element_types: st.SearchStrategy[Type] | None = None,
+) -> st.SearchStrategy[ModuleOp]:
     """Like `slice_programs`, with chains of collapses and expansions, rich in unit dims and down to rank 0."""
-    return _programs(RESHAPE_STEPS, element_types)
+    element = element_types if element_type is None else element_type
+    maker = partial(Views, RESHAPE_STEPS)
+    return programs_within(maker, shape=shape, element_type=element, on_buffers=on_buffers, max_ops=max_ops)

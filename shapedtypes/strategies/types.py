@@ -23,6 +23,7 @@ from ..types.limits import INT64_MAX, MAX_RANK
 from ..types.maps import AffineMap
 from ..types.scalars import ComplexType, FloatType, IntegerType, bf16, f16, f32, f64, i1, i8, i16, i32, i64, index
 from ..types.shaped import MemRefType, RankedTensorType, VectorType
+from .parts import bounds_encodings, quantized_types, sparse_encodings
 
 _T = TypeVar("_T")
 Drawn: TypeAlias = _T | st.SearchStrategy[_T]
@@ -31,6 +32,7 @@ _AnyKind: TypeAlias = RankedTensorType[F] | VectorType[F] | MemRefType[F]
 
 _ENCODINGS: list[AttributeLike | None] = [None, "packed", IntegerAttr(7, i32)]
 _MEMORY_SPACES: list[AttributeLike | None] = [None, 1, 3, "shared"]
+_TWO_ELEMENT_TYPES = "quantized=True draws element types, so leave out element_type"
 
 
 class _Bounds(TypedDict):
@@ -157,6 +159,10 @@ def _elements(given: Drawn[Type] | None, kind: Callable[[Sequence[int], Type], o
     return st.just(given)
 
 
+def _or_quantized(elements: st.SearchStrategy[Any], shape: Sequence[Dim]) -> st.SearchStrategy[Any]:
+    return elements | quantized_types(shape)
+
+
 def _sometimes(choices: Sequence[_T], enabled: bool) -> st.SearchStrategy[_T]:
     """The first choice, which is the plain one, half of the time."""
     return st.sampled_from([choices[0]] * (len(choices) - 2) + list(choices) if enabled else choices[:1])
@@ -171,11 +177,32 @@ def ranked_tensor_types(
     element_type: Drawn[F] | None = None,
     dynamic: bool = True,
     encodings: bool = True,
+    quantized: bool = False,
+    bounds: bool = False,
+    sparse: bool = False,
 ) -> st.SearchStrategy[RankedTensorType[F]]:
-    """Tensor types, with string and integer encodings, which name no dim. They shrink to `tensor<f32>`."""
-    shape = shapes(min_rank=min_rank, max_rank=max_rank, min_size=min_size, max_size=max_size, dynamic=dynamic)
-    parts = st.tuples(shape, _elements(element_type, RankedTensorType), _sometimes(_ENCODINGS, encodings))
-    return parts.map(lambda drawn: RankedTensorType(*drawn))
+    """Tensor types. They shrink to `tensor<f32>`.
+
+    `encodings` are strings and integers, which name no dim. The last three switches add what does name dims, and so
+    makes a builder refuse some changes: `!quant.uniform` elements, `#stablehlo.bounds` and `#sparse_tensor.encoding`.
+    """
+    sizes = shapes(min_rank=min_rank, max_rank=max_rank, min_size=min_size, max_size=max_size, dynamic=dynamic)
+    elements, plain = _elements(element_type, RankedTensorType), _sometimes(_ENCODINGS, encodings)
+    if quantized and element_type is not None:
+        raise InvalidArgument(_TWO_ELEMENT_TYPES)
+
+    @st.composite
+    def tensor_type(draw: st.DrawFn) -> RankedTensorType[F]:
+        shape = draw(sizes)
+        element = draw(_or_quantized(elements, shape) if quantized else elements)
+        kinds: list[st.SearchStrategy[AttributeLike | None]] = [plain]
+        if bounds and shape:
+            kinds.append(bounds_encodings(shape))
+        if sparse and shape and isinstance(element, FloatType | IntegerType | ComplexType):
+            kinds.append(sparse_encodings(shape))
+        return RankedTensorType(shape, element, draw(st.one_of(kinds)))
+
+    return tensor_type()
 
 
 def vector_types(
@@ -270,22 +297,28 @@ def shaped_types(
     layouts: bool = True,
     affine_layouts: bool = True,
     memory_spaces: bool = True,
+    quantized: bool = False,
+    bounds: bool = False,
+    sparse: bool = False,
 ) -> st.SearchStrategy[_AnyKind[F]]:
     """Vector, tensor and memref types; no vectors where the sizes or the element type rule them out."""
-    bounds = _Bounds(min_rank=min_rank, max_rank=max_rank, min_size=min_size, max_size=max_size)
+    following = {"quantized": quantized, "bounds": bounds, "sparse": sparse}
+    limits = _Bounds(min_rank=min_rank, max_rank=max_rank, min_size=min_size, max_size=max_size)
     switches = {"layouts": layouts, "affine_layouts": affine_layouts, "memory_spaces": memory_spaces}
 
     def kinds(element: F | None) -> st.SearchStrategy[_AnyKind[F]]:
         choices: list[st.SearchStrategy[_AnyKind[F]]] = [
-            ranked_tensor_types(**bounds, element_type=element, dynamic=dynamic, encodings=encodings),
-            memref_types(**bounds, element_type=element, dynamic=dynamic, **switches),
+            ranked_tensor_types(**limits, element_type=element, dynamic=dynamic, encodings=encodings, **following),
+            memref_types(**limits, element_type=element, dynamic=dynamic, **switches),
         ]
         if max_size != 0 and not isinstance(element, ComplexType | VectorType):
-            sized: _Bounds = {**bounds, "min_size": max(min_size, 1)}
+            sized: _Bounds = {**limits, "min_size": max(min_size, 1)}
             choices.insert(0, vector_types(**sized, element_type=element, scalable=scalable))
         return st.one_of(choices)
 
     if not isinstance(element_type, st.SearchStrategy):
         return kinds(element_type)
+    if quantized:
+        raise InvalidArgument(_TWO_ELEMENT_TYPES)
     kinds(None)  # so that bad bounds are refused now, and not at the first draw
     return element_type.flatmap(kinds)

@@ -1,4 +1,4 @@
-"""Strategies for whole programs of vector ops: transfers, loads and stores, and contractions."""
+"""Masks and accesses of vectors, and programs of one contraction."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,20 +10,20 @@ from ..dialects.arith.kinds import combiners
 from ..dialects.builtin import ModuleOp
 from ..dialects.vector.common import base_size
 from ..dialects.vector.masks import constant_mask
-from ..ir import Block, Value
-from ..types.affine import AffineDim
-from ..types.dims import DYNAMIC, Dim, Scalable, VectorDim
+from ..ir import Block, Operation, Value
+from ..types.dims import Scalable, VectorDim
 from ..types.interning import Type
-from ..types.layouts import StridedLayout
 from ..types.maps import AffineMap
 from ..types.scalars import f16, f32, i1, i8, i32
 from ..types.shaped import MemRefType, RankedTensorType, VectorType
 from .chains import number
-from .dice import Dice, DrawnDice
-from .programs import function_program
+from .dice import Dice
+from .keywords import MisfitError, check_element, check_switches, given_or, programs_within
+from .programs import main_function
+from .types import Drawn
 
 
-def _shape(dice: Dice, rank: int, scalable: bool) -> list[VectorDim]:
+def vector_shape(dice: Dice, rank: int, scalable: bool) -> list[VectorDim]:
     shape: list[VectorDim] = [dice.size() for _ in range(rank)]
     if scalable and shape and dice.rarely():
         shape[dice.between(0, rank - 1)] = Scalable(dice.between(1, 2))
@@ -37,6 +37,7 @@ class Mask:
     type: VectorType
     bounds: Sequence[int] | None
     is_constant: bool
+    index: Callable[[int], Value] | None = None  # what makes the bounds of a `create_mask`, if they are not constants
 
     @staticmethod
     def drawn(dice: Dice, shape: Sequence[VectorDim]) -> "Mask":
@@ -57,7 +58,8 @@ class Mask:
             return argument()
         if self.is_constant:
             return b.add(constant_mask(self.bounds, self.type)).result
-        return b.add(vector.CreateMaskOp([arith.constant(b, bound) for bound in self.bounds], self.type)).result
+        bounds = [self.index(bound) if self.index else arith.constant(b, bound) for bound in self.bounds]
+        return b.add(vector.CreateMaskOp(bounds, self.type)).result
 
 
 @dataclass
@@ -99,87 +101,61 @@ class Access:
         return vector.add_masked(b, op, around).results
 
 
-def _layout(dice: Dice, sizes: Sequence[int], is_last_dense: bool) -> StridedLayout:
-    """That of a window of a larger buffer."""
-    strides, step = [], 1 if is_last_dense else dice.pick([1, 1, 2])
-    for size in reversed(sizes):
-        strides.append(step)
-        step *= size + dice.pick([0, 0, 2])
-    offsets: list[Dim] = [0, 3, DYNAMIC]
-    return StridedLayout(strides[::-1], dice.pick(offsets))
+def contraction_programs(
+    *,
+    element_type: Drawn[Type] | None = None,
+    kind: Drawn[str] | None = None,
+    masked: Drawn[bool] | None = None,
+    scalable: Drawn[bool] = True,
+) -> st.SearchStrategy[ModuleOp]:
+    """A function with one `vector.contract`: any dim order, combining `kind`, mixed precision and mask."""
+    return programs_within(Contractions, element_type=element_type, kind=kind, masked=masked, scalable=scalable)
 
 
-def _access(dice: Dice, scalable: bool) -> Access:
-    form = dice.pick(["transfer", "region", "transfer", "plain"])
-    is_masked = form == "region" or dice.chance()
-    is_write, is_plain, element = dice.chance(), form == "plain", dice.pick([i32, f32, i8])
-    shape = _shape(dice, dice.pick([1, 2, 3, 2, 3, 4, 0]), scalable and not is_plain)
-    rank = len(shape) + dice.pick([0, 0, 1, 2])
-    along: list[int | None] = list(range(rank - len(shape), rank))
-    if not is_plain and dice.rarely():
-        order = dice.shuffled(range(rank))[: len(shape)]
-        along = [None if not is_write and dice.rarely() else dim for dim in order]
-    counts = [shape[along.index(dim)] if dim in along else 1 for dim in range(rank)]
-    # A dim that may overhang is the only kind that is safe at every vscale, and for every dynamic size.
-    overhangs = [
-        dim in along and not is_plain and (type(n) is Scalable or dice.rarely()) for dim, n in enumerate(counts)
-    ]
-    sizes = [base_size(count) + dice.pick([0, 0, 0, 1, 3]) for count in counts]
-    starts = [
-        dice.between(0, size if overhang else size - base_size(count))
-        for size, count, overhang in zip(sizes, counts, overhangs, strict=True)
-    ]
-    base: MemRefType | RankedTensorType
-    kind = dice.pick(["buffer", "window"] if is_plain else ["buffer", "tensor", "window"])
-    if kind == "window":
-        base = MemRefType(sizes, element, _layout(dice, sizes, is_plain))
-    else:
-        known = [
-            DYNAMIC if overhang and dice.rarely() else size for size, overhang in zip(sizes, overhangs, strict=True)
+@dataclass(frozen=True)
+class Contractions:
+    """Makes the programs of `contraction_programs`."""
+
+    element_type: Type | None = None
+    kind: str | None = None
+    masked: bool | None = None
+    scalable: bool = True
+
+    def __post_init__(self) -> None:
+        check_element(self.element_type)
+        check_switches(masked=self.masked, scalable=self.scalable)
+        if not self._elements():
+            known = [*combiners(i32), *combiners(f32)] if self.element_type is None else combiners(self.element_type)
+            raise MisfitError(f"kind must be one of {', '.join(dict.fromkeys(known))}, not {self.kind!r}")
+
+    def _elements(self) -> list[tuple[Type, Type]]:
+        """The types that the factors and the total may have."""
+        pairs: list[tuple[Type, Type]] = [(i32, i32), (f32, f32), (i8, i32), (f16, f32)]
+        if self.element_type is not None:
+            pairs = [(self.element_type, self.element_type)]
+        return [(factor, total) for factor, total in pairs if self.kind is None or self.kind in combiners(total)]
+
+    def __call__(self, dice: Dice) -> Sequence[Operation]:
+        is_masked = given_or(self.masked, dice.chance)  # first, so that it stays put while the lists after it shrink
+        # Each iterator is named by the operands that it runs along: lhs, rhs and acc.
+        others = [dice.pick(["la", "ra", "lra", "lr", "la", "ra", "l", "r"]) for _ in dice.rounds(0, 3)]
+        if not any("a" in role for role in others):  # for a scalar result, MLIR wants every dim in both factors
+            others = ["lr"] * len(others)
+        roles = dice.shuffled(["lr", *others])
+        sizes = vector_shape(dice, len(roles), self.scalable)
+        factor, total = dice.pick(self._elements())
+        kind = self.kind or (dice.pick(list(combiners(total))) if dice.chance() else "add")
+        dims = [dice.shuffled([dim for dim, role in enumerate(roles) if name in role]) for name in "lra"]
+        types = [
+            VectorType([sizes[dim] for dim in used], element).builder().build_or_scalar()
+            for used, element in zip(dims, (factor, factor, total), strict=True)
         ]
-        base = MemRefType(known, element) if kind == "buffer" else RankedTensorType(known, element)
-    lanes = [count for dim, count in enumerate(counts) if dim in along]
-    mask = Mask.drawn(dice, lanes) if lanes and is_masked else None
-    permutation = AffineMap(rank, 0, [0 if dim is None else AffineDim(dim) for dim in along])
-    in_bounds = [dim is None or not overhangs[dim] for dim in along]
-    return Access(VectorType(shape, element), base, starts, permutation, in_bounds, mask, form, is_write)
+        mask = Mask.drawn(dice, sizes) if is_masked else None
+        maps = [AffineMap.projection(len(roles), used) for used in dims]
+        iterators = ["parallel" if "a" in role else "reduction" for role in roles]
 
+        def body(b: Block, lhs: Value, rhs: Value, acc: Value, *rest: Value) -> Sequence[Value]:
+            lanes = mask.add(b, iter(rest).__next__) if mask else None
+            return vector.add_masked(b, vector.ContractionOp(lhs, rhs, acc, maps, iterators, kind), lanes).results
 
-@st.composite
-def transfer_programs(draw: st.DrawFn, *, scalable: bool = True) -> ModuleOp:
-    """A function that reads or writes a vector, with a transfer, a load or a store.
-
-    The base is a buffer, a strided window or a tensor. The access may be masked, permuted, repeating or overhanging,
-    and unit dims are common. It has no undefined behaviour for any inputs or vscale.
-    """
-    access = _access(DrawnDice(draw), scalable)
-    return function_program(access.arguments, lambda b, *given: access.add(b, iter(given).__next__))
-
-
-@st.composite
-def contraction_programs(draw: st.DrawFn, *, scalable: bool = True) -> ModuleOp:
-    """A function with one `vector.contract`: any dim order, combining kind, mixed precision and mask."""
-    dice = DrawnDice(draw)
-    is_masked = dice.chance()  # first, so that it stays put while the lists after it shrink
-    # Each iterator is named by the operands that it runs along: lhs, rhs and acc.
-    others = [dice.pick(["la", "ra", "lra", "lr", "la", "ra", "l", "r"]) for _ in dice.rounds(0, 3)]
-    if not any("a" in role for role in others):  # MLIR takes a scalar result only where both factors have every dim
-        others = ["lr"] * len(others)
-    roles = dice.shuffled(["lr", *others])
-    sizes = _shape(dice, len(roles), scalable)
-    factor, total = dice.pick([(i32, i32), (f32, f32), (i8, i32), (f16, f32)])
-    kind = dice.pick(list(combiners(total))) if dice.chance() else "add"
-    dims = [dice.shuffled([dim for dim, role in enumerate(roles) if name in role]) for name in "lra"]
-    types = [
-        VectorType([sizes[dim] for dim in used], element).builder().build_or_scalar()
-        for used, element in zip(dims, (factor, factor, total), strict=True)
-    ]
-    mask = Mask.drawn(dice, sizes) if is_masked else None
-    maps = [AffineMap.projection(len(roles), used) for used in dims]
-    iterators = ["parallel" if "a" in role else "reduction" for role in roles]
-
-    def body(b: Block, lhs: Value, rhs: Value, acc: Value, *rest: Value) -> Sequence[Value]:
-        lanes = mask.add(b, iter(rest).__next__) if mask else None
-        return vector.add_masked(b, vector.ContractionOp(lhs, rhs, acc, maps, iterators, kind), lanes).results
-
-    return function_program([*types, *(mask.arguments if mask else ())], body)
+        return [main_function([*types, *(mask.arguments if mask else ())], body)]

@@ -1,11 +1,14 @@
+from typing import Literal
+
 import numpy as np
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import HealthCheck, find, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import InvalidArgument
 
 from shapedtypes import (
     DYNAMIC,
+    BoundsEncoding,
     ComplexType,
     FloatType,
     IntegerType,
@@ -13,7 +16,9 @@ from shapedtypes import (
     RankedTensorType,
     Scalable,
     ShapedType,
+    SparseEncoding,
     StridedLayout,
+    UniformQuantizedType,
     VectorType,
     f32,
     parse_type,
@@ -21,6 +26,7 @@ from shapedtypes import (
 )
 from shapedtypes import strategies as sts
 
+from ..mlir import mlir_each
 from ..types.test_peers import drawn
 
 
@@ -93,6 +99,9 @@ def test_extreme_bounds_still_give_valid_types(type):
         lambda: sts.element_types(integers=False, floats=False, indices=False, complex_numbers=False),
         lambda: sts.arrays(parse_type("tensor<2xtf32>")),
         lambda: sts.rank_reductions([1, 2]),
+        lambda: sts.rank_reductions(parse_type("tensor<1x2xf32>"), min_dropped=2),
+        lambda: sts.rank_reductions(sts.vector_types(), min_dropped=-1),
+        lambda: sts.ranked_tensor_types(quantized=True, element_type=f32),
     ],
 )
 def test_bad_arguments_are_refused_at_the_call(make):
@@ -107,12 +116,59 @@ def test_bad_arguments_are_refused_at_the_call(make):
         (RankedTensorType[FloatType], RankedTensorType, FloatType),
         (MemRefType[IntegerType], MemRefType, IntegerType),
         (ShapedType, ShapedType, object),
+        (RankedTensorType[UniformQuantizedType], RankedTensorType, UniformQuantizedType),
     ],
 )
 def test_from_type_follows_the_annotation(annotation, kind, element):
     types = drawn(st.from_type(annotation), 30)
     assert all(isinstance(t, kind) and isinstance(t.element_type, element) for t in types)
     assert len(set(types)) > 10
+
+
+@pytest.mark.parametrize("kind", [RankedTensorType, VectorType, MemRefType, ShapedType])
+def test_from_type_draws_the_rank_that_is_named(kind):
+    types = drawn(st.from_type(kind[FloatType, Literal[4]]), 20)
+    assert {(t.rank, type(t.element_type)) for t in types} == {(4, FloatType)}
+    assert {t.rank for t in drawn(st.from_type(kind[FloatType, Literal[0, 6]]), 20)} == {0, 6}
+    assert len({t.rank for t in drawn(st.from_type(kind[FloatType, int]), 20)}) > 1
+
+
+FOLLOWING = sts.ranked_tensor_types(quantized=True, bounds=True, sparse=True)
+
+
+def test_what_names_dims_is_drawn_on_request_and_fits_its_shape():
+    types = drawn(FOLLOWING)
+    assert all(parse_type(str(t)) is t for t in types)
+    quantized = [t for t in types if isinstance(t.element_type, UniformQuantizedType)]
+    sparse = [t for t in types if isinstance(t.encoding, SparseEncoding)]
+    forms = {(t.element_type.axis is not None, bool(t.element_type.block_sizes)) for t in quantized}
+    assert len(forms) == 3
+    assert all(any(word in str(t) for t in sparse) for word in ("singleton", "floordiv", "posWidth"))
+    assert any(set(t.encoding.bounds) - {DYNAMIC} for t in types if isinstance(t.encoding, BoundsEncoding))
+    uses = [f"func.func @f(%t: {t}) {{ %n = sparse_tensor.number_of_entries %t : {t} return }}" for t in sparse]
+    for t in quantized:
+        stored = t.builder().set_encoding(None).build()
+        real = RankedTensorType(t.shape, t.element_type.expressed_type)
+        uses.append(f"func.func @f(%q: {stored}) {{ %r = quant.dcast %q : {stored} to {real} return }}")
+    assert [use for use, read in zip(uses, mlir_each(uses), strict=True) if not read] == []
+
+
+@pytest.mark.parametrize("least", [1, 2, 3])
+def test_rank_reductions_drop_at_least_what_is_asked(least):
+    @settings(max_examples=30, suppress_health_check=[HealthCheck.too_slow])
+    @given(sts.rank_reductions(sts.shaped_types() | FOLLOWING, min_dropped=least))
+    def holds(reduction):
+        assert reduction.original.rank - reduction.reduced.rank == len(reduction.dropped) >= least
+
+    holds()
+
+
+def test_builder_chains_regroup_dims_and_insert_them_among_strides():
+    chains = drawn(sts.builder_chains(sts.shaped_types() | FOLLOWING))
+    assert all(chain.build().rank >= 0 for chain in chains)
+    assert {"split_dim", "merge_dims", "reshape"} <= {call.method for chain in chains for call in chain.calls}
+    strided = drawn(sts.builder_chains(parse_type("memref<2x4xf32, strided<[9, 2]>>"), max_calls=1), 100)
+    assert any(chain.calls and chain.calls[0].method == "insert_dim" for chain in strided)
 
 
 @given(sts.builder_chains(sts.shaped_types()))
