@@ -17,7 +17,7 @@ from ..types.dims import DYNAMIC, Dim, Scalable, VectorDim
 from ..types.interning import Type
 from ..types.layouts import StridedLayout
 from ..types.maps import AffineMap
-from ..types.scalars import f32, i8, i32
+from ..types.scalars import f32, i1, i8, i32
 from ..types.shaped import MemRefType, RankedTensorType, VectorType
 from .chains import Chain
 from .dice import Dice
@@ -34,6 +34,7 @@ from .keywords import (
 from .types import Drawn
 from .vectors import Access, Mask, vector_shape
 
+_LARGEST_VSCALE = 16  # that of SVE at 2,048 bits
 _TRANSFERS = vector.TransferReadOp, vector.TransferWriteOp
 _UNMASKED = vector.LoadOp, vector.StoreOp
 _MASKED = vector.MaskedLoadOp, vector.MaskedStoreOp, vector.MaskOp
@@ -56,7 +57,7 @@ def transfer_programs(
     """A function that reads or writes a vector, with a transfer, a load or a store.
 
     The base is a buffer, a strided window or a tensor. The access may be masked, permuted, repeating or overhanging,
-    and unit dims are common. It has no undefined behaviour for any inputs or vscale.
+    and unit dims are common. It has no undefined behaviour for any inputs, at any vscale up to 16.
 
     `shape` is that of the vector. `op=vector.MaskOp` gives transfers inside a `vector.mask`.
     """
@@ -86,9 +87,9 @@ class Transfers:
         check_switches(masked=self.masked, on_buffers=self.on_buffers, permuted=self.permuted)
         check_switches(overhanging=self.overhanging, dynamic=self.dynamic, scalable=self.scalable)
         if not self._kinds:
-            bounds = f"shape={self.shape}, masked={self.masked}, on_buffers={self.on_buffers}"
-            rules = "a mask needs a dim, a load or a store a buffer, and a scalable dim a transfer that may overhang"
-            raise MisfitError(f"no access has op={self.op}, {bounds} and overhanging={self.overhanging}: {rules}")
+            bounds = f"shape={self.shape}, masked={self.masked} and on_buffers={self.on_buffers}"
+            rules = "a mask needs a dim, a load or a store a buffer, and a scalable dim a transfer"
+            raise MisfitError(f"no access has op={self.op}, {bounds}: {rules}")
 
     @cached_property
     def _kinds(self) -> list[type[Operation]]:
@@ -98,7 +99,7 @@ class Transfers:
 
     def _fits(self, cls: type[Operation]) -> bool:
         is_transfer = cls in (*_TRANSFERS, vector.MaskOp)
-        if any(isinstance(size, Scalable) for size in self.shape or ()) and not (is_transfer and self.overhanging):
+        if any(isinstance(size, Scalable) for size in self.shape or ()) and not is_transfer:
             return False
         if self.shape is not None and len(self.shape) == 0 and (self.masked or cls in _MASKED):
             return False
@@ -112,29 +113,25 @@ class Transfers:
         is_write, is_plain = dice.chance() if form == "region" else cls in _WRITES, form == "plain"
         is_masked = given_or(self.masked, dice.chance) if form == "transfer" else cls in _MASKED
         may_overhang, needs_lanes = self.overhanging and not is_plain, bool(self.masked) or cls in _MASKED
-        ranks = [1, 2, 3, 2, 3, 4] if needs_lanes else [1, 2, 3, 2, 3, 4, 0]
-        shape = given_or(self.shape, lambda: vector_shape(dice, dice.pick(ranks), self.scalable and may_overhang))
+        ranks = [1, 2, 3, 2, 3, 4, 3] if needs_lanes else [1, 2, 3, 2, 3, 4, 3, 0]
+        shape = given_or(self.shape, lambda: vector_shape(dice, dice.pick(ranks), self.scalable and not is_plain))
         rank = len(shape) + dice.pick([0, 0, 1, 2])
         along: list[int | None] = list(range(rank - len(shape), rank))
-        if self.permuted and not is_plain and dice.rarely():
-            order = dice.shuffled(range(rank))[: len(shape)]
-            along = [None if not is_write and dice.one_in(4) else dim for dim in order]
-            if needs_lanes and along.count(None) == len(along):
-                along[0] = order[0]
+        if self.permuted and not is_plain and dice.chance():
+            along = [*dice.shuffled(range(rank))[: len(shape)]]
+            if not is_write and dice.rarely():
+                for dim in dice.subset(range(len(shape)))[: len(shape) - needs_lanes]:
+                    along[dim] = None
         counts = [shape[along.index(dim)] if dim in along else 1 for dim in range(rank)]
-        # A dim that may overhang is the only kind that is safe at every vscale, and for every dynamic size.
-        overhangs = [
-            dim in along and may_overhang and (type(n) is Scalable or dice.rarely()) for dim, n in enumerate(counts)
-        ]
-        sizes = [base_size(count) + dice.pick([0, 0, 1, 2, 3]) for count in counts]
-        starts = [_start(dice, *dim) for dim in zip(sizes, map(base_size, counts), overhangs, strict=True)]
+        overhangs = [dice.rarely() and dim in along and may_overhang for dim in range(rank)]
+        rooms = list(map(_room, counts, overhangs))
+        sizes = [room + dice.pick([0, 0, 1, 2, 3]) for room in rooms]
+        starts = [_start(dice, *dim) for dim in zip(sizes, rooms, overhangs, strict=True)]
         base = self._base(dice, sizes, overhangs, is_plain)
 
         p = Chain(dice, base, sizes, hides_sizes=self.dynamic)
         lanes = [count for dim, count in enumerate(counts) if dim in along]
-        mask = Mask.drawn(dice, lanes) if lanes and is_masked else None
-        if mask and dice.chance():
-            mask.index = p.hidden
+        mask = _mask(p, lanes) if lanes and is_masked else None
         permutation = AffineMap(rank, 0, [0 if dim is None else AffineDim(dim) for dim in along])
         in_bounds = [dim is None or not overhangs[dim] for dim in along]
         access = Access(VectorType(shape, p.element), base, starts, permutation, in_bounds, mask, form, is_write)
@@ -150,11 +147,30 @@ class Transfers:
         kind = "tensor" if self.on_buffers is False else dice.pick(kinds)
         if kind == "window":
             return MemRefType(sizes, element, _layout(dice, sizes, is_plain, self.dynamic))
+        # A dim that may overhang is the only kind that is safe for every dynamic size.
         known = [
             DYNAMIC if self.dynamic and overhang and dice.rarely() else size
             for size, overhang in zip(sizes, overhangs, strict=True)
         ]
         return MemRefType(known, element) if kind == "buffer" else RankedTensorType(known, element)
+
+
+def _room(count: VectorDim, overhangs: bool) -> int:
+    """The least size of the dim that these lanes run along."""
+    return base_size(count) * (_LARGEST_VSCALE if isinstance(count, Scalable) and not overhangs else 1)
+
+
+def _mask(p: Chain, lanes: Sequence[VectorDim]) -> Mask:
+    """Now and then one dim is wholly off. That is mostly a unit dim, whose bound is easily lost when the dim goes."""
+    dice, type = p.dice, VectorType(lanes, i1)
+    maker = dice.pick(["constants", "argument", "constant_mask", "hidden", "hidden"])
+    if maker == "argument":
+        return Mask(type, None, False)
+    bounds = [dice.pick([n, n, max(n - 1, 1), max(n - 1, 1), 1, n + 1]) for n in map(base_size, lanes)]
+    if dice.rarely():
+        bounds[dice.pick([*type.unit_dims * 4, *range(len(lanes))])] = 0
+    is_constant = maker == "constant_mask" and not type.is_scalable
+    return Mask(type, bounds, is_constant, p.hidden if maker == "hidden" else None)
 
 
 def _start(dice: Dice, size: int, count: int, overhangs: bool) -> int:

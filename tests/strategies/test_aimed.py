@@ -1,4 +1,4 @@
-"""`programs_for` must find planted slips. Run this module for the full count: `python -m tests.strategies.test_aimed`."""
+"""`programs_for` must find planted slips. `python -m tests.strategies.test_aimed` tries them all, on ten seeds."""
 
 import pytest
 from hypothesis import HealthCheck, Phase, find, given, seed, settings

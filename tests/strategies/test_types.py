@@ -137,7 +137,7 @@ FOLLOWING = sts.ranked_tensor_types(quantized=True, bounds=True, sparse=True)
 
 
 def test_what_names_dims_is_drawn_on_request_and_fits_its_shape():
-    types = drawn(FOLLOWING)
+    types = drawn(FOLLOWING, 200) + drawn(sts.ranked_tensor_types(min_rank=2, element_type=f32, sparse=True), 100)
     assert all(parse_type(str(t)) is t for t in types)
     quantized = [t for t in types if isinstance(t.element_type, UniformQuantizedType)]
     sparse = [t for t in types if isinstance(t.encoding, SparseEncoding)]
@@ -164,7 +164,7 @@ def test_rank_reductions_drop_at_least_what_is_asked(least):
 
 
 def test_builder_chains_regroup_dims_and_insert_them_among_strides():
-    chains = drawn(sts.builder_chains(sts.shaped_types() | FOLLOWING))
+    chains = drawn(sts.builder_chains(sts.shaped_types() | FOLLOWING), 120)
     assert all(chain.build().rank >= 0 for chain in chains)
     assert {"split_dim", "merge_dims", "reshape"} <= {call.method for chain in chains for call in chain.calls}
     strided = drawn(sts.builder_chains(parse_type("memref<2x4xf32, strided<[9, 2]>>"), max_calls=1), 100)
