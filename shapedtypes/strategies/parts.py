@@ -53,6 +53,10 @@ def _known(draw: st.DrawFn, size: Dim) -> int:
     return draw(st.integers(1, 6)) if size is DYNAMIC else size
 
 
+def _is_even(size: Dim) -> bool:
+    return size is DYNAMIC or size % 2 == 0
+
+
 def bounds_encodings(shape: Sequence[Dim]) -> st.SearchStrategy[BoundsEncoding]:
     """Most dynamic dims have a bound."""
     bounds: list[Dim] = [1, 2, 8, 24, DYNAMIC]
@@ -66,10 +70,11 @@ def sparse_encodings(draw: st.DrawFn, shape: Sequence[Dim]) -> SparseEncoding:
     order = draw(st.permutations(range(len(shape))))
     formats = st.sampled_from(["compressed", "dense", "dense", "loose_compressed"])
     levels = [Level(dim, "", draw(formats)) for dim in order]
-    last, size = order[-1], shape[order[-1]]
-    ending = draw(st.sampled_from(["plain", "plain", "coordinates", "blocks"]))
+    last, even = order[-1], [dim for dim in order if _is_even(shape[dim])]
+    ending = draw(st.sampled_from(["plain", "coordinates", "blocks"]))
     if ending == "coordinates" and len(order) > 1:
         levels[-2:] = Level(order[-2], "", "compressed(nonunique)"), Level(last, "", "singleton")
-    elif ending == "blocks" and (size is DYNAMIC or size % 2 == 0):
-        levels[-1:] = Level(last, "floordiv 2", "compressed"), Level(last, "mod 2", "dense")
+    elif ending == "blocks" and even:
+        levels[order.index(even[-1])] = Level(even[-1], "floordiv 2", "compressed")
+        levels.append(Level(even[-1], "mod 2", "dense"))
     return SparseEncoding(levels, draw(st.sampled_from([(), (), [("posWidth", "32"), ("crdWidth", "16")]])))

@@ -137,13 +137,14 @@ FOLLOWING = sts.ranked_tensor_types(quantized=True, bounds=True, sparse=True)
 
 
 def test_what_names_dims_is_drawn_on_request_and_fits_its_shape():
-    types = drawn(FOLLOWING, 200) + drawn(sts.ranked_tensor_types(min_rank=2, element_type=f32, sparse=True), 100)
+    matrices = sts.ranked_tensor_types(min_rank=2, max_rank=2, min_size=4, max_size=4, element_type=f32, sparse=True)
+    types = drawn(FOLLOWING, 200) + drawn(matrices, 100)
     assert all(parse_type(str(t)) is t for t in types)
     quantized = [t for t in types if isinstance(t.element_type, UniformQuantizedType)]
     sparse = [t for t in types if isinstance(t.encoding, SparseEncoding)]
     forms = {(t.element_type.axis is not None, bool(t.element_type.block_sizes)) for t in quantized}
     assert len(forms) == 3
-    assert all(any(word in str(t) for t in sparse) for word in ("singleton", "floordiv", "posWidth"))
+    assert [word for word in ("singleton", "floordiv", "posWidth") if word not in str(sparse)] == []
     assert any(set(t.encoding.bounds) - {DYNAMIC} for t in types if isinstance(t.encoding, BoundsEncoding))
     uses = [f"func.func @f(%t: {t}) {{ %n = sparse_tensor.number_of_entries %t : {t} return }}" for t in sparse]
     for t in quantized:
