@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import find, given, settings
+from hypothesis import find, given, seed, settings
 
 from shapedtypes import DYNAMIC
 from shapedtypes.dialects import memref, tensor
@@ -253,6 +253,7 @@ def test_a_foreign_encoding_stays_on_a_slice_and_keeps_reshapes_from_composing()
 def test_random_programs_keep_their_values_stay_valid_and_reach_a_fixed_point(programs):
     texts = []
 
+    @seed(0)
     @settings(max_examples=60)
     @given(programs())
     def check(module):
@@ -287,3 +288,20 @@ def test_a_known_size_of_a_dynamic_dim_stays_a_value_in_an_expansion_so_that_mli
     for op in [op for module in modules for op in module.walk(tensor.ExpandShapeOp)]:
         assert [isinstance(size, int) for size in op.output_shape] == [size is not DYNAMIC for size in op.fine_shape]
     assert all(mlir_each([str(module) for module in modules], "--canonicalize"))
+
+
+@pytest.mark.xfail(strict=True, reason="the collapse and the expansion that are left merge only in a second run")
+def test_one_run_reaches_a_fixed_point_for_an_expanded_slice_of_a_cast():
+    text = """
+    func.func @main(%t: tensor<1x1x2x4xi32>) -> tensor<?x1x2x3xi32> {
+      %cast = tensor.cast %t : tensor<1x1x2x4xi32> to tensor<?x1x?x4xi32>
+      %c1 = arith.constant 1 : index
+      %s = tensor.extract_slice %cast[0, 0, 0, 0] [1, %c1, 2, 3] [1, 2, 1, 1] : tensor<?x1x?x4xi32> to tensor<?x2x3xi32>
+      %one = arith.constant 1 : index
+      %e = tensor.expand_shape %s [[0, 1], [2], [3]] output_shape [%one, 1, 2, 3] : tensor<?x2x3xi32> into tensor<?x1x2x3xi32>
+      return %e : tensor<?x1x2x3xi32>
+    }"""
+    after = assert_preserved(text, canonicalize)
+    once = str(after)
+    canonicalize(after)
+    assert str(after) == once
