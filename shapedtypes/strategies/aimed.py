@@ -77,9 +77,9 @@ def _makers(pattern: Pattern) -> list[Maker]:
     if structured := among(STRUCTURED):
         makers += [Structured(op=structured, is_surrounded=True)] * 3
     if convolutions := among(CONVOLUTIONS):
-        makers += [Convolutions(op=convolutions)] * 3
+        makers += [Convolutions(op=convolutions, is_surrounded=True)] * 3
     if pattern.is_for(linalg.GenericOp):
-        makers.append(Convolutions(op=linalg.GenericOp))
+        makers.append(Convolutions(op=linalg.GenericOp, is_surrounded=True))
     if pattern.is_for(vector.MaskOp):
         makers += [Transfers(op=vector.MaskOp), Contractions(masked=True)]
     if accesses := among(ACCESSES):

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from hypothesis import strategies as st
 
 from ..dialects import linalg
+from ..dialects._sizes import ranked
 from ..dialects.builtin import ModuleOp
 from ..dialects.linalg import ConvolutionOp
 from ..dialects.linalg.bodies import implied_body
@@ -81,6 +82,7 @@ class Convolutions:
     element_type: Type | None = None
     on_buffers: bool | None = None
     dynamic: bool = True
+    is_surrounded: bool = False  # whether the kernel and the init may be constants, views or filled
 
     def __post_init__(self) -> None:
         for name, sizes in self._spatial.items():
@@ -124,8 +126,12 @@ class Convolutions:
         on_buffers = given_or(self.on_buffers, dice.rarely)
         start = MemRefType(image, given) if on_buffers else RankedTensorType(image, given, encoding)
         p = Chain(dice, start, image, hides_sizes=self.dynamic)
-        weights = p.operand(kernel)
-        init = init_for(p, output, total)
+        if self.is_surrounded:
+            weights, init = p.operand(kernel), init_for(p, output, total)
+        else:
+            like = ranked(p.value).builder()
+            weights = p.argument(like.set_shape(kernel).build())
+            init = p.argument(like.set_shape(output).set_element_type(total).build())
         zero_points = [p.argument(total) for _ in cls._schema.operands[3:]]
         op = _named_op(cls, [p.vague(p.value), p.vague(weights), *zero_points, p.vague(init)], steps)
         p.go_on(written(p, _as_generic(dice, op) if is_generic else op), output)
