@@ -4,16 +4,19 @@ import gc
 import inspect
 import pickle
 import pickletools
+import pydoc
 import typing
 import weakref
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 from shapedtypes import DYNAMIC, ShapedType, ShapeError
+from shapedtypes.dialects import linalg
 from shapedtypes.interpreter import UndefinedBehaviorError
-from shapedtypes.ir import NamedLocation, ParseError
+from shapedtypes.ir import NamedLocation, ParseError, Value
 from shapedtypes.rewrite import run_passes
 from shapedtypes.syntax import parse_module
 from shapedtypes.transforms import canonicalize, cse, reduce_rank
@@ -96,3 +99,25 @@ def test_nothing_keeps_the_types_of_a_module_that_was_rewritten():
     assert [
         str(found) for found in alive if isinstance(found, ShapedType) and {7723, 7725, 7727} & {*found.shape}
     ] == []
+
+
+def test_every_public_class_and_function_has_a_docstring_of_its_own():
+    exports = [
+        (name, getattr(module, name))
+        for module in map(import_module, PUBLIC)
+        for name in getattr(module, "__all__", ())
+    ]
+    assert [
+        name for name, found in exports if (inspect.isclass(found) or inspect.isfunction(found)) and not found.__doc__
+    ] == []
+    assert linalg.MatvecOp.__doc__ == "`init[m] += lhs[m, k] * rhs[k]`."
+    assert (
+        "init[n, w, f] += image[n, w * strides[0] + W * dilations[0], c] * kernel[W, c, f]"
+        in linalg.Conv1DNwcWcfOp.__doc__
+    )
+
+
+def test_an_op_shows_its_fields_with_their_types():
+    parameters = inspect.signature(linalg.Conv1DNwcWcfOp).parameters
+    assert (parameters["image"].annotation, parameters["strides"].annotation) == (Value, Sequence[int])
+    assert "strides: collections.abc.Sequence[int] = (1,)" in pydoc.render_doc(linalg.Conv1DNwcWcfOp)

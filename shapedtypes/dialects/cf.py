@@ -52,6 +52,8 @@ class _Branch(Operation, traits=(PURE, TERMINATOR)):
 
 
 class BranchOp(_Branch, name="cf.br"):
+    """Go on in another block, and hand it its arguments."""
+
     target: Block = successor()
     values: Sequence[Value] = operands(default=())
     syntax = "$target (`(` $values^ `:` type($values) `)`)? attr-dict"

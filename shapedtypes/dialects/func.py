@@ -128,6 +128,8 @@ class FuncOp(Operation, name="func.func", traits=(ISOLATED,)):
 
 
 class ReturnOp(Operation, name="func.return", traits=(PURE, TERMINATOR)):
+    """End a function, and give its results."""
+
     values: Sequence[Value] = operands(default=())
     syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("func.func",)
@@ -149,6 +151,8 @@ def _verify_callee(op: Operation, symbol: str, used_as: Type) -> None:
 
 
 class CallOp(Operation, name="func.call"):
+    """Call the function that a symbol names."""
+
     callee: str = attribute(SYMBOL)
     arguments: Sequence[Value] = operands(default=())
     result_types: Sequence[Type] = given_types(default=())
@@ -175,6 +179,8 @@ class ConstantOp(Operation, name="func.constant", traits=(PURE,)):
 
 
 class CallIndirectOp(Operation, name="func.call_indirect"):
+    """Call a function that is a value."""
+
     callee: Value = operand(FunctionType)
     arguments: Sequence[Value] = operands(type=("callee", lambda callee: callee.inputs), default=())
     outputs: Sequence[Value] = results(type=("callee", lambda callee: callee.results))

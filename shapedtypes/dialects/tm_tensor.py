@@ -34,6 +34,8 @@ _TENSOR_OR_BUFFER = any_of(RankedTensorType, MemRefType)
 
 
 class YieldOp(Operation, name="tm_tensor.yield", traits=(PURE, TERMINATOR)):
+    """End the body of a `tm_tensor.scan`, and give the combined value."""
+
     values: Sequence[Value] = operands(default=())
     syntax = "attr-dict ($values^ `:` type($values))?"
 

@@ -40,6 +40,7 @@ def as_constraint(given: ConstraintLike) -> Constraint:
 
 
 def any_of(*choices: ConstraintLike) -> Constraint:
+    """A constraint that a type meets if it meets one of these."""
     parts = [as_constraint(choice) for choice in choices]
     return Constraint(" or ".join(part.description for part in parts), lambda t: any(p.accepts(t) for p in parts))
 

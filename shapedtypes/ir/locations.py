@@ -16,6 +16,8 @@ _MOST_FUSED = 16  # or a long chain of merges would take quadratic time and spac
 
 
 class Location(Attribute, init=False):
+    """Where an op or a value came from: MLIR's `loc(...)`."""
+
     __slots__ = ()
 
     def _body(self, inner: Callable[[Location], str], show: Show) -> str:
@@ -41,6 +43,8 @@ def _checked(location: Location) -> Location:
 
 @final
 class UnknownLocation(Location, init=False):
+    """`loc(unknown)`."""
+
     __slots__ = ()
 
     def __new__(cls) -> UnknownLocation:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from importlib import import_module
 from operator import attrgetter
 from types import MappingProxyType, MethodType
-from typing import Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform, overload
+from typing import Any, ClassVar, Self, TypeAlias, TypeVar, dataclass_transform, get_type_hints, overload
 
 from ..types.attributes import AttributeLike, to_attributes
 from ..types.errors import ShapedTypesError
@@ -501,12 +501,28 @@ class _LazyConstructor:
         return compiled if op is None else MethodType(compiled, op)
 
 
+class _LazySignature:
+    """Gives `help()` and `inspect.signature` a class's fields with their types, which are slow to work out."""
+
+    def __get__(self, op: Operation | None, cls: type[Operation]) -> object:
+        from inspect import Parameter, get_annotations, signature
+
+        _, *parameters = signature(cls.__init__).parameters.values()
+        try:
+            hints = get_type_hints(cls)
+        except NameError:  # an annotation names something that is local to a function
+            hints = {key: hint for base in reversed(cls.__mro__) for key, hint in get_annotations(base).items()}
+        typed = [parameter.replace(annotation=hints.get(parameter.name, Parameter.empty)) for parameter in parameters]
+        return signature(cls.__init__).replace(parameters=typed)
+
+
 def _refuse_unnamed(op: Operation, *given: object) -> None:
     name = type(op).__name__
     raise TypeError(f'{name} is only a base: an op is declared as class {name}(..., name="dialect.op")')
 
 
 type.__setattr__(Operation, "__init__", _LazyConstructor())
+type.__setattr__(Operation, "__signature__", _LazySignature())
 # These are read for every op of every pass, and a getter in C takes half the time.
 for _name, _slot in ("results", "_results"), ("regions", "_regions"), ("block", "_block"), ("next_op", "_next"):
     type.__setattr__(Operation, _name, property(attrgetter(_slot)))

@@ -4,6 +4,8 @@ from enum import Enum, IntEnum, auto
 
 
 class Trait(Enum):
+    """A promise that an op makes about itself, which passes rely on. Each is also a constant of `shapedtypes.ir`."""
+
     PURE = auto()
     """It touches no memory and has no other effect."""
     READS = auto()

@@ -36,6 +36,8 @@ class Argument:
 
 
 class Parser(AttributeParser):
+    """Reads ops. An op's hand-written `parse` is given one, which stands just after the op's name."""
+
     def __init__(self, source: Source, keep_names: bool = True, vouched: Vouched | None = None) -> None:
         super().__init__(source)
         self._vouched = vouched

@@ -41,6 +41,16 @@ class _ProductOp(NamedOp):
     rhs: Value = operand()
     _equation: ClassVar[str]
 
+    @classmethod
+    def _describe(cls) -> str:
+        lhs, rhs, *zero_points, init = [", ".join(dims.strip()) for dims in cls._equation.partition(":")[2].split(",")]
+        factors = (
+            f"(lhs[{lhs}] - lhs_zero_point) * (rhs[{rhs}] - rhs_zero_point)"
+            if zero_points
+            else f"lhs[{lhs}] * rhs[{rhs}]"
+        )
+        return f"`init[{init}] += {factors}`{', unless `indexing_maps` says otherwise' * ('indexing_maps' in cls.declared_fields)}."
+
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
         return _maps(self._equation)

@@ -27,6 +27,11 @@ def identity_maps(*ranks: int) -> tuple[AffineMap, ...]:
 
 
 class _PointwiseOp(NamedOp, AnyRankOp):
+    @classmethod
+    def _describe(cls) -> str:
+        inputs = [name for name, field in cls.declared_fields.items() if field.kind == "operand" and name != "init"]
+        return f"`init = {cls._recipe.function}({', '.join(inputs)})`, element by element."
+
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:
         return identity_maps(*[len(shape_of(value.type)) for value in self._operands])
@@ -38,6 +43,8 @@ class _PointwiseOp(NamedOp, AnyRankOp):
 
 
 class FillOp(_PointwiseOp, name="linalg.fill"):
+    """Sets every element of `init` to `value`."""
+
     value: Value = operand()
     init: Value = operand(TENSOR_OR_BUFFER)
     _recipe = Recipe(bodies.convert)
@@ -82,6 +89,8 @@ class CopyOp(_UnaryOp, name="linalg.copy"):
 
 
 class SelectOp(_PointwiseOp, name="linalg.select"):
+    """At each position, the element of `true_value` where `condition` holds, and else that of `false_value`."""
+
     condition: Value = operand()
     true_value: Value = operand()
     false_value: Value = operand()

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import ClassVar
 
-from ...ir import SEALED, Region, Value, clone_region, regions
+from ...ir import SEALED, Region, Trait, Value, clone_region, regions
 from ...ir.assembly import schema_of
 from ...ir.schema import SchemaError, spell_types
 from ...syntax import Draft, Parser, Printer
@@ -36,6 +36,16 @@ class NamedOp(StructuredOp, traits=(SEALED,)):
     _recipe: ClassVar[Recipe]
     _shows_segments: ClassVar[bool] = True
     _shown_first: ClassVar[tuple[str, ...]] = ()  # the properties that a subclass's syntax has before the dictionary
+
+    def __init_subclass__(cls, *, name: str | None = None, traits: Iterable[Trait] = ()) -> None:
+        super().__init_subclass__(name=name, traits=traits)
+        if name is not None and cls.__doc__ is None:
+            cls.__doc__ = cls._describe()
+
+    @classmethod
+    def _describe(cls) -> str | None:
+        """The docstring of a member of a family, made from its row."""
+        return None
 
     @property
     def init(self) -> Value:

@@ -14,7 +14,7 @@ from ...types.interning import Attribute
 from ...types.maps import AffineMap
 from ...types.scalars import i64
 from ...types.shaped import RankedTensorType
-from .bodies import MULTIPLY_ADD, QUANTIZED
+from .bodies import MULTIPLY_ADD, QUANTIZED, pool
 from .named import NamedOp
 from .structured import TENSOR_OR_BUFFER, Indexings, Maps
 
@@ -83,6 +83,20 @@ class ConvolutionOp(NamedOp):
     kernel: Value = operand()
     layout: ClassVar[Layout]
     _recipe = MULTIPLY_ADD
+
+    @classmethod
+    def _describe(cls) -> str:
+        image, kernel, init = cls.layout.dims.split()
+        spatial, has_steps = cls.layout.spatial, "strides" in cls.declared_fields
+        slide = "{0} * strides[{2}] + {1} * dilations[{2}]" if has_steps else "{0} + {1}"
+        at = [slide.format(dim, dim.upper(), spatial.index(dim)) if dim in spatial else dim for dim in image]
+        term, total = f"image[{', '.join(at)}]", f"init[{', '.join(init)}]"
+        if cls._recipe.build is pool:
+            return f"A {len(spatial)}-D pool, whose `kernel` only gives the window: `{total} = {cls._recipe.function}({total}, {term})`."
+        weight = f"kernel[{', '.join([dim.upper() if dim in spatial else dim for dim in kernel])}]"
+        if "image_zero_point" in cls.declared_fields:
+            term, weight = f"({term} - image_zero_point)", f"({weight} - kernel_zero_point)"
+        return f"A {len(spatial)}-D convolution: `{total} += {term} * {weight}`."
 
     @property
     def strides(self) -> Sequence[int]:

@@ -100,6 +100,8 @@ class AtomicRMWOp(_Access, _Value, _Kind, name="memref.atomic_rmw"):
 
 
 class AtomicYieldOp(Operation, name="memref.atomic_yield", traits=(PURE, TERMINATOR)):
+    """End the body of a `memref.generic_atomic_rmw`, and give the element to store."""
+
     value: Value = operand()
     syntax = "$value attr-dict `:` type($value)"
     parents = ("memref.generic_atomic_rmw",)
@@ -124,6 +126,8 @@ class GenericAtomicRMWOp(_Access, name="memref.generic_atomic_rmw"):
 
 
 class CopyOp(KnowsSizes, name="memref.copy"):
+    """Copy the elements of one buffer to another of the same shape."""
+
     source: Value = operand(ANY_MEMREF)
     target: Value = operand(ANY_MEMREF)
     syntax = "$source `,` $target attr-dict `:` type($source) `to` type($target)"

@@ -115,6 +115,8 @@ class ReallocOp(Operation, name="memref.realloc"):
 
 
 class DeallocOp(Operation, name="memref.dealloc"):
+    """Free a buffer that `memref.alloc` made."""
+
     memref: Value = operand(ANY_MEMREF)
     syntax = "$memref attr-dict `:` type($memref)"
 
@@ -123,6 +125,8 @@ class DeallocOp(Operation, name="memref.dealloc"):
 
 
 class AllocaScopeReturnOp(Operation, name="memref.alloca_scope.return", traits=(PURE, TERMINATOR)):
+    """End a `memref.alloca_scope`, and give its results."""
+
     values: Sequence[Value] = operands(default=())
     syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("memref.alloca_scope",)
@@ -205,6 +209,8 @@ class GlobalOp(Operation, name="memref.global"):
 
 
 class GetGlobalOp(Operation, name="memref.get_global", traits=(PURE,)):
+    """The buffer of the `memref.global` that has this name."""
+
     symbol: str = attribute(SYMBOL, key="name")
     result_type: MemRefType = given_type()
     result: Value[MemRefType] = result(MemRefType)

@@ -19,10 +19,14 @@ from ._rules import PowerOfTwo, memory_space_of
 
 
 class DimOp(DimQuery, name="memref.dim"):
+    """The size of one dim of a buffer."""
+
     source: Value = operand(ANY_MEMREF)
 
 
 class RankOp(RankQuery, name="memref.rank"):
+    """The number of dims of a buffer."""
+
     source: Value = operand(ANY_MEMREF)
 
 

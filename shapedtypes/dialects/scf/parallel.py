@@ -70,6 +70,8 @@ def _never_advances(step: Value) -> bool:
 
 
 class ReduceReturnOp(Operation, name="scf.reduce.return", traits=(PURE, TERMINATOR)):
+    """End a region of `scf.reduce`, and give the combined value."""
+
     value: Value = operand()
     syntax = "$value attr-dict `:` type($value)"
     parents = ("scf.reduce",)

@@ -140,6 +140,8 @@ class FromElementsOp(Operation, name="tensor.from_elements", traits=(PURE,)):
 
 
 class YieldOp(Operation, name="tensor.yield", traits=(PURE, TERMINATOR)):
+    """End the body of a `tensor.pad` or `tensor.generate`, and give one element."""
+
     value: Value = operand()
     syntax = "$value attr-dict `:` type($value)"
     parents = ("tensor.generate", "tensor.pad")

@@ -22,6 +22,8 @@ _COORDINATES = shaped_of(RankedTensorType, SIGNLESS_OR_INDEX)
 
 
 class ExtractOp(Operation, name="tensor.extract", traits=(PURE,)):
+    """The element of a tensor at these indices."""
+
     source: Value = operand(RankedTensorType)
     indices: Sequence[Value] = operands(index, default=())
     result: Value = result(type=("source", element_type_of), name="extracted")
@@ -63,6 +65,8 @@ def _row_major_position(value: Value, indices: Sequence[Index]) -> int | None:
 
 
 class InsertOp(Insert, KnowsSizes, name="tensor.insert", traits=(PURE,)):
+    """The tensor with another element at these indices."""
+
     scalar: Value = operand(type=("dest", element_type_of))
     dest: Value = operand(RankedTensorType)
     indices: Sequence[Value] = operands(index, default=())

@@ -23,10 +23,14 @@ _NUMBERS = shaped_of(ANY_TENSOR, any_of(IntegerType, FloatType))
 
 
 class DimOp(DimQuery, name="tensor.dim"):
+    """The size of one dim of a tensor."""
+
     source: Value = operand(ANY_TENSOR)
 
 
 class RankOp(RankQuery, name="tensor.rank"):
+    """The number of dims of a tensor."""
+
     source: Value = operand(ANY_TENSOR)
     result: Value[IndexType] = result(index, name="rank")
 

@@ -117,6 +117,8 @@ class CreateMaskOp(Operation, name="vector.create_mask", traits=(PURE,)):
 
 
 class YieldOp(Operation, name="vector.yield", traits=(PURE, TERMINATOR)):
+    """End the region of a `vector.mask`, and give the results of the masked op."""
+
     values: Sequence[Value] = operands(default=())
     syntax = "attr-dict ($values^ `:` type($values))?"
 
