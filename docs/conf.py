@@ -1,6 +1,8 @@
 """Sphinx's settings. `python -m tools.build_site` builds the site with them."""
 
+from docutils.nodes import Text
 from pygments.lexers.special import TextLexer
+from sphinx.addnodes import pending_xref
 
 project = html_title = "shapedtypes"
 extensions = ["myst_parser", "sphinx.ext.autodoc"]
@@ -27,6 +29,15 @@ def _as_rst(app, what, name, found, options, lines):
     lines[:] = converted
 
 
+def _unlink_builtin_type(app, doctree):
+    """In a signature, `type[...]` is Python's own, and none of our fields of that name."""
+    for reference in list(doctree.findall(pending_xref)):
+        if reference["reftarget"] == "type":
+            reference.replace_self(Text("type"))
+
+
 def setup(app):
+    app.connect("doctree-read", _unlink_builtin_type)
+    app.add_lexer("console", TextLexer)
     app.add_lexer("mlir", TextLexer)
     app.connect("autodoc-process-docstring", _as_rst)

@@ -31,7 +31,8 @@ def pages_with(language):
 
 
 @pages_with("python")
-def test_the_python_examples_run(page, tmp_path):
+def test_the_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for name in re.findall(r"(?m)^from (xdsl|jaxlib)", page.read_text(encoding="utf-8")):
         peer(name)
     (script := tmp_path / "page.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")

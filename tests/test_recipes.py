@@ -16,14 +16,17 @@ RECIPES = re.findall(r"(?ms)^```console\n(.*?)^```$", (ROOT / "docs/toolchains.m
 
 
 @pytest.mark.parametrize(
-    ("recipe", "exporter"), list(zip(RECIPES, ["jax", "tensorflow"], strict=True)), ids=["jax", "int8"]
+    ("recipe", "exporter"),
+    list(zip(RECIPES, ["torch_mlir", "jax", "tensorflow"], strict=True)),
+    ids=["torch", "jax", "int8"],
 )
 def test_a_network_goes_from_its_exporter_into_a_compiler(recipe, exporter, tmp_path):
     commands = [shlex.split(command.replace("\\\n", "")) for command in re.split(r"(?m)^\$ ", recipe)[1:]]
     if absent := [name for name, *_ in commands if name != "shapedtypes-opt" and not shutil.which(name)]:
         pytest.skip(f"{absent[0]} is not on PATH")
-    # Each exporter may have an environment of its own, which is that of the command after it.
-    python = shutil.which("python", path=os.path.dirname(shutil.which(commands[1][0]))) or sys.executable
+    # Each exporter may have an environment of its own, which is that of the next tool in the recipe.
+    tool = next(name for name, *_ in commands[1:] if name != "shapedtypes-opt")
+    python = shutil.which("python", path=os.path.dirname(shutil.which(tool))) or sys.executable
     if subprocess.run([python, "-c", f"import importlib.util as u; exit(not u.find_spec('{exporter}'))"]).returncode:
         pytest.skip(f"{exporter} is not installed")
     (tmp_path / "examples").symlink_to(ROOT / "examples")

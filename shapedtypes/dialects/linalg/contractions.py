@@ -44,12 +44,11 @@ class _ProductOp(NamedOp):
     @classmethod
     def _describe(cls) -> str:
         lhs, rhs, *zero_points, init = [", ".join(dims.strip()) for dims in cls._equation.partition(":")[2].split(",")]
-        factors = (
-            f"(lhs[{lhs}] - lhs_zero_point) * (rhs[{rhs}] - rhs_zero_point)"
-            if zero_points
-            else f"lhs[{lhs}] * rhs[{rhs}]"
-        )
-        return f"`init[{init}] += {factors}`{', unless `indexing_maps` says otherwise' * ('indexing_maps' in cls.declared_fields)}."
+        lhs, rhs = f"lhs[{lhs}]", f"rhs[{rhs}]"
+        if zero_points:
+            lhs, rhs = f"({lhs} - lhs_zero_point)", f"({rhs} - rhs_zero_point)"
+        proviso = ", unless `indexing_maps` says otherwise" if "indexing_maps" in cls.declared_fields else ""
+        return f"`init[{init}] += {lhs} * {rhs}`{proviso}."
 
     @property
     def indexing_maps(self) -> Sequence[AffineMap]:

@@ -92,7 +92,8 @@ class ConvolutionOp(NamedOp):
         at = [slide.format(dim, dim.upper(), spatial.index(dim)) if dim in spatial else dim for dim in image]
         term, total = f"image[{', '.join(at)}]", f"init[{', '.join(init)}]"
         if cls._recipe.build is pool:
-            return f"A {len(spatial)}-D pool, whose `kernel` only gives the window: `{total} = {cls._recipe.function}({total}, {term})`."
+            step = f"{total} = {cls._recipe.function}({total}, {term})"
+            return f"A {len(spatial)}-D pool, whose `kernel` only gives the window: `{step}`."
         weight = f"kernel[{', '.join([dim.upper() if dim in spatial else dim for dim in kernel])}]"
         if "image_zero_point" in cls.declared_fields:
             term, weight = f"({term} - image_zero_point)", f"({weight} - kernel_zero_point)"
