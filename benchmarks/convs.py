@@ -28,6 +28,8 @@ from shapedtypes.syntax import parse_module
 from shapedtypes.transforms import vectorize_convs
 
 OPS = {kind.name.removeprefix("linalg."): kind for kind in linalg.ConvolutionOp.named_kinds()}
+Rates = dict[str, dict[str, float]]
+"""For each layer, the GFLOP/s of each contender."""
 PEERS = "MLIR", "IREE", "PyTorch"
 
 
@@ -125,9 +127,10 @@ def peak(vector_bits: int, folder: Path) -> float:
     return 2e-9 * ones.size * steps / least_seconds({"ours": loop}, 1)["ours"]
 
 
-def time_layers(layers: list[Layer], vectorized: Callable[[str], str], most: float, folder: Path) -> None:
+def time_layers(layers: list[Layer], vectorized: Callable[[str], str], most: float, folder: Path) -> Rates:
     print(f"GFLOP/s; the core's peak is {most:.0f}\n\n| layer | ours | of peak | {' | '.join(PEERS)} |\n{'|---' * 6}|")
     gains: dict[str, list[float]] = {peer: [] for peer in PEERS}
+    measured: Rates = {}
     for layer in layers:
         text = layer.program()
         contenders = {
@@ -140,6 +143,7 @@ def time_layers(layers: list[Layer], vectorized: Callable[[str], str], most: flo
         for name, contender in contenders.items():
             np.testing.assert_array_equal(contenders["ours"].result(), contender.result(), f"{layer.name}, {name}")
         rates = {name: 1e-9 * layer.flops / spent for name, spent in least_seconds(contenders, 2).items()}
+        measured[layer.name] = rates
         for peer in rates.keys() - {"ours"}:
             gains[peer].append(rates["ours"] / rates[peer])
         cells = " | ".join(f"{rates[peer]:.1f}" if peer in rates else "" for peer in PEERS)
@@ -147,6 +151,22 @@ def time_layers(layers: list[Layer], vectorized: Callable[[str], str], most: flo
     for title, summary in ("geometric mean", statistics.geometric_mean), ("least", min):
         cells = " | ".join(f"{summary(gains[peer]):.2f}" if gains[peer] else "" for peer in PEERS)
         print(f"| ours over theirs, {title} | | | {cells} |")
+    return measured
+
+
+def draw_chart(measured: Rates, most: float, path: Path) -> None:
+    from matplotlib import pyplot, rcParams
+
+    rcParams["svg.fonttype"] = "none"
+    figure, axes = pyplot.subplots(figsize=(7, 1 + 0.42 * len(measured)), layout="constrained")
+    for place, who in enumerate(["ours", *reversed(PEERS)]):
+        rows = np.arange(len(measured)) + 0.2 * (place - 1.5)
+        axes.barh(rows, [rates.get(who, 0) for rates in measured.values()], 0.2, label=who)
+    axes.axvline(most, color="gray", linestyle=":", label="the core's peak")
+    axes.set(yticks=range(len(measured)), yticklabels=list(measured), xlabel="GFLOP/s on one thread")
+    axes.set_ylim(len(measured) - 0.5, -0.5)
+    figure.legend(loc="outside upper center", ncols=5, frameon=False)
+    figure.savefig(path, metadata={"Date": None, "Creator": None})
 
 
 def time_network(name: str, vectorized: Callable[[str], str], folder: Path) -> None:
@@ -174,6 +194,7 @@ def main() -> None:
     parser.add_argument("--vector-bits", type=int, required=True, help="512 for AVX-512, 256 for AVX2, 128 for NEON")
     parser.add_argument("--registers", type=int, required=True, help="16 for AVX2, and 32 for the others")
     parser.add_argument("--table", type=Path, default=Path(__file__).with_name("layers.txt"), help="of layers")
+    parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw the layers, which needs matplotlib")
     options = parser.parse_args()
     torch.set_num_threads(1)
 
@@ -186,7 +207,10 @@ def main() -> None:
         if options.what == "layers":
             rows = options.table.read_text(encoding="utf-8").splitlines()
             layers = [Layer(row) for row in rows if row.strip() and not row.startswith("#")]
-            time_layers(layers, vectorized, peak(options.vector_bits, Path(scratch)), Path(scratch))
+            most = peak(options.vector_bits, Path(scratch))
+            measured = time_layers(layers, vectorized, most, Path(scratch))
+            if options.chart:
+                draw_chart(measured, most, options.chart)
         else:
             time_network(options.what, vectorized, Path(scratch))
 
