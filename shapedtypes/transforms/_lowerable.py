@@ -27,18 +27,23 @@ _INHERITED: ContextVar[_Faults] = ContextVar("inherited")
 
 
 @contextmanager
-def kept_lowerable(module: Operation) -> Iterator[None]:
-    """After the `with` block, give another form to each op that MLIR would now mislower and did not before."""
+def kept_lowerable(module: Operation) -> Iterator[list[Operation]]:
+    """After the `with` block, give another form to each op that MLIR would now mislower and did not before.
+
+    The list then holds the ops that were replaced.
+    """
+    replaced: list[Operation] = []
     inherited: dict[Location, list[Fault]] = {}
     for op, faults in faulty_ops(module):
         inherited.setdefault(_birthplace(op), []).extend(lasting_faults(op, faults))
     token = _INHERITED.set(inherited)
     try:
-        yield
+        yield replaced
         for op, faults in list(faulty_ops(module)):
             with suppress(NoMatch):  # also for a base that has no views, or an index that is out of bounds
                 b = Rewriter()
                 b.replace(op, mended_if_worse(b, op, faults), author=f"the mending of '{op.name}'")
+                replaced.append(op)
     finally:
         _INHERITED.reset(token)
 

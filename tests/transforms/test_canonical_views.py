@@ -2,7 +2,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import find, given, seed, settings
+from hypothesis import find, given, settings
 
 from shapedtypes import DYNAMIC
 from shapedtypes.dialects import memref, tensor
@@ -249,12 +249,10 @@ def test_a_foreign_encoding_stays_on_a_slice_and_keeps_reshapes_from_composing()
     assert left_in(module) == "extract_slice collapse_shape collapse_shape"
 
 
-@pytest.mark.parametrize(("programs", "number"), [(slice_programs, 2), (reshape_programs, 0)])
-def test_random_programs_keep_their_values_stay_valid_and_reach_a_fixed_point(programs, number):
-    """Other seeds draw programs that need a second run, as in the expected failure at the end of this file."""
+@pytest.mark.parametrize("programs", [slice_programs, reshape_programs])
+def test_random_programs_keep_their_values_stay_valid_and_reach_a_fixed_point(programs):
     texts = []
 
-    @seed(number)
     @settings(max_examples=60)
     @given(programs())
     def check(module):
@@ -291,7 +289,6 @@ def test_a_known_size_of_a_dynamic_dim_stays_a_value_in_an_expansion_so_that_mli
     assert all(mlir_each([str(module) for module in modules], "--canonicalize"))
 
 
-@pytest.mark.xfail(strict=True, reason="the collapse and the expansion that are left merge only in a second run")
 def test_one_run_reaches_a_fixed_point_for_an_expanded_slice_of_a_cast():
     text = """
     func.func @main(%t: tensor<1x1x2x4xi32>) -> tensor<?x1x2x3xi32> {

@@ -16,8 +16,11 @@ MOST_ROUNDS = 16  # each is a sweep of the module, and a chain of branches may n
 def canonicalize(module: Operation) -> None:
     """Fold constants, simplify ops, remove dead ops and unreachable blocks, and join chains of blocks."""
     patterns = canonical_patterns()
-    with kept_lowerable(module):
+    with kept_lowerable(module) as mended:
         simplify_blocks(module)
         for _ in range(MOST_ROUNDS):
             if not (apply_patterns(module, patterns) and simplify_blocks(module)):
                 break
+    if mended:  # what stands in their place may merge with the ops around it
+        with kept_lowerable(module):
+            apply_patterns(module, patterns)
