@@ -1,4 +1,5 @@
 from collections.abc import Callable
+from collections.abc import Iterable
 from collections.abc import Iterator
 from collections.abc import Mapping
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ from shapedtypes.ir import Effect
 from shapedtypes.ir import Folded
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Region
+from shapedtypes.ir import Trait
 from shapedtypes.ir import Value
 from shapedtypes.ir import _REQUIRED
 from shapedtypes.ir import attribute
@@ -202,6 +204,7 @@ class StructuredOp(KnowsSizes):
     def verify(self) -> None: ...
 class NamedOp(StructuredOp):
     stated_body: Sequence[Region] = regions(default=(), kw_only=True)
+    def __init_subclass__(cls, *, name: str | None=None, traits: Iterable[Trait]=()) -> None: ...
     @property
     def init(self) -> Value: ...
     @property
