@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import Phase, settings
 
 from shapedtypes.cli import compare, opt, run
 
@@ -30,8 +31,17 @@ def pages_with(language):
     )
 
 
+@pytest.fixture
+def no_shrinking():
+    """Some pages plant a slip, whose failure takes far longer to shrink than to find."""
+    settings.register_profile("unshrunk", settings.get_profile("seeded"), phases=[Phase.generate])
+    settings.load_profile("unshrunk")
+    yield
+    settings.load_profile("seeded")
+
+
 @pages_with("python")
-def test_the_python_examples_run(page, tmp_path, monkeypatch):
+def test_the_python_examples_run(page, tmp_path, monkeypatch, no_shrinking):
     monkeypatch.chdir(tmp_path)
     for name in re.findall(r"(?m)^from (xdsl|jaxlib)", page.read_text(encoding="utf-8")):
         peer(name)
