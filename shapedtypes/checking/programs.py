@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from ..dialects import func, vector
 from ..dialects.builtin import ModuleOp
 from ..dialects.func import FuncOp
+from ..interpreter.machine import MAX_CALL_DEPTH
 from ..ir import IRError, Operation, lookup_symbol
 from ..ir.symbols import symbol_name
 from ..types.attributes import spell_name
@@ -47,14 +48,14 @@ def callee_of(op: Operation) -> FuncOp | None:
 
 
 def ops_reached_from(function: FuncOp) -> list[Operation]:
-    """A function and the ops in it, and likewise for those that it calls, however indirectly."""
-    functions, seen, ops = [function], {function}, []
+    """A function and the ops in it, and likewise for those that it calls, as far down as a run can go."""
+    functions, depths, ops = [function], {function: 0}, []
     for caller in functions:
         for op in caller.walk():
             ops.append(op)
             callee = callee_of(op)
-            if callee is not None and callee not in seen:
-                seen.add(callee)
+            if callee is not None and callee not in depths and depths[caller] < MAX_CALL_DEPTH:
+                depths[callee] = depths[caller] + 1
                 functions.append(callee)
     return ops
 

@@ -97,8 +97,9 @@ class Bindings(Library):
         return (self.ir.Type if is_type else self.ir.Attribute).parse(text, self.context)
 
     def write_tensor(self, ours: RankedTensorType) -> Foreign:
-        parts = self.write(ours.element_type), self.write(ours.encoding)
-        return self.ir.RankedTensorType.get(their_sizes(ours), *parts, self._nowhere())
+        element_type, encoding = self.write(ours.element_type), ours.encoding
+        encoding = None if encoding is None else self.write(encoding)
+        return self.ir.RankedTensorType.get(their_sizes(ours), element_type, encoding, self._nowhere())
 
     def write_vector(self, ours: VectorType) -> Foreign:
         element_type, scalable = self.write(ours.element_type), [type(size) is Scalable for size in ours.shape]

@@ -196,9 +196,10 @@ def builder(source: object, /) -> object:
             return source.builder()
         raise TypeError(f"a builder starts from a ranked tensor, vector or memref type, not from {source!r}")
     library = make(source)
-    if type(source) not in library.readers and not library.is_type(source):
+    reader = library.readers.get(type(source))
+    if reader is None and not library.is_type(source):
         raise TypeError(f"a builder starts from a type, not from a {type(source).__name__}; a value has one as `.type`")
-    ours = library.read(source)
+    ours = library.read(source) if reader is None else reader(library, source)
     if not isinstance(ours, ShapedType):
         raise TypeError(f"a builder starts from a ranked tensor, vector or memref type, not from {ours}")
     made = ours.builder()

@@ -83,6 +83,7 @@ class _Entry(ref[Interned]):
 _T = TypeVar("_T", bound=Interned)
 Table: TypeAlias = dict[tuple[object, ...], _Entry]
 TABLE: Table = {}
+_set_slot = object.__setattr__
 # Reentrant, since the collector may call `_forget` in the thread that holds it.
 _LOCK = RLock()
 if hasattr(os, "register_at_fork"):  # or a process pool could inherit it from a thread that is gone
@@ -96,9 +97,9 @@ def _forget(entry: _Entry) -> None:
 
 
 def tensors_of(element_type: Type) -> Table:
-    with _LOCK:
-        if not hasattr(element_type, "_tensors"):
-            object.__setattr__(element_type, "_tensors", {})
+    if not hasattr(element_type, "_tensors"):
+        with _LOCK:
+            object.__setattr__(element_type, "_tensors", getattr(element_type, "_tensors", {}))
     return element_type._tensors
 
 
@@ -114,11 +115,10 @@ def intern(
     if entry is not None and isinstance(found := entry(), cls):
         return found
     made = object.__new__(cls)
-    for name, value in zip(cls._fields, values, strict=True):
-        object.__setattr__(made, name, value)
-    if private:
-        for name, value in private.items():
-            object.__setattr__(made, name, value)
+    for position, name in enumerate(cls._fields):
+        _set_slot(made, name, values[position])
+    for name in private:
+        _set_slot(made, name, private[name])
     fresh = _Entry(made, _forget)
     fresh.key, fresh.table = key, table
     with _LOCK:

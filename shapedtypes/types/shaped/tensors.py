@@ -156,8 +156,11 @@ class UnrankedTensorType(Type, Generic[E], init=False):
         return f"tensor<*x{show(self.element_type)}>"
 
 
+_ELEMENTS = *SCALARS, ComplexType, VectorType
+
+
 def _element(element_type: Type) -> Type:
-    return checked_element(element_type, "tensor", (*SCALARS, ComplexType, VectorType), "numbers or vectors")
+    return checked_element(element_type, "tensor", _ELEMENTS, "numbers or vectors")
 
 
 def _make_tensor(shape: Iterable[object], element_type: F, encoding: AttributeLike | None) -> RankedTensorType[F]:
