@@ -85,10 +85,17 @@ class Field:
 
     def combine(self, key: str, a: Array, b: Array, neutral: Array) -> Array:
         """A sum in disguise: it commutes and regroups, and obeys no law together with the ops of other keys."""
+        return self._unhash(key, self.hash(key, a) + self.hash(key, b) - self.hash(key, neutral))
+
+    def combine_all(self, key: str, terms: Array, neutral: Array) -> Array:
+        """What `combine` makes of all the terms along axis 0."""
+        surplus = np.multiply(self.hash(key, neutral), len(terms) - 1, dtype=np.int64)
+        return self._unhash(key, self.hash(key, terms).sum(0, np.int64) - surplus)
+
+    def _unhash(self, key: str, numbers: Array) -> Array:
         offset, factor, *_ = self._coefficients(key)
-        total = self.reduced(self.hash(key, a) + self.hash(key, b) - self.hash(key, neutral))
-        undone = np.multiply(self._inverse_table.take(total) - offset, pow(factor, -1, self.prime), dtype=np.int64)
-        return self.reduced(undone).astype(np.int32)
+        found = self._inverse_table.take(self.reduced(numbers)) - offset
+        return self.reduced(np.multiply(found, pow(factor, -1, self.prime), dtype=np.int64)).astype(np.int32)
 
 
 @lru_cache(maxsize=4)

@@ -108,8 +108,7 @@ class Fingerprints(Flagged):
             results = [field.add(field.multiply(key, *arrays[:2]), arrays[2])]
             depth = max(_depth(operands[0]) + 1, _depth(operands[1]) + 1, _depth(operands[2]))
         elif kind is not None and isinstance(op, Combiner):
-            neutral = self.encode(Data.of(op.neutral_element(type), type).values)
-            results = [field.combine(key, arrays[0], arrays[1], neutral)]
+            results = [field.combine(key, arrays[0], arrays[1], self._neutral(op, type))]
         else:
             results = [field.hash(f"{key} {n}", *arrays) for n in range(len(op.results))]
         symbolic = Symbolic(symbolic.encode, symbolic.arguments, depth)
@@ -155,19 +154,25 @@ class Fingerprints(Flagged):
         return Data(found, None, symbolic._replace(depth=symbolic.depth + 2))
 
     def reduce(self, combine: ElementwiseOp, terms: Data, *, in_order: bool = False) -> Data:
-        kind, _, type = self._rule(combine)
+        kind, key, type = self._rule(combine)
         symbolic = self._symbolic([terms], type)
         if symbolic is None:
             return super().reduce(combine, terms, in_order=in_order)
-        if kind is None:  # its flags hold for an order of the terms that is not fixed
+        if kind is None or not isinstance(
+            combine, Combiner
+        ):  # its flags hold for an order of the terms that is not fixed
             raise symbolic.refusal()
-        if kind == "add":
-            total = self.field.reduced(terms.encoded(symbolic).sum(0, np.int64)).astype(np.int32)
-            return Data(total, None if terms.poison is None else np.asarray(terms.poison.any(0)), symbolic)
         if kind == "mul":  # products do not regroup, so one order must serve all ops
             rows = [terms.moved(itemgetter(n)) for n in range(terms.shape[0])]
             return reduce(lambda a, b: self.compute(combine, [a, b], a.shape)[0], rows)
-        return super(Flagged, self).reduce(combine, terms)
+        poison = None if terms.poison is None else np.asarray(terms.poison.any(0))
+        if kind == "add":
+            return Data(self.field.reduced(terms.encoded(symbolic).sum(0, np.int64)).astype(np.int32), poison, symbolic)
+        total = self.field.combine_all(key, terms.encoded(symbolic), self._neutral(combine, type))
+        return Data(total, poison, symbolic._replace(depth=symbolic.depth + 1))
+
+    def _neutral(self, op: Combiner, type: Type) -> Array:
+        return self.encode(Data.of(op.neutral_element(type), type).values)
 
     def matmul(self, type: Type, a: Data, b: Data) -> Data:
         symbolic = self._symbolic([a, b], type)

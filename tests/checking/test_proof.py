@@ -226,3 +226,12 @@ def test_a_large_array_is_hashed_as_its_rows_are():
     field = Field("a seed")
     a, b = field.random("a", (300, 200)).T, field.random("b", (200, 1))
     assert np.array_equal(field.hash("key", a, b), [field.hash("key", *rows) for rows in zip(a, b, strict=True)])
+
+
+def test_a_reduction_at_once_is_what_its_steps_give():
+    field = Field("a seed")
+    terms, neutral = field.random("terms", (7, 5)), field.random("neutral", ())
+    total = neutral
+    for term in terms:
+        total = field.combine("key", total, term, neutral)
+    assert np.array_equal(field.combine_all("key", terms, neutral), total)

@@ -252,3 +252,34 @@ def test_pack_pads_and_permutes_and_unpack_undoes_it():
         [[[[0, 4], [1, 5]], [[8, -1], [9, -1]]], [[[2, 6], [3, 7]], [[10, -1], [11, -1]]]],
         given,
     ]
+
+
+def beside_a_maximum(second, size, returned="%r#0"):
+    """A reduction with two results. `second` makes `%next` from the term `%a` and the totals `%most` and `%other`."""
+    return f"""func.func @f(%x: tensor<{size}xi32>, %y: tensor<i32>) -> tensor<i32> {{
+      %r:2 = {generic(maps("i", "i", "", ""), "r", "")}
+          ins(%x : tensor<{size}xi32>) outs(%y, %y : tensor<i32>, tensor<i32>) {{
+      ^bb0(%a: i32, %most: i32, %other: i32):
+        %new = arith.maxsi %a, %most : i32
+        {second}
+        linalg.yield %new, %next : i32, i32
+      }} -> (tensor<i32>, tensor<i32>)
+      return {returned} : tensor<i32>
+    }}"""
+
+
+def test_an_unused_result_does_not_fix_the_order_of_a_reduction():
+    text = beside_a_maximum("%next = arith.subi %most, %other : i32", 50_000)
+    assert run(parse_module(text), np.arange(50_000, dtype=np.int32), 0, max_steps=5000)[0] == 49_999
+
+
+def test_an_unused_result_is_worked_out_if_a_used_one_reads_it():
+    text = beside_a_maximum("%next = arith.addi %most, %other : i32", 3, returned="%r#1")
+    assert compute(text, [5, 2, 9], 0) == [0 + 5 + 5]
+
+
+def test_a_division_is_undefined_though_only_an_unused_result_needs_it():
+    text = beside_a_maximum("%next = arith.divsi %other, %most : i32", 2)
+    assert compute(text, [4, 7], 1) == [7]
+    with pytest.raises(UndefinedBehaviorError, match="zero"):
+        compute(text, [0, 7], -1)

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from ...ir import Block, Value
+from ...ir import Operation, Value
 from .. import arith
 from ..arith.kinds import KINDS, Combiner
 
@@ -29,17 +30,21 @@ class Reduction(NamedTuple):
         return self.combine.neutral_element(self.term.type)
 
 
-def find_reductions(body: Block) -> list[Reduction] | None:
-    """A reduction for each init, or None if the body does anything else with an init."""
-    uses = Counter(value for op in body for inner in op.walk() for value in inner.operands)
-    yielded, found = body.terminator.operands, []
-    for total, new_total in zip(body.arguments[len(body.arguments) - len(yielded) :], yielded, strict=True):
+def find_reductions(
+    ops: Collection[Operation], totals: Sequence[Value], yielded: Sequence[Value]
+) -> list[Reduction] | None:
+    """A reduction for each init, or None if the ops of a body, less its terminator, do anything else with one."""
+    uses = Counter([*yielded, *[value for op in ops for inner in op.walk() for value in inner.operands]])
+    found = []
+    for total, new_total in zip(totals, yielded, strict=True):
         combine = new_total.producer
         if not isinstance(combine, Combiner) or type(combine) not in KINDS or total not in combine.operands:
             return None
         if uses[total] > 1 or uses[new_total] > 1:
             return None
         term = combine.rhs if combine.lhs is total else combine.lhs
-        product = term.producer if KINDS[type(combine)] == "add" and term.block is body and uses[term] == 1 else None
+        product = (
+            term.producer if KINDS[type(combine)] == "add" and term.block is total.block and uses[term] == 1 else None
+        )
         found.append(Reduction(combine, term, product if isinstance(product, arith.MulFOp | arith.MulIOp) else None))
     return found

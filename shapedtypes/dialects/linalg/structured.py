@@ -102,7 +102,8 @@ class StructuredOp(KnowsSizes, traits=(RECURSIVE_EFFECTS,)):
     @property
     def reductions(self) -> list[Reduction] | None:
         """How the body adds a term to each init, or None if it does anything else with one."""
-        return find_reductions(self.body.block)
+        *ops, last = block = self.body.block
+        return find_reductions(ops, block.arguments[len(self.inputs) :], last.operands)
 
     @classmethod
     def named_kinds(cls) -> list[type[Self]]:

@@ -7,20 +7,21 @@ from functools import partial
 
 import numpy as np
 
-from ...dialects import arith, linalg
-from ...dialects.linalg.reductions import Reduction
+from ...dialects import arith
+from ...dialects.linalg.reductions import Reduction, find_reductions
 from ...ir import Operation, Value
 from ..data import NATIVE_TYPES, Data
 from ..machine import Machine
+from .work import Work
 
 
-def free_reductions(op: linalg.StructuredOp) -> list[Reduction]:
+def free_reductions(work: Work) -> list[Reduction]:
     """A reduction for each init, if all may run in any order. Each has a `product` only if NumPy can contract it.
 
     Sums of floats narrower than `f32` are not among them: they round so coarsely that the order shows.
     """
     found = []
-    for reduction in op.reductions or ():
+    for reduction in find_reductions(work.ops, work.totals, work.yielded) or ():
         is_native = reduction.term.type in NATIVE_TYPES
         rounds = isinstance(reduction.combine, arith.AddFOp | arith.MulFOp)
         if _makes_promises(reduction.combine) or (rounds and not is_native):

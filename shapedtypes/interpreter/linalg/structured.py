@@ -17,6 +17,7 @@ from ..errors import ExecutionError
 from ..machine import ELEMENTS_PER_STEP, PRODUCTS_PER_STEP, Machine, is_broadcasting, meaning
 from .operands import Operand, check_divided_indices, order_matters
 from .reductions import free_reductions, inputs_of, new_total
+from .work import needed_work
 
 _BLOCK_ELEMENTS = 2**22
 """A reduction is cut into blocks, so that no array inside the body has more elements than this, or than its init."""
@@ -83,20 +84,22 @@ def _run_blocks(
     nest: linalg.StructuredOp, m: Machine, operands: Sequence[Operand], sizes: Sequence[int], moved_by: _Loops
 ) -> None:
     """Each value of the body is an array with an axis for each loop, of size 1 where it does not change."""
-    block = nest.body.block
-    *ops, last = block
-    inits = operands[len(operands) - len(last.operands) :]
+    block, work = nest.body.block, needed_work(nest)
+    if not work.ops and not work.totals:
+        return
+    inits = operands[len(nest.inputs) :]
     # Points that differ in a loop that indexes every init on its own write to different elements.
     ordered = [loop for loop in range(len(sizes)) if not all(loop in init.map.positions for init in inits)]
     is_plain = ordered and not any(loop in init.loops for loop in ordered for init in inits)
-    reductions = free_reductions(nest) if is_plain else []
-    ops = [op for op in ops if not any(op in (each.combine, each.product) for each in reductions)]
+    inits = [operand for argument, operand in zip(block.arguments, operands, strict=True) if argument in work.totals]
+    reductions = free_reductions(work) if is_plain else []
+    ops = [op for op in work.ops if not any(op in (each.combine, each.product) for each in reductions)]
     steps = [1 if loop in ordered and not reductions else size for loop, size in enumerate(sizes)]
     if reductions:
         arrays = [moved_by[value] for op in ops for value in op.results if value in moved_by]
         arrays += [moved_by.get(value, frozenset()).union(ordered) for each in reductions for value in inputs_of(each)]
         _shrink(steps, ordered, arrays, min(_BLOCK_ELEMENTS, m.max_bytes // 64))
-    read = {value for op in block for value in op.operands}
+    read = {value for op in work.ops for value in op.operands}.union(work.yielded)
     for operand in operands:
         operand.spread(m, sizes)
     starts = [range(0, size, step) for size, step in zip(sizes, steps, strict=True)]
@@ -116,7 +119,7 @@ def _run_blocks(
             _run_on_arrays(op, m, parts)
         totals = [new_total(m, reduction, shape, ordered) for reduction in reductions]
         # What is yielded may be a view of an init that is written first.
-        yielded = totals or [m[value].moved(np.copy) if len(inits) > 1 else m[value] for value in last.operands]
+        yielded = totals or [m[value].moved(np.copy) if len(inits) > 1 else m[value] for value in work.yielded]
         for init, data in zip(inits, yielded, strict=True):
             init.write(init.part(parts), data)
 
