@@ -24,7 +24,7 @@ from ..types.sparse import SparseEncoding
 from ..types.views import collapse_type, expand_type, subview_type
 from ._casts import Cast, Conversion, uncast
 from ._reshapes import Collapse, Expand
-from ._sizes import KnowsSizes, ranked, static
+from ._sizes import KnowsSizes, ranked, resolved, static
 from ._slices import Extraction, Slice, Window, dims_dropped_by_strides, size_dropped_dims
 
 if TYPE_CHECKING:  # the vector dialect asks this module, and a program without vectors never loads it
@@ -124,6 +124,15 @@ def misreads_slice(whole: Value, selected: Window, shape: Sequence[Dim]) -> bool
             if misreads_subview(source, full, reduced):
                 return True
     return False
+
+
+def window_to_write(op: Slice) -> Window:
+    """Its window with ints for its constants, but for a negative stride in a buffer.
+
+    MLIR promises LLVM that no element lies before the first. LLVM takes it at its word once a type shows the stride.
+    """
+    known = op.window.resolved()
+    return known._replace(strides=resolved(op.strides, 0)) if isinstance(op.whole.type, MemRefType) else known
 
 
 def can_slice_or_expand(type: Type) -> bool:

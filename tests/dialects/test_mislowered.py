@@ -16,6 +16,7 @@ from shapedtypes.dialects._mislowered import (
 from shapedtypes.dialects.memref import AllocaScopeOp
 from shapedtypes.rewrite import Rewriter
 from shapedtypes.syntax import parse_module, print_ir
+from shapedtypes.transforms import canonicalize
 from shapedtypes.transforms._lowerable import faulty_ops
 from shapedtypes.transforms._mending import mended
 from tools.fuzz import toolchain
@@ -118,6 +119,20 @@ def test_mlir_crashes_on_a_subview_whose_strides_do_not_show_what_it_drops():
     text = program("%m: memref<1x2xi32>", body)
     assert mlir_opt(text)
     assert not compiles_right(text)
+
+
+def test_a_negative_stride_stays_out_of_the_type_of_a_buffer():
+    body = """%back = arith.constant -1 : index
+        %first = arith.minsi %i, %c0 : index
+        %s = memref.subview %m[2, %first] [2, 1] [STRIDE, 1] : memref<4x1xi8> to memref<2x1xi8, strided<[SHOWN, 1], offset: ?>>
+        %seven = arith.constant 7 : i8
+        memref.store %seven, %s[%c1, %c0] : memref<2x1xi8, strided<[SHOWN, 1], offset: ?>>"""
+    text = program("%m: memref<4x1xi8>, %i: index", body)
+    assert not compiles_right(text.replace("STRIDE", "-1").replace("SHOWN", "-1"))
+    module = parse_module(text.replace("STRIDE", "%back").replace("SHOWN", "?"))
+    assert compiles_right(print_ir(module))
+    canonicalize(module)
+    assert compiles_right(print_ir(module))
 
 
 def test_mlir_compiles_no_transpose_of_a_scalable_vector():

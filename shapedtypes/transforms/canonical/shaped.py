@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from ...dialects import affine, memref, tensor
 from ...dialects._casts import may_be_same_shape, uncast
+from ...dialects._mislowered import window_to_write
 from ...dialects._reshapes import Collapse, Expand
 from ...dialects._size_rules import DimOf
 from ...dialects._sizes import DimQuery, Index, Ranked, dynamic, ranked, resolved, static, trace_size
@@ -61,7 +62,7 @@ def refine_extraction(op: Extraction, b: Rewriter) -> Replacement:
         %t = tensor.extract_slice %x[1, 0, 0] [1, 3, 1] [1, 1, 1] : tensor<2x5x4xi32> to tensor<1x3xi32>
         %s = tensor.cast %t : tensor<1x3xi32> to tensor<1x?xi32>
     """
-    source, selected = uncast(op.source), op.window.resolved()
+    source, selected = uncast(op.source), window_to_write(op)
     if source is op.source and selected == op.window:
         return NoMatch("its type shows all that is known")
     return _extract_again(b, op, source, selected, op.dropped_dims)
@@ -80,9 +81,9 @@ def merge_extractions(op: Extraction, b: Rewriter) -> Replacement:
     first = op.source.producer
     if not isinstance(first, Extraction):
         return NoMatch("its source is not a slice")
-    offsets, sizes, strides = map(list, first.window.resolved())
+    offsets, sizes, strides = map(list, window_to_write(first))
     kept = first.kept_dims
-    for dim, offset, size, stride in zip(kept, *op.window.resolved(), strict=True):
+    for dim, offset, size, stride in zip(kept, *window_to_write(op), strict=True):
         offsets[dim] = _scaled_sum(b, offsets[dim], offset, strides[dim])
         sizes[dim], strides[dim] = size, _scaled_sum(b, 0, stride, strides[dim])
     if any(isinstance(offset, int) and offset < 0 for offset in offsets):
