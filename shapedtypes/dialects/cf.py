@@ -115,7 +115,7 @@ class SwitchOp(_Branch, name="cf.switch"):
 
     @property
     def cases(self) -> list[tuple[int, Edge]]:
-        return list(zip(() if self.case_values is None else self.case_values.values, self.edges[1:], strict=True))
+        return list(zip(() if self.case_values is None else self.case_values.integers, self.edges[1:], strict=True))
 
     def edge_for(self, flag: int) -> Edge:
         """The edge that is taken when the flag has this value."""

@@ -82,8 +82,8 @@ class ForeignBuilder(Generic[_Made]):
         self._builder.merge_dims(*positions)
         return self
 
-    def reshape(self, shape: Iterable[_Size | None]) -> Self:
-        self._builder.reshape(self._sizes(shape))
+    def reshape(self, *shape: _Size | Iterable[_Size | None] | None) -> Self:
+        self._builder.reshape(self._sizes(listed(shape)))
         return self
 
     # Only xDSL's classes have the element type in their static type. Where xDSL is not installed, a checker takes its

@@ -143,10 +143,11 @@ class Schema:
         def read(op: Operation) -> Sequence[int | Value]:
             array = op._properties[key]
             assert isinstance(array, DenseArrayAttr)
-            if DYNAMIC_INDEX not in array.values:
-                return array.values
+            entries = array.integers
+            if DYNAMIC_INDEX not in entries:
+                return entries
             values = iter(members(op))
-            return tuple([next(values) if entry == DYNAMIC_INDEX else entry for entry in array.values])
+            return tuple([next(values) if entry == DYNAMIC_INDEX else entry for entry in entries])
 
         return read
 

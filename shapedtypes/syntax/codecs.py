@@ -208,7 +208,7 @@ class IntegerArray(TextCodec[Sequence[int]]):
         return DenseArrayAttr(value, self.element_type)
 
     def decode(self, attribute: DenseArrayAttr) -> tuple[int, ...]:
-        return attribute.values
+        return attribute.integers
 
     def accept(self, attribute: Attribute) -> Attribute | None:
         fits = isinstance(attribute, DenseArrayAttr) and attribute.element_type is self.element_type

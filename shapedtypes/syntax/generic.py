@@ -148,7 +148,7 @@ def _take_properties(
     sizes = given.pop(spelling, None) if schema.has_segments else None
     if schema.has_segments and not (isinstance(sizes, DenseArrayAttr) and sizes.element_type is i32):
         raise SchemaError(f"needs the attribute '{SEGMENTS}', an array<i32>")
-    return sizes.values if isinstance(sizes, DenseArrayAttr) else None, given
+    return sizes.integers if isinstance(sizes, DenseArrayAttr) else None, given
 
 
 def _may_matter(name: str, undeclared: dict[str, Attribute]) -> bool:

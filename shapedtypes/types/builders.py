@@ -136,10 +136,14 @@ class ShapedBuilder(Generic[_Size, E]):
             raise ShapeError(f"cannot merge the dims {dims} of shape {spell_shape(self._shape)}: {problem}")
         return self._regroup(run, (merged_size(self._sizes()[run.start : run.stop]),))
 
-    def reshape(self, shape: Iterable[_Size | None]) -> Self:
+    @overload
+    def reshape(self, shape: Iterable[_Size | None], /) -> Self: ...
+    @overload
+    def reshape(self, *shape: _Size | None) -> Self: ...
+    def reshape(self, *shape: Any) -> Self:
         """Hold the same elements, in the same order, in another shape. One size may be None, to be worked out."""
         before = self._sizes()
-        for dims, sizes in matching_runs(before, completed(before, as_sizes(shape))):
+        for dims, sizes in matching_runs(before, completed(before, as_sizes(listed(shape)))):
             self._regroup(dims, sizes)
         return self
 

@@ -70,6 +70,12 @@ def unpack(data: bytes, element_type: Type) -> tuple[Any, ...]:
     return tuple(map(element_type.wrap, _words(data, element_type)))
 
 
+def _as_integers(values: tuple[Any, ...], element_type: Type) -> tuple[int, ...]:
+    if not isinstance(element_type, IntegerType | IndexType):
+        raise InvalidTypeError(f"elements of {element_type} are not integers; read `values`")
+    return values
+
+
 def _spell_elements(data: bytes, element_type: Type) -> list[str]:
     if isinstance(element_type, ComplexType):
         parts = _spell_elements(data, element_type.element_type)
@@ -156,17 +162,23 @@ class DenseElementsAttr(Numeric, init=False):
         return len(self.data) == element_bytes(self.type.element_type)
 
     @property
-    def splat_value(self) -> Any:
+    def splat_value(self) -> Number:
         """The value that every element has. Raises `ShapeError` unless `is_splat`."""
         if not self.is_splat:
             raise ShapeError(f"this constant of type {self.type} is not a splat")
-        return unpack(self.data, self.type.element_type)[0]
+        value: Number = unpack(self.data, self.type.element_type)[0]
+        return value
 
     @property
-    def values(self) -> tuple[Any, ...]:
+    def values(self) -> tuple[Number, ...]:
         """Every element, in row-major order. This expands a splat, so ask `is_splat` first of a large one."""
         values = unpack(self.data, self.type.element_type)
         return values * math.prod(base_shape(self.type)) if self.is_splat else values
+
+    @property
+    def integers(self) -> tuple[int, ...]:
+        """`values`, as a type checker needs them. Raises `InvalidTypeError` if they are not integers."""
+        return _as_integers(self.values, self.type.element_type)
 
     def __len__(self) -> int:
         """The size of its first dim, as in NumPy."""
@@ -178,11 +190,16 @@ class DenseElementsAttr(Numeric, init=False):
 
     def __int__(self) -> int:
         """The value of a splat."""
-        return int(self.splat_value)
+        return int(self._real_value())
 
     def __float__(self) -> float:
         """The value of a splat."""
-        return float(self.splat_value)
+        return float(self._real_value())
+
+    def _real_value(self) -> int | float:
+        if not isinstance(value := self.splat_value, int | float):
+            raise TypeError(f"the elements of {self.type} are complex; read `splat_value`")
+        return value
 
     def _literal(self, allow_hex: bool = True) -> str:
         element_type, shape = self.type.element_type, base_shape(self.type)
@@ -243,7 +260,7 @@ class SparseElementsAttr(Attribute, init=False):
         forms = [(*listed, len(shape)), *[listed] * (len(shape) == 1)]
         if len(listed) != 1 or base_shape(indices.type) not in forms:
             raise InvalidTypeError(f"indices of {indices.type} and values of {values.type} do not describe a {type}")
-        for n, coordinate in enumerate(indices.values):
+        for n, coordinate in enumerate(indices.integers):
             if not 0 <= coordinate < shape[n % len(shape)]:
                 raise InvalidTypeError(f"sparse index {n // len(shape)} has {coordinate}, which is outside {type}")
         return intern(cls, indices, values, type)
@@ -298,7 +315,6 @@ class DenseResourceAttr(Numeric, init=False):
 class DenseArrayAttr(Numeric, init=False):
     """`array<i64: 1, 2>`."""
 
-    __slots__ = ("data", "element_type", "values")
     data: bytes
     element_type: IntegerType | FloatType
     _can_be_encoding = False
@@ -318,7 +334,15 @@ class DenseArrayAttr(Numeric, init=False):
     if TYPE_CHECKING:  # It is a slot that is derived from the fields, and an annotation would make it one of them.
 
         @property
-        def values(self) -> tuple[Any, ...]: ...
+        def values(self) -> tuple[int | float, ...]: ...
+
+    else:
+        __slots__ = ("data", "element_type", "values")
+
+    @property
+    def integers(self) -> tuple[int, ...]:
+        """`values`, as a type checker needs them. Raises `InvalidTypeError` if they are not integers."""
+        return _as_integers(self.values, self.element_type)
 
     def __len__(self) -> int:
         return len(self.values)
@@ -327,8 +351,7 @@ class DenseArrayAttr(Numeric, init=False):
         return iter(self.values)
 
     def __getitem__(self, position: int) -> int | float:
-        value: int | float = self.values[position]
-        return value
+        return self.values[position]
 
     def to_array(self) -> Array:
         """A read-only NumPy array of the elements."""

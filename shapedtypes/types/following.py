@@ -85,7 +85,10 @@ def follow(part: _Part, trail: Trail, shape: tuple[AnyDim, ...], setter: str) ->
     except (ShapeError, InvalidTypeError) as refusal:
         if trail.is_vouched and isinstance(refusal, _Unsaid):
             return part
-        raise trail.refusal(shape, str(refusal), setter) from None
+        problem = str(refusal)
+        if trail.origins is None and isinstance(part, FollowsDims):
+            problem = f"set_shape to another rank does not tell {part} which dim became which, as reshape does"
+        raise trail.refusal(shape, problem, setter) from None
     return cast(_Part, followed)
 
 

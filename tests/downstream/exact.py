@@ -9,6 +9,8 @@ from hypothesis.strategies import SearchStrategy
 from shapedtypes import (
     DYNAMIC,
     Attribute,
+    DenseArrayAttr,
+    DenseElementsAttr,
     DialectType,
     Dim,
     Encoding,
@@ -185,3 +187,10 @@ def views(b: Rewriter, picture: Value[RankedTensorType[FloatType, Literal[4]]], 
     assert_type(put(b, unknown, picture, dim=0), Value[RankedTensorType[FloatType, Literal[4]]])
     assert_type(transpose(b, picture, [3, 2, 1, 0]), Value[RankedTensorType[FloatType, Literal[4]]])
     assert_type(empty(b, [size_of(b, picture, 0), 4], i8), Value[RankedTensorType[IntegerType]])
+
+
+def elements(dense: DenseElementsAttr, array: DenseArrayAttr) -> None:
+    assert_type(dense.splat_value, int | float | complex | tuple[int, int])
+    assert_type(dense.integers, tuple[int, ...])
+    assert_type(array.values, tuple[int | float, ...])
+    assert_type(array.integers, tuple[int, ...])

@@ -5,12 +5,16 @@ import pytest
 
 from shapedtypes import (
     DYNAMIC,
+    DenseArrayAttr,
+    DenseElementsAttr,
     InvalidTypeError,
     MemRefType,
     RankedTensorType,
     ShapeError,
+    VectorType,
     f32,
     i4,
+    i8,
     parse_attribute,
     parse_type,
     si16,
@@ -110,3 +114,11 @@ def test_an_encoding_that_is_false_is_kept(attribute):
 def test_types_take_a_format_and_know_their_dynamic_dims():
     image = RankedTensorType([DYNAMIC, 1, DYNAMIC], ui8)
     assert f"{image:>20}|{i4:<3}|{si16}" == "   tensor<?x1x?xui8>|i4 |si16" and image.dynamic_dims == (0, 2)
+
+
+def test_integers_are_the_values_of_integer_elements_only():
+    assert DenseArrayAttr([1, -2], i8).integers == (1, -2)
+    assert DenseElementsAttr([3, 3], VectorType([2], i8)).integers == (3, 3)
+    for floats in DenseArrayAttr([1.0], f32), DenseElementsAttr([1.0], VectorType([1], f32)):
+        with pytest.raises(InvalidTypeError, match="f32 are not integers"):
+            _ = floats.integers

@@ -145,7 +145,7 @@ def test_they_follow_their_dims(source, change, expected):
     (f"1x2x{PER_AXIS}", lambda b: b.set_dim(1, DYNAMIC), "vary along dim 1"),
     (f"3x?x{PER_AXIS}", lambda b: b.merge_dims(0, 1), "vary along dim 0"),
     (f"3x2x{PER_AXIS}", lambda b: b.reshape([2, 3]), "vary along dim"),
-    (f"3x2x{PER_AXIS}", lambda b: b.set_shape([6]), "does not say how"),
+    (f"3x2x{PER_AXIS}", lambda b: b.set_shape([6]), "set_shape to another rank does not tell"),
     (f"2x{PER_AXIS}", lambda b: b.insert_dim(0), "do not fit the shape 2"),
     (f"2x6x{BLOCKS}", lambda b: b.split_dim(1, 3, 2), "vary along dim"),
     ("?xf32, #stablehlo.bounds<?, 8>", lambda b: b.insert_dim(0), "one bound for each dim"),

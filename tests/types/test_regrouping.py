@@ -36,6 +36,8 @@ from .test_builder_models import array_of, static_buffers
     ("tensor<2x3xf32>", lambda b: b.merge_dims(-2, -1), "tensor<6xf32>"),
     ("tensor<?x4xf32>", lambda b: b.reshape([None, 2, 2]), "tensor<?x2x2xf32>"),
     ("tensor<1x1xf32>", lambda b: b.reshape([]), "tensor<f32>"),
+    ("tensor<4x6xf32>", lambda b: b.reshape(2, None), "tensor<2x12xf32>"),
+    ("tensor<4x6xf32>", lambda b: b.reshape(None), "tensor<24xf32>"),
     ("tensor<0x3xf32>", lambda b: b.reshape([5, 0]), "tensor<5x0xf32>"),
     ("vector<[8]xf32>", lambda b: b.split_dim(0, 2, None), "vector<2x[4]xf32>"),
     ("vector<[8]xf32>", lambda b: b.split_dim(0, None, Scalable(2)), "vector<4x[2]xf32>"),

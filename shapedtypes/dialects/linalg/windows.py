@@ -73,7 +73,7 @@ def _steps(type: RankedTensorType, *values: int) -> DenseElementsAttr:
 
 @lru_cache(maxsize=256)
 def _values(steps: DenseElementsAttr) -> tuple[int, ...]:
-    return steps.values
+    return steps.integers
 
 
 class ConvolutionOp(NamedOp):
