@@ -38,6 +38,7 @@ class Fault(Enum):
 
     AMBIGUOUS_SLICE = "take a slice to drop other dims than it does"
     BACKWARD_SLICE = "work out the places of elements as if no stride were negative"
+    MISJUDGED_BRANCH = "leave out the cast that gives the arms of a branch one layout"
     ONE_LANE_DIVISION = "divide by a constant as if the number had no sign"
     STRIDED_ELEMENT = "not lower a transfer of one element of a buffer whose last stride is not 1"
     INSERT_INTO_READ = "crash, since it takes an insert that is the only user of a read to insert that read"
@@ -100,6 +101,29 @@ def _updated_in_place(value: Value) -> list[Value]:
 
 def _may_have_gaps_in_rows(base: Value) -> bool:
     return any(not each.is_strided or each.strides[-1:] not in ((), (1,)) for each in _buffers(base, set()))
+
+
+def expansion_faults(op: Expand) -> list[Fault]:
+    """What MLIR would do wrong with the expansion of a tensor of rank 0, inside a branch.
+
+    Until it has bufferized that arm, it may expect strides of 1 and a dynamic offset, where a new buffer will be. An
+    earlier arm that yields just such a view then gets no cast.
+    """
+    if not isinstance(op.source.type, RankedTensorType) or op.source.type.rank:
+        return []
+    around = op.parent
+    while around is not None:
+        arms = [block for region in around.regions for block in region.blocks if not block.arguments]
+        yielded = [value for arm in arms if len(arms) > 1 and arm.last for value in arm.last.operands]
+        if any(map(_may_be_row_at_any_offset, yielded)):
+            return [Fault.MISJUDGED_BRANCH]
+        around = around.parent
+    return []
+
+
+def _may_be_row_at_any_offset(value: Value) -> bool:
+    views = _buffers(value, set()) if isinstance(value.type, RankedTensorType) else ()
+    return any(view.is_strided and view.offset is DYNAMIC and set(view.strides) == {1} for view in views)
 
 
 # Slices
@@ -423,6 +447,7 @@ def may_break_alloca_scope(op: Operation) -> bool:
 
 _NOT_ALWAYS_HARMFUL = {
     Fault.AMBIGUOUS_SLICE,
+    Fault.MISJUDGED_BRANCH,
     Fault.ONE_LANE_DIVISION,
     Fault.INSERT_INTO_READ,
     Fault.STRIDED_ELEMENT,

@@ -15,7 +15,16 @@ from itertools import islice
 from typing import TypeAlias
 
 from ..dialects import arith
-from ..dialects._mislowered import Fault, division_faults, is_ambiguous, lasting_faults, slice_faults, vector_faults
+from ..dialects._mislowered import (
+    Fault,
+    division_faults,
+    expansion_faults,
+    is_ambiguous,
+    lasting_faults,
+    slice_faults,
+    vector_faults,
+)
+from ..dialects._reshapes import Expand
 from ..dialects._slices import Slice
 from ..ir import Builder, CallSiteLocation, FusedLocation, Location, Operation, Value
 from ..rewrite import NoMatch, Rewriter
@@ -75,6 +84,9 @@ def faulty_ops(module: Operation) -> Iterator[tuple[Operation, list[Fault]]]:
                 yield op, faults
         elif isinstance(op, (arith.DivSIOp, arith.RemSIOp)):
             if faults := division_faults(op):
+                yield op, faults
+        elif isinstance(op, Expand):
+            if faults := expansion_faults(op):
                 yield op, faults
         elif op.name == "scf.forall.in_parallel":  # which stands for its insertions, as nothing can go beside those
             if any(map(is_ambiguous, op.walk(Slice))):

@@ -13,6 +13,7 @@ from ..dialects._mislowered import (
     transfer_and_mask,
     transfer_faults,
 )
+from ..dialects._reshapes import Expand
 from ..dialects._sizes import resolved
 from ..dialects._slices import Extraction, Slice
 from ..dialects.vector.common import type_of
@@ -22,7 +23,7 @@ from ..types.affine import AffineDim
 from ..types.drops import Drop
 from ..types.maps import AffineMap
 from ..types.scalars import IntegerType, index
-from ..types.shaped import MemRefType, VectorType, with_element_type
+from ..types.shaped import MemRefType, RankedTensorType, VectorType, with_element_type
 from .views import drop_unit_dims, put, restore_unit_dims, take, window
 
 
@@ -34,6 +35,9 @@ def mended(b: Builder, op: Operation, tolerated: Collection[Fault]) -> Sequence[
         return _on_whole_bytes(b, op)
     if isinstance(op, vector.InsertOp):
         return [_inserted_otherwise(b, op)]
+    if isinstance(op, Expand):
+        element = b.add(tensor.ExtractOp(op.source)).result
+        return b.add(tensor.FromElementsOp([element], op.results[0].expect(RankedTensorType).type)).results
     if isinstance(op, Extraction):
         return [_extraction(b, op, [fault for fault in slice_faults(op) if fault not in tolerated])]
     if isinstance(op, Slice):

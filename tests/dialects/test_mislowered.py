@@ -35,6 +35,17 @@ FAULTY = {
         %row = arith.addi %i, %c1 : index
         %e = tensor.extract %s[%row, %c1] : tensor<4x3xi32>
         %r = vector.broadcast %e : i32 to <1>""", "<1>"),
+    "a new scalar tensor beside a view": (Fault.MISJUDGED_BRANCH, "%t: tensor<4xi32>, %u: tensor<i32>, %i: index",
+        """%view = tensor.extract_slice %t[%i] [1] [1] : tensor<4xi32> to tensor<1xi32>
+        %first = arith.cmpi ne, %i, %c0 : index
+        %r = scf.if %first -> tensor<1xi32> {
+          scf.yield %view : tensor<1xi32>
+        } else {
+          %e = tensor.empty() : tensor<i32>
+          %sum = linalg.add ins(%u, %u : tensor<i32>, tensor<i32>) outs(%e : tensor<i32>) -> tensor<i32>
+          %row = tensor.expand_shape %sum [] output_shape [1] : tensor<i32> into tensor<1xi32>
+          scf.yield %row : tensor<1xi32>
+        }""", "tensor<1xi32>"),
     "a division in one lane of i4": (Fault.ONE_LANE_DIVISION, "%v: vector<1xi4>",
         """%two = arith.constant dense<2> : vector<1xi4>
         %three = arith.constant dense<3> : vector<1xi4>
