@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import product
 from typing import ClassVar
@@ -10,9 +10,9 @@ from typing import ClassVar
 from ...ir import Operation, Value, attribute, operand
 from ...ir.schema import SchemaError
 from ...syntax import Draft, Parser, Printer
-from ...types.interning import Type
+from ...types.interning import Attribute, Type
 from ...types.maps import AffineMap
-from .bodies import MULTIPLY_ADD, QUANTIZED
+from .bodies import MULTIPLY_ADD, QUANTIZED, Recipe
 from .named import CAST, NamedOp, parse_maps, print_maps
 from .structured import MAPS, TENSOR_OR_BUFFER, Indexings, Maps, iterator_types
 
@@ -224,3 +224,8 @@ class BatchReduceMatmulOp(_MatmulLike, name="linalg.batch_reduce_matmul"):
     _equation = "bmnk: bmk, bkn, mn"
     _choices = "bmk bkm bk mk k", "bkn bnk bk kn k", "mn"
     indexing_maps: Sequence[AffineMap] = attribute(MAPS, default=_maps(_equation), always=True, kw_only=True)
+
+    @classmethod
+    def _recipe_for(cls, properties: Mapping[str, Attribute]) -> Recipe:
+        """MLIR extends the inputs of this op as signed, whatever its `cast` says."""
+        return cls._recipe

@@ -7,9 +7,11 @@ from shapedtypes.interpreter import run
 from shapedtypes.strategies import generic_programs
 from shapedtypes.syntax import print_ir
 from shapedtypes.testing import assert_preserved
-from shapedtypes.transforms import linalg_rank_reduce_contractions
+from shapedtypes.transforms import linalg_rank_reduce_contractions, vectorize_convs
 
 from ...mlir import mlir_each
+from ...running import printed_by_mlir
+from ..vectorize.programs import with_main
 from .programs import function, maps, only, reasons, shapes, structured, trap
 
 UNSIGNED = "{cast = #linalg.type_fn<cast_unsigned>}"
@@ -67,6 +69,13 @@ def test_a_unit_dim_is_seen_through_a_cast_that_hides_it():
     linalg.matvec ins(%x, %x1 : memref<?x?xi32>, memref<3xi32>) outs(%x2 : memref<1xi32>)"""
     after = reduced(function(["memref<1x3xi32>", "memref<3xi32>", "memref<1xi32>"], None, text))
     assert only(after).name == "linalg.dot"
+
+
+def test_a_batch_reduce_matmul_extends_its_inputs_as_signed_whatever_its_cast_says():
+    text = with_main(structured(f"linalg.batch_reduce_matmul {UNSIGNED}", *BYTES, "2x4"))
+    expected = printed_by_mlir(text)
+    for step in linalg_rank_reduce_contractions, vectorize_convs:
+        assert printed_by_mlir(print_ir(assert_preserved(text, step))) == expected
 
 
 def test_attributes_and_the_name_of_the_result_survive():
