@@ -86,6 +86,22 @@ def is_stored_in(view: Value, earlier: Value) -> bool:
     return link is earlier
 
 
+def is_carried(value: Value) -> bool:
+    """Whether a tensor lies in one that a loop around it carries.
+
+    By default, bufferization refuses a loop that does not yield each tensor in the place in which it got it.
+    """
+    seen: set[Value] = set()
+    link: Value | None = value
+    while link is not None and link not in seen and isinstance(link.type, _TENSORS):
+        owner = link.block.parent if link.producer is None and link.block else None
+        if owner is not None and owner.name in ("scf.for", "scf.while"):
+            return True
+        seen.add(link)
+        link = storage_of(link)
+    return False
+
+
 def encoding_of(value: Value) -> Attribute | None:
     return value.type.encoding if isinstance(value.type, RankedTensorType) else None
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ...dialects import arith, linalg, tensor
 from ...dialects._casts import uncast
-from ...dialects._storage import are_stored_alike, encoding_of
+from ...dialects._storage import are_stored_alike, encoding_of, is_carried
 from ...ir import Value, VerificationError
 from ...ir.assembly import schema_of
 from ...rewrite import NoMatch, Replacement, Rewriter, add_folded, pattern
@@ -155,6 +155,8 @@ def remove_identity(op: linalg.GenericOp | linalg.MapOp | linalg.CopyOp, b: Rewr
             return NoMatch("it copies to another buffer or another type")
         if not are_stored_alike(source, init):
             return NoMatch("it copies to another memory space")
+        if source is not init and (is_carried(source) or is_carried(init)):
+            return NoMatch("it copies from or to a tensor that a loop carries")
         sources.append(source)
     return sources if op.results else ()
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...dialects import arith, bufferization, linalg, scf, tensor
+from ...dialects._storage import is_carried
 from ...ir import Block, Builder, Operation, Region, Value
 from ...rewrite import NoMatch, Pattern, Replacement, Rewriter, apply_patterns, pattern
 from ...types.affine import AffineDim
@@ -64,7 +65,12 @@ def vectorize_conv_patterns(*, vector_bits: int = 512, registers: int = 32) -> t
         b.merges(*chain[:-1])
         try:
             nest = nest_of(b, chain, target)
-            return _on_tensors(b, nest, target, chain[0]) if op.results else _on_buffers(b, nest, target, op)
+            if not op.results:
+                return _on_buffers(b, nest, target, op)
+            filled = _on_tensors(b, nest, target, chain[0])
+            if isinstance(op, linalg.StructuredOp) and is_carried(op.inits[0]):
+                return linalg.CopyOp(filled, op.inits[0])
+            return filled
         except NoMatch as refusal:  # from a reshape, whose size may overflow
             note_choice(chain[0], f"left, since {refusal.reason}")
             raise
@@ -89,7 +95,8 @@ def _on_tensors(b: Builder, nest: Nest, target: Target, op: Operation) -> Value:
         lowest = at_lowest_rank(scratch, replace(nest, output=_new_output(scratch, nest, order)))
         return cycles(lowest, best_schedule(lowest, target))
 
-    channels = _channel_dims(nest) if is_read_in_any_order(nest.output.value) else []
+    may_turn = is_read_in_any_order(nest.output.value) and not is_carried(nest.output.value)
+    channels = _channel_dims(nest) if may_turn else []
     orders = [[*dims[:dim], *dims[dim + 1 :], dim] for dim in channels if dim != dims[-1]]
     order = min([dims, *orders], key=cost) if orders else dims
     filled = _add_tiled(b, replace(nest, output=_new_output(b, nest, order)), target, op)

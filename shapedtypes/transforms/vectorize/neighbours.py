@@ -8,6 +8,7 @@ from dataclasses import replace
 from ...dialects import arith, bufferization, linalg, tensor
 from ...dialects._reshapes import Reshape
 from ...dialects._sizes import dynamic, ranked
+from ...dialects._storage import is_carried
 from ...ir import Builder, Effect, Operation, Value
 from ...types.affine import AffineConstant, AffineDim, AffineExpr
 from ...types.dense import DenseElementsAttr, DenseResourceAttr, element_bytes
@@ -80,6 +81,11 @@ def _reshaped(indices: Sequence[AffineExpr], value: Value, other: Value) -> list
     return [_ZERO if size == 1 else next(kept) for size in ranked(other).shape]
 
 
+def _must_stay(op: Operation) -> bool:
+    """Whether it takes a tensor that a loop carries, which may be overwritten by the time that a later op runs."""
+    return any(map(is_carried, op.operands))
+
+
 # Before
 
 
@@ -87,6 +93,8 @@ def _source_of(b: Builder, value: Value, indices: Sequence[AffineExpr], target: 
     """Where to read an operand: before any fills, broadcasts, transposes and reshapes of unit dims that made it."""
     for _ in range(_LONGEST_CHAIN):
         op = value.producer
+        if op is None or _must_stay(op):
+            break
         if isinstance(op, linalg.StructuredOp) and (moved := _moved_input(op)) is not None:
             value, indices = op.inputs[moved], _indices_of(op, moved, _point_of(op, -1, indices))
         elif isinstance(op, Reshape) and _reshapes_units(op):
@@ -161,7 +169,7 @@ def chain_to(op: Operation, room: int = _LONGEST_CHAIN) -> list[Operation]:
     for value in fed if room else ():
         earlier = value.producer
         if earlier and earlier.block is op.block and value.use_count == 1 and (chain := chain_to(earlier, room - 1)):
-            return [*chain, op] if _can_follow(op) else []
+            return [*chain, op] if _can_follow(op) and not _must_stay(earlier) else []
     return []
 
 
