@@ -26,6 +26,7 @@ from ._casts import Cast, Conversion, uncast
 from ._reshapes import Collapse, Expand
 from ._sizes import KnowsSizes, ranked, resolved, static
 from ._slices import Extraction, Slice, Window, dims_dropped_by_strides, size_dropped_dims
+from ._storage import storage_of
 
 if TYPE_CHECKING:  # the vector dialect asks this module, and a program without vectors never loads it
     from .vector import TransferOp
@@ -71,7 +72,8 @@ def _buffers(value: Value, seen: set[Value]) -> set[MemRefType]:
     seen.add(value)
     if not isinstance(op, Extraction | Collapse | Expand | Cast):
         found = found.union(*[_buffers(earlier, seen) for earlier in _updated_in_place(value)])
-        if len(found) > 1 and (op is None or op.regions):  # where ways with different layouts meet, none is known
+        is_mixed = len(found) > 1 and (op is None or bool(op.regions))
+        if is_mixed or _is_new_in_later_arm(value):  # where ways with different layouts meet, none is known
             found.add(MemRefType(whole.shape, index, StridedLayout([DYNAMIC] * whole.rank, DYNAMIC)))
         return found
     for source in _buffers(op.source, seen) if isinstance(op.source.type, RankedTensorType) else ():
@@ -97,6 +99,22 @@ def _updated_in_place(value: Value) -> list[Value]:
         return []
     ends = [block.last for region in owner.regions for block in region.blocks if value.producer]
     return [given for op in (owner, *ends) if op for given in op.operands if given.type is value.type]
+
+
+def _is_new_in_later_arm(value: Value) -> bool:
+    """Whether it is a result of a branch, and an arm other than the first makes a new tensor for it.
+
+    MLIR settles the layouts of the results at the end of the first arm, and takes such a tensor to have any.
+    """
+    branch = value.producer
+    later = [block for region in branch.regions[1:] for block in region.blocks] if branch else []
+    links = [given for arm in later if arm.last for given in arm.last.operands if given.type is value.type]
+    for _ in range(_FURTHEST_TRACE):
+        earlier = [storage_of(link) for link in links if link.producer and link.block in later]
+        if not earlier or None in earlier:
+            break
+        links = list(filter(None, earlier))
+    return bool(earlier)
 
 
 def _may_have_gaps_in_rows(base: Value) -> bool:

@@ -58,6 +58,17 @@ FAULTY = {
           scf.yield %b, %w : tensor<2xi32>, tensor<2xi32>
         }
         %r = tensor.insert %pad into %l#1[%c0] : tensor<2xi32>""", "tensor<2xi32>"),
+    "one element of a tensor that a later arm makes": (Fault.STRIDED_ELEMENT, "%t: tensor<2xi32>, %i: index",
+        """%s = scf.index_switch %i -> tensor<2xi32> case 1 {
+          %e = tensor.empty() : tensor<2xi32>
+          %sum = linalg.add ins(%t, %t : tensor<2xi32>, tensor<2xi32>) outs(%e : tensor<2xi32>) -> tensor<2xi32>
+          %new = tensor.insert %pad into %sum[%c0] : tensor<2xi32>
+          scf.yield %new : tensor<2xi32>
+        } default {
+          scf.yield %t : tensor<2xi32>
+        }
+        %one = vector.transfer_read %s[%c1], %pad : tensor<2xi32>, vector<i32>
+        %r = vector.shape_cast %one : vector<i32> to <1>""", "<1>"),
     "a row put into a read": (Fault.INSERT_INTO_READ, "%t: tensor<2x3xi32>, %v: <3>",
         """%x = vector.transfer_read %t[%c0, %c0], %pad : tensor<2x3xi32>, <2x3>
         %r = vector.insert %v, %x[1] : <3> into <2x3>""", "<2x3>"),
