@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from types import ModuleType
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from ..types.dims import DYNAMIC, Scalable
 from ..types.floats import FORMATS
@@ -22,6 +22,9 @@ from .library import (
     their_sizes,
     vector_type,
 )
+
+if TYPE_CHECKING:
+    from ..dialects.builtin import ModuleOp
 
 
 class Bindings(Library):
@@ -119,11 +122,35 @@ class Bindings(Library):
         """A location, which is how a constructor is told its context outside a `with` block."""
         return self.ir.Location.unknown(self.context)
 
-    def module_text(self, theirs: Foreign) -> str | None:
+    def is_module(self, theirs: Foreign) -> bool:
         if isinstance(theirs, self.ir.Type | self.ir.Attribute):
-            return None
+            return False
         if getattr(getattr(theirs, "operation", None), "name", None) != "builtin.module":
             raise TypeError(f"expected a type, an attribute or a whole module, not a {type(theirs).__name__}")
+        return True
+
+    def read_module(self, theirs: Foreign) -> ModuleOp:
+        from ..ir import IRError, verify
+        from ..ir.locations import Source
+        from ..syntax.versions import read_vouched
+
+        try:
+            theirs.operation.verify()
+        except self.errors() as error:
+            raise IRError(f"{self.name} refuses the module: {error}") from error
+        generic = Source(f"<a module of {self.name}>", self.module_text(theirs))
+        ours = read_vouched(generic, True, lambda text: self.module_text(self.parse_module(text)))
+        verify(ours)
+        return ours
+
+    def write_module(self, ours: ModuleOp) -> Foreign:
+        from ..syntax.versions import check_properties
+
+        theirs = super().write_module(ours)
+        check_properties(ours, self.module_text(theirs), self.name)
+        return theirs
+
+    def module_text(self, theirs: Foreign) -> str:
         return str(theirs.operation.get_asm(print_generic_op_form=True, enable_debug_info=True))
 
     def parse_module(self, text: str) -> Foreign:

@@ -40,12 +40,7 @@ def from_foreign(theirs: kinds.TheirValue, /) -> Type | Attribute: ...
 def from_foreign(theirs: object, /) -> Type | Attribute | ModuleOp:
     """Our form of a type, an attribute or a module of xDSL or of MLIR's bindings. A module is a verified copy."""
     library = library_of(theirs)
-    text = library.module_text(theirs)
-    if text is None:
-        return library.read(theirs)
-    from ..syntax import parse_module
-
-    return parse_module(text, f"<a module of {library.name}>")
+    return library.read_module(theirs) if library.is_module(theirs) else library.read(theirs)
 
 
 # Where xDSL is not installed, a checker takes its names for `Any`. The bindings' overloads must come first.
@@ -81,13 +76,7 @@ def to_foreign(ours: Type | Attribute | ModuleOp, /, *, like: object) -> object:
     if isinstance(ours, Type | Attribute):
         return library.write(ours)
     from ..dialects import builtin
-    from ..ir import IRError
-    from ..syntax import files
 
     if not isinstance(ours, builtin.ModuleOp):
         raise TypeError(f"expected one of shapedtypes' types, attributes or modules, not {ours!r}")
-    style = files.Style(generic=True, local_scope=True, debug_info=True)
-    try:
-        return library.parse_module("".join(files.print_pieces(ours, style, portable=True)))
-    except library.errors() as error:
-        raise IRError(f"{library.name} refuses the module: {error}") from error
+    return library.write_module(ours)

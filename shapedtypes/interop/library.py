@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 from ..types.dims import DYNAMIC, Dim, Scalable
 from ..types.errors import InvalidTypeError
@@ -12,6 +12,9 @@ from ..types.facade import parse_attribute, parse_type
 from ..types.interning import Attribute, Type
 from ..types.layouts import Layout, may_be_layout
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType
+
+if TYPE_CHECKING:
+    from ..dialects.builtin import ModuleOp
 
 Foreign: TypeAlias = Any
 """An object of a library that is not imported, and so has no static type here."""
@@ -97,8 +100,27 @@ class Library:
     def write_memref(self, ours: MemRefType) -> Foreign:
         raise NotImplementedError
 
-    def module_text(self, theirs: Foreign) -> str | None:
-        """A module in generic form, with its locations and resources. None for a type or an attribute."""
+    def is_module(self, theirs: Foreign) -> bool:
+        """False for a type or an attribute. Raises `TypeError` for anything else."""
+        raise NotImplementedError
+
+    def read_module(self, theirs: Foreign) -> ModuleOp:
+        from ..syntax import parse_module
+
+        return parse_module(self.module_text(theirs), f"<a module of {self.name}>")
+
+    def write_module(self, ours: ModuleOp) -> Foreign:
+        from ..ir import IRError
+        from ..syntax.files import Style, print_pieces
+
+        style = Style(generic=True, local_scope=True, debug_info=True)
+        try:
+            return self.parse_module("".join(print_pieces(ours, style, portable=True)))
+        except self.errors() as error:
+            raise IRError(f"{self.name} refuses the module: {error}") from error
+
+    def module_text(self, theirs: Foreign) -> str:
+        """A module in generic form, with its locations and resources."""
         raise NotImplementedError
 
     def parse_module(self, text: str) -> Foreign:

@@ -124,11 +124,12 @@ class Xdsl(Library):
     def _optional(self, ours: Ours | None) -> Foreign:
         return self.builtin.NoneAttr() if ours is None else self.write(ours)
 
-    def module_text(self, theirs: Foreign) -> str | None:
-        if isinstance(theirs, self.builtin.Attribute):
-            return None
-        if not isinstance(theirs, self.builtin.ModuleOp):
+    def is_module(self, theirs: Foreign) -> bool:
+        if not isinstance(theirs, self.builtin.Attribute | self.builtin.ModuleOp):
             raise TypeError(f"expected a type, an attribute or a whole module, not a {type(theirs).__name__}")
+        return isinstance(theirs, self.builtin.ModuleOp)
+
+    def module_text(self, theirs: Foreign) -> str:
         text = StringIO()
         printer = import_module("xdsl.printer").Printer(text, print_generic_format=True, print_debuginfo=True)
         printer.print_op(theirs)

@@ -3,28 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
 from ..ir.assembly import forget_origin, locate
 from ..ir.cloning import clone
 from ..ir.diagnostics import silenced
-from ..ir.errors import IRError, ParseError
+from ..ir.errors import ParseError
 from ..ir.locations import FileLocation, Origin, Source, file_location
 from ..ir.operation import Operation
-from ..ir.schema import stated_attributes
-from ..ir.verifier import fault_in
-from .files import Bytecode, Style, print_pieces, read_module
-from .generic import Vouched, is_ours
-from .parser import Parser
+from .files import Bytecode, Style, print_pieces
 from .tools import run_tool
+from .versions import check_properties, read_vouched
 
 if TYPE_CHECKING:
     from ..dialects.builtin import ModuleOp
-
-_MOST_RETRIES = 4  # for ops of one name, after which all of that name pass through
-_generic_op = re.compile(r'^[^"\n]*"([\w.]+)"\((.*)', re.MULTILINE)
-_key = re.compile(r"[{ ](\w+)(?= =|[,}])")
 
 
 def read_via(tool: str, given: Source | Bytecode, value_names: bool) -> ModuleOp:
@@ -33,11 +25,14 @@ def read_via(tool: str, given: Source | Bytecode, value_names: bool) -> ModuleOp
         program, places = [given.data], _Places(Source(given.name, ""))
     else:
         program, places = [b"\n" * (given.first_line - 1), given.text.encode()], _Places(given)
-    flags = "--mlir-print-op-generic", "--mlir-print-debuginfo"
-    text = run_tool(tool, flags, program, given.name, f"read {given.name}").decode("utf-8", "replace")
-    generic = Source(f"<{given.name} in generic form>", text)
+
+    def to_generic(pieces: list[bytes]) -> str:
+        flags = "--mlir-print-op-generic", "--mlir-print-debuginfo"
+        return run_tool(tool, flags, pieces, given.name, f"read {given.name}").decode("utf-8", "replace")
+
+    generic = Source(f"<{given.name} in generic form>", to_generic(program))
     try:
-        module = _read_vouched(generic, value_names)
+        module = read_vouched(generic, value_names, lambda text: to_generic([text.encode()]))
     except ParseError as error:
         raise _in_users_file(error, generic, places, tool) from None
     for op in module.walk():
@@ -47,26 +42,6 @@ def read_via(tool: str, given: Source | Bytecode, value_names: bool) -> ModuleOp
         if isinstance(location, FileLocation) and (origin := places.origin_of(location)):
             locate(op, origin)
     return module
-
-
-def _read_vouched(generic: Source, value_names: bool) -> ModuleOp:
-    """The tool has verified the program. So an op that breaks a rule of ours is of another version of MLIR."""
-    vouched, retries = Vouched(set(), set()), Counter[str]()
-    while True:
-        module = read_module(Parser(generic, value_names, vouched), value_names)
-        misfit = _first_invalid(module)
-        if misfit is None or misfit is module or not is_ours(type(misfit)):
-            return module  # for the caller to verify, once its ops point into the user's file
-        alike = [op for op in module.walk(type(misfit)) if op is misfit or _first_invalid(op) is op]
-        vouched.foreign_places.update([op.source_place for op in alike])
-        retries[misfit.name] += 1
-        if retries[misfit.name] >= _MOST_RETRIES:
-            vouched.foreign_names.add(misfit.name)
-
-
-def _first_invalid(root: Operation) -> Operation | None:
-    fault = fault_in(root)
-    return None if fault is None else fault.op
 
 
 class _Places:
@@ -105,7 +80,9 @@ def write_via(tool: str, op: Operation, style: Style) -> str:
     """The tool's own text for a module or a function."""
     root = op if op.block is None else clone(op)
     text = _printed_by(tool, root, style).rstrip("\n") + "\n"
-    _check_properties(tool, root)
+    with silenced():
+        echo = _printed_by(tool, root, Style(generic=True, elide_elements=0, elide_resources=0))
+    check_properties(root, echo, tool)
     if style.local_scope:  # in which MLIR prints no resources, so that the weights would be lost
         ours = "".join(print_pieces(root, Style(generic=True, elide_resources=style.elide_resources)))
         _, start, resources = ours.partition("\n{-#\n")
@@ -127,19 +104,3 @@ def _printed_by(tool: str, root: Operation, style: Style) -> str:
     ours = Style(generic=True, debug_info=True, elide_resources=style.elide_resources)
     program = (piece.encode("utf-8", "surrogateescape") for piece in print_pieces(root, ours, portable=True))
     return run_tool(tool, flags, program, "<output>", "take the output").decode("utf-8", "surrogateescape")
-
-
-def _check_properties(tool: str, root: Operation) -> None:
-    """MLIR drops a property that it does not know without a word, as MLIR 19 does the maps of a transposed matmul."""
-    with silenced():
-        echo = _printed_by(tool, root, Style(generic=True, elide_elements=0, elide_resources=0))
-    kept: dict[str, set[str]] = defaultdict(set)
-    for name, rest in _generic_op.findall(echo):
-        kept[name].update(_key.findall(rest))
-    for op in root.walk():
-        if is_ours(type(op)):
-            for key, _ in stated_attributes(op, op.attributes):
-                if key in op.properties and key not in kept[op.name]:
-                    problem = f"{tool} drops the property '{key}' of this '{op.name}', which would change its meaning"
-                    way_out = "use a tool of MLIR 22, or leave out the pass that made the op"
-                    raise IRError.at(op, f"{problem}; {way_out}")

@@ -175,6 +175,13 @@ def test_elements_whose_bytes_differ_by_version_come_through(name):
     assert print_ir(module, via=name).strip() == own.strip()
 
 
+def test_an_op_whose_kinds_another_version_numbers_otherwise_passes_through(variant):
+    text = "func.func @f(%m: memref<i8>, %v: i8) { %0 = memref.atomic_rmw assign %v, %m[] : (i8, memref<i8>) -> i8 return }"
+    older = shutil.which("mlir-opt-19") or variant("kind = 3", "kind = 2")
+    assert [op.name for op in parse_module(text, via=older).walk(UnregisteredOp)] == ["memref.atomic_rmw"]
+    assert "atomic_rmw assign" in str(parse_module(text, via=tool("mlir-opt")))
+
+
 def test_what_a_tool_says_when_it_succeeds_is_shown(opt, tmp_path):
     (script := tmp_path / "noisy").write_text(f'#!/bin/sh\necho "no plugin" >&2\nexec {tool("mlir-opt")} "$@"')
     script.chmod(0o755)

@@ -103,3 +103,31 @@ def test_a_module_that_the_library_refuses_is_a_clear_error(bindings):
     bindings.context.allow_unregistered_dialects = False
     with pytest.raises(IRError, match=r"refuses the module: (?s:.*)unregistered dialect"):
         to_foreign(parse_module('"my.op"() : () -> ()'), like=bindings.context)
+
+
+def test_ops_that_the_bindings_version_stores_otherwise_come_back_as_they_were(bindings):
+    text = """func.func @f(%m: memref<i8>, %x: i8, %v: vector<2xi8>) -> (vector<2xi1>, vector<2xi8>, i8) {
+      %0 = vector.constant_mask [1] : vector<2xi1>
+      %1 = vector.shuffle %v, %v [3, 0] : vector<2xi8>, vector<2xi8>
+      %2 = memref.atomic_rmw assign %x, %m[] : (i8, memref<i8>) -> i8
+      return %0, %1, %2 : vector<2xi1>, vector<2xi8>, i8
+    }"""
+    if bindings.ir.__name__.startswith(("jaxlib", "torch_mlir")):
+        pytest.skip("a new context of this copy has no vector dialect")
+    ours = from_foreign(theirs := bindings.module(text))
+    assert "atomic_rmw andi" not in str(ours)
+    assert str(to_foreign(ours, like=theirs)) == str(theirs)
+
+
+def test_a_property_is_kept_by_the_bindings_or_its_loss_is_an_error(bindings):
+    text = """func.func @f(%a: tensor<2x2xf32>) {
+      %0 = linalg.matmul indexing_maps = [affine_map<(i, j, k) -> (k, i)>, affine_map<(i, j, k) -> (k, j)>, affine_map<(i, j, k) -> (i, j)>]
+          ins(%a, %a : tensor<2x2xf32>, tensor<2x2xf32>) outs(%a : tensor<2x2xf32>) -> tensor<2x2xf32>
+      return
+    }"""
+    try:
+        theirs = to_foreign(parse_module(text), like=bindings.context)
+    except IRError as error:
+        assert "drops the property 'indexing_maps'" in str(error)
+    else:
+        assert "indexing_maps" in str(theirs)
