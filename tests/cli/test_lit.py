@@ -24,3 +24,9 @@ def test_the_lit_suite_passes(on_mlir, tmp_path):
     assert run.returncode == 0, run.stdout + run.stderr
     wanted = [path.name for path in SUITE.glob("*.mlir") if not (on_mlir and "REQUIRES" in path.read_text())]
     assert sorted(re.findall(r"PASS: shapedtypes :: (\S+)", run.stdout)) == sorted(wanted)
+
+
+def test_the_examples_of_the_guide_are_in_the_suite():
+    shown = re.findall(r"(?ms)^```text\n(.*?)^```", (SUITE.parents[1] / "docs/lit.md").read_text())
+    suite = "".join(path.read_text() for path in SUITE.glob("guide-*.mlir"))
+    assert shown and all(example in suite for example in shown)
