@@ -16,7 +16,8 @@ from .runs import NUMBER, Pair, Run, Trial
 
 SAMPLES = 32
 """An element on the edge of a branch falls either way in each noisy run, so this many all but surely show both."""
-_LONG_RUN = 50_000  # steps, past which there is time for fewer runs
+_NOISY_STEPS = 100_000  # for the samples of one function. One that needs more gets fewer, down to a third of them
+_LONG_RUN = 50_000  # steps, past which there is time for only one of the two tests
 
 
 class Judgement(NamedTuple):
@@ -76,7 +77,8 @@ class _Noise:
 
     def __init__(self, pair: Pair, trial: Trial, before: Run, after: Run, seed: int, samples: int) -> None:
         self.pair, self.trial, self.before, self.after = pair, trial, before, after
-        self.random, self.samples = np.random.default_rng(seed), samples
+        self.random = np.random.default_rng(seed)
+        self.samples = max(samples // 3, min(samples, _NOISY_STEPS // (before.machine.steps + 1)))
         self.doubt: str | None = None
 
     def unexplained(self, suspects: dict[str, Array]) -> dict[str, Array]:
@@ -86,24 +88,21 @@ class _Noise:
         excusing itself.
         """
         before, after = (self.pair.before, self.before), (self.pair.after, self.after)
-        if self.before.machine.steps > _LONG_RUN:
-            return self._left_by([before], suspects, self.samples // 3, spares_exact=False)
-        if self.after.machine.steps <= _LONG_RUN:
-            left = self._left_by([before, after], suspects, self.samples, spares_exact=True)
+        if max(self.before.machine.steps, self.after.machine.steps) <= _LONG_RUN:
+            left = self._left_by([before, after], suspects, spares_exact=True)
             if left:
                 return left
-        return self._left_by([before], suspects, self.samples, spares_exact=False)
+        return self._left_by([before], suspects, spares_exact=False)
 
     def _left_by(
         self,
         sides: Sequence[tuple[Callable[[Trial, Arithmetic, int], Run], Run]],
         suspects: dict[str, Array],
-        samples: int,
         *,
         spares_exact: bool,
     ) -> dict[str, Array]:
         left, failures = dict(suspects), 0
-        for _ in range(samples):
+        for _ in range(self.samples):
             has_rounded = False
             for run, plain in sides:
                 arithmetic = Noisy(self.random, spares_exact=spares_exact)
@@ -123,7 +122,7 @@ class _Noise:
                     return left
             if not has_rounded:
                 break
-        if failures > samples * 3 // 4:
+        if failures > self.samples * 3 // 4:
             self.doubt = "whether it runs to its end depends on rounding"
         return left
 
