@@ -77,7 +77,8 @@ def scalar_of(type: Type) -> Type:
 
 def flags_of(op: Operation) -> set[str]:
     """Its flags that make poison of some results, or permit other results than a reordered sum would give."""
-    text = f"{getattr(op, 'fastmath', '')},{getattr(op, 'overflow', '')}".replace("fast", "nnan,ninf,nsz,arcp,afn")
+    given = [getattr(op, name, None) or "" for name in ("fastmath", "overflow")]
+    text = ",".join(given).replace("fast", "nnan,ninf,nsz,arcp,afn")
     flags = {flag.strip() for flag in text.split(",")} - {"", "none", "reassoc", "contract"}
     return flags | {"exact"} if getattr(op, "exact", False) is True else flags
 

@@ -33,7 +33,7 @@ class Flagged(Arithmetic):
 
     def compute(self, op: ElementwiseOp, operands: Sequence[Data], shape: tuple[int, ...]) -> list[Data]:
         results = super().compute(op, operands, shape)
-        if getattr(op, "fastmath", "none") == "none":
+        if getattr(op, "fastmath", None) in (None, "none"):
             return results
         broken = np.broadcast_to(_broken_promises(op, [*operands, *results]), shape)
         return [data.with_poison(data.poison_mask | broken) for data in results] if broken.any() else results

@@ -66,6 +66,11 @@ def looked_up(*lines, table="%t"):
 CLAMP = "%at = arith.minui %id, %c : index"
 ASSERT = '%ok = arith.cmpi ne, %id, %c : index\ncf.assert %ok, "no"'
 RIGHT = {
+    "a named op that widens its inputs": function(
+        "%x: tensor<2xf16>, %y: tensor<2xf16>, %z: tensor<f32>",
+        "tensor<f32>",
+        "%r = linalg.dot ins(«%x, %y|%y, %x» : tensor<2xf16>, tensor<2xf16>) outs(%z : tensor<f32>) -> tensor<f32>",
+    ),
     "a look-up loses an assertion": looked_up(f"«{ASSERT}|»", CLAMP),
     "a sum regroups": regrouped("addf", "addf"),
     "a maximum regroups": regrouped("maximumf", "maximumf"),
