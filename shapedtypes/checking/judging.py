@@ -12,7 +12,7 @@ from ..interpreter.arithmetic import Arithmetic
 from ..interpreter.data import Array, Data
 from ..interpreter.errors import BudgetError, UndefinedBehaviorError
 from .rounding import Noisy
-from .runs import NUMBER, Pair, Run, Trial
+from .runs import CONSTANT, NUMBER, Pair, Run, Trial
 
 SAMPLES = 32
 """An element on the edge of a branch falls either way in each noisy run, so this many all but surely show both."""
@@ -51,7 +51,8 @@ def outline_difference(before: Run, after: Run, *, is_mapped: bool = False) -> s
         if what.startswith("the global") and what not in before.outputs:
             return f"{what} is now written to"
     for what, home in before.homes.items():
-        if not is_mapped and after.homes[what] != home:
+        # No caller may write to a constant or free it, so none can tell it from a copy.
+        if not is_mapped and home not in (CONSTANT, after.homes[what]):
             return f"{what} was a view of {home}, and is now one of {after.homes[what]}"
     return None
 

@@ -28,6 +28,7 @@ ArrayMap: TypeAlias = Callable[..., ArrayLike | Sequence[ArrayLike]]
 Progress: TypeAlias = Callable[[int], object]
 BUFFERS = MemRefType, UnrankedMemRefType
 PRINTED = "the printed numbers"
+CONSTANT = "a constant"
 # A longer number is an integer that a double may not hold, and is compared as text.
 NUMBER = re.compile(r"(?<![\w.])-?(?:\d{1,15}(?:\.\d+)?(?:e[-+]\d+)?|nan|inf)(?![\w.])")
 
@@ -161,17 +162,27 @@ def _observe(machine: Machine, function: FuncOp, trial: Trial) -> Run:
                 untouched.add(f"the gaps of {what}")
     for op, buffer in machine.globals.items():
         if isinstance(op, GlobalOp) and not op.constant and _has_changed(op, buffer.read()):
-            outputs[f"the global @{spell_name(op.sym_name)}"] = buffer.read()
+            outputs[_global_name(op)] = buffer.read()
     if numbers := NUMBER.findall(printed.getvalue()):
         outputs[PRINTED] = Data(np.array(numbers, np.float64))
     outputs |= {f"printed value {n}": data for n, data in enumerate(machine.printed_unknowns)}
-    owners = {buffer.allocation: what for what, buffer in buffers.items()}
-    homes = {
-        f"result {n}": owners.get(found.allocation.owner, "no argument")
-        for n, found in enumerate(returned)
-        if isinstance(found, Buffer) and 0 not in found.sizes
-    }
-    return Run(outputs, untouched, homes, printed.getvalue(), machine)
+    return Run(outputs, untouched, _homes(machine, buffers, returned), printed.getvalue(), machine)
+
+
+def _homes(machine: Machine, arguments: dict[str, Buffer], returned: Sequence[Runtime]) -> dict[str, str]:
+    owners = {buffer.allocation: what for what, buffer in arguments.items()}
+    owners |= {found.allocation: _global_name(op) for op, found in machine.globals.items() if isinstance(op, GlobalOp)}
+    homes = {}
+    for n, found in enumerate(returned):
+        if isinstance(found, Buffer) and 0 not in found.sizes:
+            memory = found.allocation.owner
+            homes[f"result {n}"] = CONSTANT if memory.kind == "constant" else owners.get(memory, "new memory")
+            owners.setdefault(memory, f"result {n}")
+    return homes
+
+
+def _global_name(declared: GlobalOp) -> str:
+    return f"the global @{spell_name(declared.sym_name)}"
 
 
 def _has_changed(declared: GlobalOp, held: Data) -> bool:

@@ -136,3 +136,16 @@ def test_maps_compare_a_result_with_a_buffer():
     assert_equivalent(before, after, **maps)
     with pytest.raises(AssertionError, match="result 0 was"):
         assert_equivalent(before, after.replace("store %r", "store %x"), **maps)
+
+
+def test_a_returned_buffer_must_stay_the_callers_own():
+    text = """memref.global "private" constant @g : memref<i8> = dense<3>
+    func.func @f() -> (memref<i8>, memref<i8>) {
+      %g = memref.get_global @g : memref<i8>
+      %a = bufferization.clone %g : memref<i8> to memref<i8>
+      %b = bufferization.clone %g : memref<i8> to memref<i8>
+      return %a, SECOND : memref<i8>, memref<i8>
+    }"""
+    assert verdict(text.replace("SECOND", "«%b|%a»")).reason.endswith("new memory, and is now one of result 0")
+    assert verdict(text.replace("SECOND", "«%b|%g»")).reason.endswith("new memory, and is now one of a constant")
+    assert verdict(text.replace("SECOND", "«%g|%b»"), prove=True).kind == "proved"
