@@ -77,22 +77,27 @@ class Pair:
         return depends_on_vscale([*self.old_ops, *self.new_ops], self.types)
 
     def before(self, trial: Trial, arithmetic: Arithmetic, max_steps: int | None = None) -> Run:
-        return self._run(self.old, trial, arithmetic, max_steps)
+        return self._run(self.old, trial, arithmetic, max_steps, is_after=False)
 
     def after(self, trial: Trial, arithmetic: Arithmetic, max_steps: int | None = None) -> Run:
         """Its outputs are in the terms of the function before."""
         if not self.is_mapped:
-            return self._run(self.new, trial, arithmetic, max_steps)
+            return self._run(self.new, trial, arithmetic, max_steps, is_after=True)
         machine, types = Machine(vscale=trial.vscale), self.new.function_type.inputs
         arrays = _mapped(self.map_inputs, trial.inputs)
         if len(arrays) != len(types):
             raise InputError(f"it now takes {len(types)} inputs, but map_inputs gives {len(arrays)}")
         inputs = [as_data(machine, n, *pair) for n, pair in enumerate(zip(arrays, types, strict=True))]
-        return self._mapped_back(self._run(self.new, Trial(inputs, trial.vscale), arithmetic, max_steps), trial)
+        run = self._run(self.new, trial._replace(inputs=inputs), arithmetic, max_steps, is_after=True)
+        return self._mapped_back(run, trial)
 
-    def _run(self, function: FuncOp, trial: Trial, arithmetic: Arithmetic, max_steps: int | None) -> Run:
+    def _run(
+        self, function: FuncOp, trial: Trial, arithmetic: Arithmetic, max_steps: int | None, *, is_after: bool
+    ) -> Run:
         machine = Machine(vscale=trial.vscale, max_steps=max_steps, arithmetic=arithmetic, progress=self._progress)
         machine.share_plans(self._planners.setdefault(trial.vscale, Machine()))
+        if is_after:
+            machine.forgive_empty_slices()
         try:
             with placing_errors_at(function):
                 run = _observe(machine, function, trial)

@@ -17,7 +17,8 @@ from typing import Any, NamedTuple, TextIO, TypeAlias, TypeVar
 
 import numpy as np
 
-from ..dialects._size_rules import SizeRule
+from ..dialects._size_rules import Reaches, SizeRule
+from ..dialects._slices import Slice
 from ..ir import Block, Operation, Region, Value
 from ..ir.registry import DIALECTS
 from ..rewrite.annotations import annotated_classes, callers_names
@@ -150,6 +151,7 @@ class Machine:
         """What computes with elements. A meaning that goes through it is covered by checks of rounding, and proofs."""
         self.has_overlaps: bool = False
         """Whether an op on whole buffers wrote to memory that it also read through another operand."""
+        self._forgives_empty_slices = False
         self.output: TextIO = sys.stdout if output is None else output
         """Where `vector.print` writes."""
         self.printed_unknowns: list[Data] = []
@@ -170,6 +172,10 @@ class Machine:
     def share_plans(self, other: Machine) -> None:
         """Reuse what another machine of this vscale has worked out about ops. The program must not have changed."""
         self._known_plans = other._known_plans
+
+    def forgive_empty_slices(self) -> None:
+        """Let a slice of no elements lie out of bounds. MLIR's tiling makes those for threads that get no work."""
+        self._forgives_empty_slices = True
 
     def has_run(self, op: Operation) -> bool:
         return op in self._plans
@@ -343,7 +349,7 @@ class Machine:
             self.steps += steps
             if size:
                 self._reserve(size)
-            if rules and (fault := RunTimeMeasure(op, self.shape, self.integer).first_fault(rules)):
+            if rules and (fault := self._size_fault(op, rules)):
                 raise UndefinedBehaviorError(fault)
             outcome = function(op, self)
         except ExecutionError as error:
@@ -368,6 +374,13 @@ class Machine:
         for value in last_uses:
             del self._frame[value]
         return None
+
+    def _size_fault(self, op: Operation, rules: Sequence[SizeRule]) -> str | None:
+        measure = RunTimeMeasure(op, self.shape, self.integer)
+        fault = measure.first_fault(rules)
+        if fault and self._forgives_empty_slices and isinstance(op, Slice) and 0 in self.integers(op.sizes):
+            return measure.first_fault([rule for rule in rules if not isinstance(rule, Reaches)])
+        return fault
 
     def _plan(self, op: Operation) -> _Plan:
         if op in self._known_plans:

@@ -121,6 +121,9 @@ def _selection(op: Slice, m: Machine) -> tuple[int | slice, ...]:
 
 @meaning
 def extract_slice(op: tensor.ExtractSliceOp, m: Machine) -> Data:
+    if 0 in (sizes := m.integers(op.sizes)):  # NumPy would cut its other dims short at the bounds
+        shape = (*[sizes[dim] for dim in op.kept_dims], *m.element_sizes(op.source.type))
+        return m.data(op.source).moved(lambda array: np.empty(shape, array.dtype))
     where = _selection(op, m)
     return m.data(op.source).moved(lambda array: array[where])
 
@@ -128,6 +131,8 @@ def extract_slice(op: tensor.ExtractSliceOp, m: Machine) -> Data:
 @meaning
 def insert_slice(op: Insertion, m: Machine) -> Data:
     array_shape(m, op.dest.type, m.shape(op.dest))
+    if 0 in m.integers(op.sizes):
+        return m.data(op.dest)
     return m.data(op.dest).updated(_selection(op, m), m.data(op.source))
 
 

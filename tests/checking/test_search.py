@@ -149,3 +149,16 @@ def test_a_returned_buffer_must_stay_the_callers_own():
     assert verdict(text.replace("SECOND", "«%b|%a»")).reason.endswith("new memory, and is now one of result 0")
     assert verdict(text.replace("SECOND", "«%b|%g»")).reason.endswith("new memory, and is now one of a constant")
     assert verdict(text.replace("SECOND", "«%g|%b»"), prove=True).kind == "proved"
+
+
+@pytest.mark.parametrize(("rows", "kind"), [(0, "proved"), (1, "differs")])
+def test_a_rewrite_may_add_an_empty_slice_out_of_bounds(rows, kind):
+    whole, part, window = "tensor<2x2xf32>", "tensor<?x2xf32>", "[%at, %at] [%rows, 2] [1, 1]"
+    lines = (
+        "%at = arith.constant 3 : index",
+        f"%rows = arith.constant {rows} : index",
+        f"«|%p = tensor.extract_slice %x{window} : {whole} to {part}»",
+        f"«|%y = tensor.insert_slice %p into %x{window} : {part} into {whole}»",
+        f"%r = math.exp «%x|%y» : {whole}",
+    )
+    assert verdict(function(f"%x: {whole}", whole, *lines), prove=True, effort=0).kind == kind
