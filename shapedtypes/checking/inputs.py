@@ -41,7 +41,7 @@ class Style(NamedTuple):
     floats: FloatStyle
     integers: IntegerStyle
     sizes: Literal["small", "marks", "loose"] = "small"
-    """With "loose", an access may hang over the end of its buffer."""
+    """With "loose", an access may hang over the end of its buffer, and an index may be negative."""
 
 
 STYLES = (
@@ -160,6 +160,8 @@ class Inputs:
                 share = random.choice([0.5, 0.5, 1.5 / max(values.size, 3)])
                 chosen = self._pick(random.choice([specials, specials, tiny]), shape)
                 values = np.where(self._numbers.random(shape) < share, chosen, values)
+                if random.random() < 0.25:  # as a row of attention scores is when all of it is masked
+                    values = np.full(shape, random.choice([-math.inf, math.inf, -0.0]))
         if format.specials == "none":
             values = np.nan_to_num(values)
         held = np.clip(values, *format.finite_range)
@@ -199,7 +201,10 @@ class Inputs:
     def _float_marks(self) -> list[float]:
         floats = [number for number in self._marks if isinstance(number, float) and math.isfinite(number)]
         wholes = [float(number) for number in self._marks if isinstance(number, int) and abs(number) < 2**64]
-        return list(dict.fromkeys([*floats, *wholes, 1.0]))
+        # Just beside a tie of a narrower type, it matters in how many steps a number is rounded.
+        formats = [FORMATS[found.name] for found in map(scalar_of, self._pair.types) if isinstance(found, FloatType)]
+        ties = [1 + 2.0 ** -(bits + 1) for bits in sorted({format.fraction_bits for format in formats})[:-1]]
+        return list(dict.fromkeys([*floats, *ties, *wholes, 1.0]))
 
     @cached_property
     def _integer_marks(self) -> list[int]:

@@ -142,7 +142,12 @@ def _mapped(function: ArrayMap | None, given: Sequence[Data]) -> Sequence[ArrayL
 
 def _arguments(machine: Machine, function: FuncOp, trial: Trial) -> list[Runtime]:
     pairs = enumerate(zip(trial.inputs, function.function_type.inputs, strict=True))
-    buffers = {n: argument_buffer(machine, data.shape, type) for n, (data, type) in pairs if isinstance(type, BUFFERS)}
+    alike = {} if trial.shared is None else dict.fromkeys(trial.shared, trial.shared[0])  # so that they coincide
+    buffers = {
+        n: argument_buffer(machine, alike.get(n, n), data.shape, type)
+        for n, (data, type) in pairs
+        if isinstance(type, BUFFERS)
+    }
     if trial.shared is not None:
         smaller, larger = sorted([buffers[n] for n in trial.shared], key=lambda found: len(found.allocation.poison))
         smaller.allocation = larger.allocation

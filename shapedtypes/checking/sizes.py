@@ -20,12 +20,12 @@ from ..dialects._slices import Slice
 from ..dialects.func import CallOp
 from ..ir import ELEMENTWISE, Operation, Value
 from ..types.dims import DYNAMIC, Scalable
-from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of
-from .programs import callee_of
+from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType
+from .programs import callee_of, is_dynamic
 
 _Size = Hashable
 """A number, a `Scalable`, an index `Value`, a `DimOf`."""
-_UNRANKED_RANK = 2
+_UNRANKED_RANKS = 2, 2, 0, 1, 3, 4
 _LARGEST_TILE = 64
 _FURTHEST_SEARCH = 4096
 
@@ -47,7 +47,7 @@ class Choice(NamedTuple):
 def _dims(value: Value) -> list[_Size]:
     if isinstance(value.type, ShapedType):
         return [DimOf(value, dim) if size is DYNAMIC else size for dim, size in enumerate(value.type.shape)]
-    return [DimOf(value, dim) for dim in range(_UNRANKED_RANK * (element_type_of(value.type) is not value.type))]
+    return [DimOf(value, dim) for dim in range(max(_UNRANKED_RANKS))] if is_dynamic(value.type) else []
 
 
 def _stop(rule: Reaches, *inputs: int) -> int:
@@ -141,13 +141,19 @@ class SizeModel:
     def choose(self, rng: Random, vscale: int, mark: int | None = None, is_loose: bool = False) -> Choice:
         """Random sizes, raised to meet the needs. Sometimes they are all one number, for what the model misses.
 
-        Some of them are the `mark`. If `is_loose`, about half are left too small for the accesses that reach into them.
+        Some of them are the `mark`. If `is_loose`, about half are left too small for the accesses that reach into them,
+        and an index may be negative.
         """
         extents = set(map(self._find, self._extents))
         uniform, timid = rng.choice([0, 0, 0, 1, 4, 8, 16]), rng.random() < 0.4
         chosen: dict[_Size, int] = {}
         share = 0 if mark is None else rng.choice([0.3, 0.6, 1])
         needs = [need for need in self._needs if need.is_exact or not is_loose or rng.random() < 0.5]
+        is_signed, rank = is_loose and rng.random() < 0.4, rng.choice(_UNRANKED_RANKS)
+
+        def shape_of(value: Value) -> tuple[int, ...]:
+            dims = _dims(value) if isinstance(value.type, ShapedType) else self._ranks.get(value, _dims(value)[:rank])
+            return tuple(map(value_of, dims))
 
         def value_of(size: _Size) -> int:
             root = self._find(size)
@@ -155,8 +161,10 @@ class SizeModel:
                 return root if isinstance(root, int) else root.base * vscale
             if root not in chosen and mark is not None and rng.random() < share:
                 chosen[root] = mark
+            is_extent = root in extents or not isinstance(root, Value)
+            if root not in chosen and is_signed and not is_extent and rng.random() < 0.5:
+                chosen[root] = -rng.randint(1, 5)
             if root not in chosen:
-                is_extent = root in extents or not isinstance(root, Value)
                 chosen[root] = (uniform or rng.randint(1, 4)) if is_extent else 0 if timid else rng.choice([0, 1, 1, 2])
             return chosen[root]
 
@@ -190,4 +198,4 @@ class SizeModel:
                 tries_inputs = need.is_exact and (root not in chosen or (wanted < found and not round))
                 if not (tries_inputs and solve(need, found)) and root in chosen:
                     chosen[root] = max(0, wanted)
-        return Choice(lambda value: tuple(map(value_of, self._ranks.get(value) or _dims(value))), value_of)
+        return Choice(shape_of, value_of)

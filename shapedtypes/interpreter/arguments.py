@@ -31,7 +31,7 @@ def as_argument(machine: Machine, position: int, given: ArrayLike, type: Type) -
     data = as_data(machine, position, given, type)
     if not isinstance(type, MemRefType | UnrankedMemRefType):
         return data
-    buffer = argument_buffer(machine, data.shape, type)
+    buffer = argument_buffer(machine, position, data.shape, type)
     buffer.write(data)
     buffer.allocation.is_written = False
     if getattr(type, "layout", None) and not _are_identical(buffer.read(), data):
@@ -53,14 +53,21 @@ def as_data(machine: Machine, position: int, given: ArrayLike, type: Type) -> Da
     return data
 
 
-def argument_buffer(machine: Machine, shape: Sequence[int], type: MemRefType | UnrankedMemRefType) -> Buffer:
+def argument_buffer(
+    machine: Machine, position: int, shape: Sequence[int], type: MemRefType | UnrankedMemRefType
+) -> Buffer:
     """A buffer to pass in an array of this shape."""
     sizes = shape[: len(shape) - len(machine.element_sizes(type))]
-    return machine.allocate(type, sizes, "argument", *argument_layout(type, sizes))
+    return machine.allocate(type, sizes, "argument", *argument_layout(type, sizes, position))
 
 
-def argument_layout(type: MemRefType | UnrankedMemRefType, sizes: Sequence[int]) -> tuple[list[int] | None, int]:
-    """Strides and an offset for a buffer that is passed in. Dynamic ones get gaps, so that losing them shows."""
+def argument_layout(
+    type: MemRefType | UnrankedMemRefType, sizes: Sequence[int], position: int = 0
+) -> tuple[list[int] | None, int]:
+    """Strides and an offset for a buffer that is passed in. Dynamic ones get gaps, so that losing them shows.
+
+    They vary with the position of the argument, so that taking those of another shows too.
+    """
     if not isinstance(type, MemRefType) or type.layout is None:
         return None, 0
     if not type.is_strided:
@@ -69,8 +76,8 @@ def argument_layout(type: MemRefType | UnrankedMemRefType, sizes: Sequence[int])
     for dim in reversed(range(type.rank)):
         if type.strides[dim] is DYNAMIC:
             low, high = extent(0, sizes, strides)
-            strides[dim] = high - low + 1
-    return strides, 3 if type.offset is DYNAMIC else type.offset
+            strides[dim] = high - low + 1 + position % 3
+    return strides, 3 + position if type.offset is DYNAMIC else type.offset
 
 
 def _is_array(given: object) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from shapedtypes.checking.search import THOROUGH
 from shapedtypes.testing import assert_equivalent
 
 from .pairs import function, sides, verdict
@@ -60,6 +61,24 @@ DIFFERENT = {
         "%new = memref.alloc() : memref<2xi8>",
         "memref.copy %m, %new : memref<2xi8> to memref<2xi8>",
         "%r = memref.cast «%new|%m» : memref<2xi8> to memref<2xi8>",
+    ),
+    "at a negative index": function(
+        "%x: F, %i: index",
+        "index",
+        "%c = arith.constant 4 : index",
+        "%r = «affine.apply affine_map<(i) -> (i floordiv 4)>(%i)|arith.divsi %i, %c : index»",
+    ),
+    "at another rank": function(
+        "%t: tensor<*xi8>", "index", "%r = «tensor.rank %t : tensor<*xi8>|arith.constant 2 : index»"
+    ),
+    "by the offset of another buffer": function(
+        "%a: S, %b: S", "index", "%base, %r = memref.extract_strided_metadata «%a|%b» : S -> memref<i8>, index"
+    ).replace("S", "memref<i8, strided<[], offset: ?>>"),
+    "by rounding twice": function(
+        "%x: vector<16xf64>",
+        "vector<16xf16>",
+        "%s = arith.truncf %x : vector<16xf64> to vector<16xf32>",
+        "%r = arith.truncf «%x : vector<16xf64>|%s : vector<16xf32>» to vector<16xf16>",
     ),
 }
 SAME = {
@@ -162,3 +181,11 @@ def test_a_rewrite_may_add_an_empty_slice_out_of_bounds(rows, kind):
         f"%r = math.exp «%x|%y» : {whole}",
     )
     assert verdict(function(f"%x: {whole}", whole, *lines), prove=True, effort=0).kind == kind
+
+
+def test_an_input_may_be_infinite_throughout():
+    lines = (
+        "%c = arith.constant «0xFF800000|-3.40282347E+38» : f32",
+        "%r = vector.reduction <maximumf>, %x, %c : vector<64xf32> into f32",
+    )
+    assert verdict(function("%x: vector<64xf32>", "f32", *lines), effort=THOROUGH).kind == "differs"
