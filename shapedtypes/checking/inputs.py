@@ -85,13 +85,28 @@ class Inputs:
         return shapes, {value: sizes.value(value) for value in self._arguments if isinstance(value.type, IndexType)}
 
     def values(self, style: Style, shapes: Sequence[tuple[int, ...]], indices: dict[Value, int]) -> list[Data]:
+        return self._draw(
+            style, [value.type for value in self._arguments], shapes, [*map(indices.get, self._arguments)]
+        )
+
+    def variables(self, style: Style, vscale: int) -> dict[str, Data]:
+        """What earlier calls may have left in the globals."""
+        types, machine = [declared.type for declared, _ in self._pair.variables.values()], Machine(vscale=vscale)
+        shapes = [(*machine.sizes(type), *machine.element_sizes(type)) for type in types]
+        for shape, type in zip(shapes, types, strict=True):
+            machine.reserve(shape, type)
+        return dict(zip(self._pair.variables, self._draw(style, types, shapes, [None] * len(types)), strict=True))
+
+    def _draw(
+        self, style: Style, types: Sequence[Type], shapes: Sequence[tuple[int, ...]], indices: Sequence[int | None]
+    ) -> list[Data]:
         mark = self._next("float", self._float_marks) if style.floats == "marks" else 0.0
         whole_mark = int(self._next("integer", self._integer_targets)) if style.integers == "marks" else 0
         inputs = []
-        for value, shape in zip(self._arguments, shapes, strict=True):
-            scalar = scalar_of(value.type)
-            if value in indices:
-                array = np.array(indices[value])
+        for type, shape, index in zip(types, shapes, indices, strict=True):
+            scalar = scalar_of(type)
+            if index is not None:
+                array = np.array(index)
             elif isinstance(scalar, IntegerType | IndexType):
                 array = self._integers(style.integers, scalar, shape, whole_mark)
             elif isinstance(scalar, ComplexType):
@@ -99,7 +114,7 @@ class Inputs:
             elif isinstance(scalar, FloatType):
                 array = self._floats(style.floats, scalar, shape, mark)
             else:
-                raise UnsupportedError(f"no input can be drawn for a {value.type}")
+                raise UnsupportedError(f"no input can be drawn for a {type}")
             with np.errstate(all="ignore"):
                 inputs.append(Data(np.asarray(array).astype(storage_dtype(scalar))))
         return inputs

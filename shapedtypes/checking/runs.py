@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import io
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -18,10 +18,12 @@ from ..interpreter.arithmetic import Arithmetic
 from ..interpreter.data import Array, Buffer, Data, constant_data
 from ..interpreter.errors import InputError
 from ..interpreter.machine import Machine, Runtime
+from ..interpreter.memref import global_buffer
 from ..interpreter.running import call, placing_errors_at
 from ..types.attributes import UnitAttr, spell_name
 from ..types.shaped import MemRefType, UnrankedMemRefType
 from .programs import depends_on_vscale, ops_reached_from, types_in
+from .variables import variables_of
 
 ArrayMap: TypeAlias = Callable[..., ArrayLike | Sequence[ArrayLike]]
 """Takes arrays, and returns one array, or a tuple or list of them."""
@@ -40,6 +42,8 @@ class Trial(NamedTuple):
     vscale: int = 2
     shared: tuple[int, int] | None = None
     """Two buffer arguments that lie in one allocation."""
+    variables: Mapping[str, Data] = {}
+    """What some globals hold in place of their initial values, by their names."""
 
 
 class Run(NamedTuple):
@@ -69,6 +73,8 @@ class Pair:
         self.is_mapped = map_inputs is not None or map_results is not None
         self.old_ops, self.new_ops = ops_reached_from(old), ops_reached_from(new)
         self.types = types_in([*self.old_ops, *self.new_ops]) | set(old.function_type.inputs)
+        self.variables = variables_of(old, new, [*self.old_ops, *self.new_ops])
+        self.has_inputs = bool(old.arguments or self.variables)
         self.steps, self._progress = 0, progress
         self._planners: dict[int, Machine] = {}
 
@@ -100,7 +106,8 @@ class Pair:
             machine.forgive_empty_slices()
         try:
             with placing_errors_at(function):
-                run = _observe(machine, function, trial)
+                variables = [after if is_after else before for before, after in self.variables.values()]
+                run = _observe(machine, function, trial, variables)
             machine.report_progress()
             return run
         finally:
@@ -157,7 +164,12 @@ def _arguments(machine: Machine, function: FuncOp, trial: Trial) -> list[Runtime
     return [buffers.get(n, data) for n, data in enumerate(trial.inputs)]
 
 
-def _observe(machine: Machine, function: FuncOp, trial: Trial) -> Run:
+def _observe(machine: Machine, function: FuncOp, trial: Trial, variables: Sequence[GlobalOp]) -> Run:
+    for declared in variables:
+        buffer = global_buffer(machine, declared)
+        if declared.sym_name in trial.variables:
+            buffer.write(trial.variables[declared.sym_name])
+            buffer.allocation.is_written = False
     printed = machine.output = io.StringIO()
     arguments, results, returned = call(machine, function, _arguments(machine, function, trial))
     outputs, untouched = {f"result {n}": data for n, data in enumerate(results)}, set()
@@ -171,8 +183,9 @@ def _observe(machine: Machine, function: FuncOp, trial: Trial) -> Run:
                 outputs[f"the gaps of {what}"] = Data(gaps)
                 untouched.add(f"the gaps of {what}")
     for op, buffer in machine.globals.items():
-        if isinstance(op, GlobalOp) and not op.constant and _has_changed(op, buffer.read()):
+        if isinstance(op, GlobalOp) and not op.constant and (op in variables or _has_changed(op, buffer.read())):
             outputs[_global_name(op)] = buffer.read()
+            untouched |= set() if buffer.allocation.is_written else {_global_name(op)}
     if numbers := NUMBER.findall(printed.getvalue()):
         outputs[PRINTED] = Data(np.array(numbers, np.float64))
     outputs |= {f"printed value {n}": data for n, data in enumerate(machine.printed_unknowns)}

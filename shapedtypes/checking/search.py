@@ -9,6 +9,7 @@ from random import Random
 
 from ..dialects import affine, bufferization, memref, scf
 from ..interpreter.errors import BudgetError, InputError, UndefinedBehaviorError
+from ..types.attributes import spell_name
 from ..types.scalars import IndexType
 from ..types.shaped import ShapedType, element_type_of
 from .coverage import Coverage
@@ -16,7 +17,7 @@ from .inputs import STYLES, Inputs, IntegerStyle, Style
 from .judging import SAMPLES, Judgement, judge
 from .rounding import Flagged
 from .runs import BUFFERS, Pair, Run, Trial
-from .verdicts import Difference
+from .verdicts import Difference, spell_array
 
 THOROUGH, QUICK = 40_000, 1500
 """Efforts: the steps after which no more inputs are drawn. A test suite makes many checks, and so makes quick ones."""
@@ -107,7 +108,7 @@ class Search:
         return unseen + self.coverage.notes()
 
     def _most_trials(self) -> int:
-        return _MOST_TRIALS if self.pair.old.arguments else len(_VSCALES) if self.pair.is_scalable else 1
+        return _MOST_TRIALS if self.pair.has_inputs else len(_VSCALES) if self.pair.is_scalable else 1
 
     def _is_enough(self, number: int, spent: int) -> bool:
         if spent > _LONG and self._informative >= 2:
@@ -120,11 +121,13 @@ class Search:
         """Inputs on which the original has undefined behaviour show nothing, so tamer ones take their place."""
         style, vscale = STYLES[number % len(STYLES)], _VSCALES[number % len(_VSCALES)]
         shared = self._shareable[number // 3 % len(self._shareable)] if self._shareable and number % 3 == 2 else None
-        attempts = 1 if not self.pair.old.arguments else 4 if self.trials else _ATTEMPTS
+        attempts = 1 if not self.pair.has_inputs else 4 if self.trials else _ATTEMPTS
         start, faults = self.pair.steps, []
         for attempt in range(attempts):
             try:
                 trial = self._draw(style, vscale if self.pair.is_scalable else 2)._replace(shared=shared)
+                if self.pair.variables and number % 2:
+                    trial = trial._replace(variables=self._inputs.variables(style, trial.vscale))
                 return trial, self._before(trial)
             except (UndefinedBehaviorError, BudgetError) as error:
                 faults.append(error)
@@ -188,6 +191,10 @@ class Search:
     def difference(self, trial: Trial, found: Judgement) -> Difference:
         conditions = [f"at vscale {trial.vscale}"] if self.pair.is_scalable else []
         conditions += ["where arguments {} and {} are one buffer".format(*trial.shared)] if trial.shared else []
+        conditions += [
+            f"where an earlier call left {spell_array(data.values)} in @{spell_name(name)}"
+            for name, data in trial.variables.items()
+        ]
         description = f"{found.difference} ({', '.join(conditions)})" if conditions else f"{found.difference}"
         return Difference(self.name, description, trial)
 

@@ -15,6 +15,14 @@ from .runs import Trial, as_array
 _MOST_SHOWN = 64  # elements of one input
 
 
+def spell_array(array: Array) -> str:
+    flat = array.ravel()
+    if flat.size > 1 and flat.tobytes() == flat[:1].tobytes() * flat.size:
+        return f"all {flat[0]}"
+    with np.printoptions(threshold=_MOST_SHOWN, edgeitems=2, linewidth=sys.maxsize, floatmode="unique"):
+        return " ".join(str(array).split())
+
+
 @dataclass(frozen=True)
 class Difference:
     """How one function differs. One whose signature changed has no trial that shows it."""
@@ -29,16 +37,10 @@ class Difference:
 
     def spell_inputs(self) -> list[str]:
         """A line for each input. A large one is cut short."""
-        lines = []
-        for number, array in enumerate(self.inputs):
-            flat = array.ravel()
-            if flat.size > 1 and flat.tobytes() == flat[:1].tobytes() * flat.size:
-                text = f"all {flat[0]}"
-            else:
-                with np.printoptions(threshold=_MOST_SHOWN, edgeitems=2, linewidth=sys.maxsize, floatmode="unique"):
-                    text = " ".join(str(array).split())
-            lines.append(f"input {number}: {text}" + (f", in shape {list(array.shape)}" if array.ndim else ""))
-        return lines
+        return [
+            f"input {number}: {spell_array(array)}" + (f", in shape {list(array.shape)}" if array.ndim else "")
+            for number, array in enumerate(self.inputs)
+        ]
 
     def __str__(self) -> str:
         return f"@{self.function}: {self.description}"

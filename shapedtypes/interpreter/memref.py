@@ -105,13 +105,19 @@ def get_global(op: memref.GetGlobalOp, m: Machine) -> Buffer:
     declared = lookup_symbol(op, op.symbol)
     if not isinstance(declared, memref.GlobalOp) or declared.initial_value is None:
         raise UnsupportedError(f"refers to @{spell_name(op.symbol)}, which is defined outside the module")
+    return global_buffer(m, declared)
+
+
+def global_buffer(m: Machine, declared: memref.GlobalOp) -> Buffer:
+    """The memory of a global that its module defines."""
     if declared not in m.globals:
         made, sizes = declared.type, declared.type.static_shape
         if made.layout and DYNAMIC in (made.offset, *made.strides):
-            raise UnsupportedError(f"refers to @{spell_name(op.symbol)}, whose layout is dynamic")
+            raise UnsupportedError(f"refers to @{spell_name(declared.sym_name)}, whose layout is dynamic")
         buffer = m.globals[declared] = m.allocate(made, sizes, "global", *_layout(made, sizes))
-        if declared.initial_value is not UNIT:
+        if declared.initial_value is not None and declared.initial_value is not UNIT:
             buffer.write(constant_data(declared.initial_value, sizes))
+        buffer.allocation.is_written = False
         buffer.allocation.kind = "constant" if declared.constant else "global"
     return m.globals[declared]
 

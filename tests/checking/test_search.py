@@ -189,3 +189,31 @@ def test_an_input_may_be_infinite_throughout():
         "%r = vector.reduction <maximumf>, %x, %c : vector<64xf32> into f32",
     )
     assert verdict(function("%x: vector<64xf32>", "f32", *lines), effort=THOROUGH).kind == "differs"
+
+
+@pytest.mark.parametrize(
+    ("visibility", "elsewhere", "line", "kind"),
+    [
+        ("public", "", "%r = «memref.load %g[] : memref<i8>|arith.constant 3 : i8»", "differs"),
+        (
+            "private",
+            "linalg.copy ins(%m : M) outs(%g : M)",
+            "%r = «memref.load %g[] : M|arith.constant 3 : i8»",
+            "differs",
+        ),
+        (
+            "private",
+            "linalg.copy ins(%g : M) outs(%m : M)",
+            "%r = «memref.load %g[] : M|arith.constant 3 : i8»",
+            "tested",
+        ),
+        ("private", "", "%r = arith.constant 3 : i8\n«memref.store %r, %g[] : M|»", "differs"),
+    ],
+)
+def test_an_earlier_call_may_have_changed_a_global(visibility, elsewhere, line, kind):
+    get = "%g = memref.get_global @g : M"
+    text = (
+        f'memref.global "{visibility}" @g : M = dense<3>\nfunc.func @other(%m: M) {{\n{get}\n{elsewhere}\nreturn\n}}\n'
+    )
+    found = verdict((text + function("", "i8", get, line)).replace("M", "memref<i8>"), effort=0)
+    assert found.kind == kind and ("where an earlier call left" in found.reason) == (kind == "differs")
