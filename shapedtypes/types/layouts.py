@@ -131,6 +131,8 @@ def _followed(layout: _Known, trail: Trail, shape: tuple[Dim, ...]) -> _Known:
         earlier, step = trail.earlier
         layout = _regrouped(_followed(layout, earlier, checked_shape(step.shape, "memref")), step)
     start, kept = checked_shape(trail.start, "memref"), trail.kept
+    if isinstance(layout, AffineMap):
+        _check_extents_stay(layout, {dim for dim, size in enumerate(start) if dim not in kept and size != 1})
     viewed = layout if kept == list(range(len(start))) else view_layout(layout, start, kept)
     if viewed is None:
         return None
@@ -138,6 +140,15 @@ def _followed(layout: _Known, trail: Trail, shape: tuple[Dim, ...]) -> _Known:
     if not trail.is_vouched and _outgrows(viewed, [start[dim] for dim in kept], sizes):
         raise ShapeError(f"elements may overlap under the layout {viewed}")
     return _with_unit_dims(viewed, shape, [dim for dim, origin in enumerate(origins) if origin is None])
+
+
+def _check_extents_stay(layout: AffineMap, dropped: set[int]) -> None:
+    """The results of a map index a row-major buffer, as large as they reach. So each sets the strides of those before."""
+    has_stride = False
+    for result, left in zip(layout.results, layout.drop_dims(dropped).results, strict=True):
+        if has_stride and (lost := result.dims & dropped):
+            raise ShapeError(f"without dim {min(lost)}, the layout {layout} would put the other elements elsewhere")
+        has_stride |= left is not AffineConstant(0)
 
 
 def _with_unit_dims(layout: StridedLayout | AffineMap, shape: Sequence[Dim], new: Sequence[int]) -> _Known:

@@ -316,3 +316,14 @@ def test_a_build_that_an_encoding_refuses_leaves_the_builder_as_it_was():
     with pytest.raises(ShapeError):
         builder.build()
     assert builder.drop_dim(0).build() is source
+
+
+@pytest.mark.parametrize(
+    ("results", "dim"), [("j, i", 0), *[("i floordiv 2, j floordiv 2, i mod 2, j mod 2", dim) for dim in (0, 1)]]
+)
+def test_a_drop_may_not_shrink_the_inner_results_of_an_affine_layout(results, dim):
+    """MLIR lays `(j) -> (j, 0)` out with stride 1, whatever the size of the dropped dim was."""
+    source = parse_type(f"memref<4x4xf32, affine_map<(i, j) -> ({results})>>")
+    with pytest.raises(ShapeError, match=f"without dim {dim}, .* elsewhere; call set_layout"):
+        source.builder().drop_dim(dim).build()
+    assert source.builder().set_dim(dim, 1).build().builder().drop_dim(dim).build().shape == (4,)
