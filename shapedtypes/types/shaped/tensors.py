@@ -92,6 +92,8 @@ class RankedTensorType(ShapedType[E, R], init=False):
                 element_type = self._followed_element_type(self.shape)
                 if encoding is not None and (trail := self._trails.get("encoding")):
                     encoding = follow(to_attribute(encoding), trail, self.shape, "set_encoding")
+                    if isinstance(encoding, FollowsDims):
+                        encoding.verify_shape(self.shape)
             kind = RankedTensorType  # calling `__new__` itself saves a tenth of the time of a short chain
             made = kind.__new__(kind, self._shape, element_type, encoding)
             return made if rank is None else made.expect_rank(rank)
