@@ -125,15 +125,15 @@ class ForeignBuilder(Generic[_Made]):
         return self
 
     def set_encoding(self, encoding: AttributeLike | kinds.TheirValue | None) -> Self:
-        self._builder.set_encoding(self._ours(encoding))
+        self._method("set_encoding")(self._ours(encoding))
         return self
 
     def set_layout(self, layout: Layout | kinds.TheirValue | None) -> Self:
-        self._builder.set_layout(self._ours(layout))
+        self._method("set_layout")(self._ours(layout))
         return self
 
     def set_memory_space(self, memory_space: AttributeLike | kinds.TheirValue | None) -> Self:
-        self._builder.set_memory_space(self._ours(memory_space))
+        self._method("set_memory_space")(self._ours(memory_space))
         return self
 
     def copy(self) -> Self:
@@ -151,10 +151,16 @@ class ForeignBuilder(Generic[_Made]):
 
     def build_or_scalar(self) -> object:
         """Like `build`, but the element type itself at rank 0."""
-        return self._library.write(self._builder.build_or_scalar())
+        return self._library.write(self._method("build_or_scalar")())
 
     def __repr__(self) -> str:
         return f"<{self._builder!r} for {self._library.name}>"
+
+    def _method(self, name: str) -> Foreign:
+        """One that only some kinds of builder have, which a type checker cannot tell here."""
+        if not hasattr(self._builder, name):
+            raise AttributeError(f"{self._builder!r} has no {name}, which is for another kind of type")
+        return getattr(self._builder, name)
 
     def _ours(self, given: object) -> object:
         """An argument as our builders take it."""

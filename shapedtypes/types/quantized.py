@@ -136,6 +136,13 @@ class UniformQuantizedType(
         self._require_unquantized(position)
         return self
 
+    def reshape_dims(
+        self, position: int, before: tuple[AnyDim, ...], after: tuple[AnyDim, ...]
+    ) -> UniformQuantizedType:
+        for dim in range(position, position + len(before)):  # first, so that a refusal names the dim as it stands
+            self._require_unquantized(dim)
+        return super().reshape_dims(position, before, after)
+
     @property
     def _least_rank(self) -> int:
         return len(self.scales_shape) if self.axis is None else self.axis + 1

@@ -200,3 +200,8 @@ def test_importing_it_loads_no_peer_and_no_numpy():
     code = "import sys, shapedtypes.interop; print(*{name.partition('.')[0] for name in sys.modules})"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "shapedtypes" in loaded and not {"numpy", "xdsl", "jaxlib", "mlir"} & set(loaded)
+
+
+def test_a_call_for_another_kind_of_type_says_so(bindings):
+    with pytest.raises(AttributeError, match="MemRefType.Builder of 4xf32> has no set_encoding"):
+        builder(bindings.type("memref<4xf32>")).set_encoding(None)

@@ -275,3 +275,8 @@ def test_an_encoding_that_is_set_must_fit_the_final_shape(encoding):
     with pytest.raises(InvalidTypeError, match="rank of|one bound for each dim"):
         builder.build()
     assert builder.insert_dim(1).build().encoding is parse_attribute(encoding)
+
+
+def test_a_refused_merge_names_the_quantized_dim_as_it_stands():
+    with pytest.raises(ShapeError, match=r"f32:1, .* vary along dim 1"):
+        parse_type("tensor<3x2x!quant.uniform<i8:f32:1, {0.5, 0.25}>>").builder().merge_dims(0, 1).build()
