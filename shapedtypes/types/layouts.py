@@ -131,8 +131,6 @@ def _followed(layout: _Known, trail: Trail, shape: tuple[Dim, ...]) -> _Known:
         earlier, step = trail.earlier
         layout = _regrouped(_followed(layout, earlier, checked_shape(step.shape, "memref")), step)
     start, kept = checked_shape(trail.start, "memref"), trail.kept
-    if isinstance(layout, AffineMap):
-        _check_extents_stay(layout, {dim for dim, size in enumerate(start) if dim not in kept and size != 1})
     viewed = layout if kept == list(range(len(start))) else view_layout(layout, start, kept)
     if viewed is None:
         return None
@@ -140,15 +138,6 @@ def _followed(layout: _Known, trail: Trail, shape: tuple[Dim, ...]) -> _Known:
     if not trail.is_vouched and _outgrows(viewed, [start[dim] for dim in kept], sizes):
         raise ShapeError(f"elements may overlap under the layout {viewed}")
     return _with_unit_dims(viewed, shape, [dim for dim, origin in enumerate(origins) if origin is None])
-
-
-def _check_extents_stay(layout: AffineMap, dropped: set[int]) -> None:
-    """The results of a map index a row-major buffer, as large as they reach. So each sets the strides of those before."""
-    has_stride = False
-    for result, left in zip(layout.results, layout.drop_dims(dropped).results, strict=True):
-        if has_stride and (lost := result.dims & dropped):
-            raise ShapeError(f"without dim {min(lost)}, the layout {layout} would put the other elements elsewhere")
-        has_stride |= left is not AffineConstant(0)
 
 
 def _with_unit_dims(layout: StridedLayout | AffineMap, shape: Sequence[Dim], new: Sequence[int]) -> _Known:
@@ -189,12 +178,28 @@ def _regrouped(layout: _Known, step: Regrouping) -> _Known:
 def view_layout(layout: _Known, shape: Sequence[Dim], dims: Sequence[int]) -> _Known:
     """The layout of the view that keeps `dims` of a buffer, in that order, and fixes the others at index 0."""
     if isinstance(layout, AffineMap):
+        if needed := _dims_behind_strides(layout, shape, dims):
+            if not layout.is_permutation:
+                raise ShapeError(f"without dim {min(needed)}, the layout {layout} would put the elements elsewhere")
+            order = [dim for result in layout.results for dim in result.dims]
+            return view_layout(None, [shape[dim] for dim in order], [order.index(dim) for dim in dims])
         selected = layout.select_dims(dims)
         return None if selected.is_identity else selected
     if layout is None and _stays_contiguous(shape, dims):
         return None
     strides, offset = strides_and_offset(layout, shape)
     return StridedLayout([strides[dim] for dim in dims], offset)
+
+
+def _dims_behind_strides(layout: AffineMap, shape: Sequence[Dim], kept: Sequence[int]) -> set[int]:
+    """The dims, of those not kept, on whose sizes it depends where the elements that are kept lie.
+
+    The results of a map index a row-major buffer as large as they reach, so each sets the strides of those before it.
+    """
+    moving = {dim for dim, size in enumerate(shape) if size != 1}
+    left = layout.select_dims([dim for dim in kept if dim in moving]).results
+    first = next((n for n, result in enumerate(left) if result is not AffineConstant(0)), len(left))
+    return {dim for result in layout.results[first + 1 :] for dim in result.dims & moving if dim not in kept}
 
 
 def _stays_contiguous(shape: Sequence[Dim], dims: Sequence[int]) -> bool:

@@ -48,7 +48,7 @@ class BuilderModel(RuleBasedStateMachine):
     @rule(data=st.data())
     def set_dim(self, data):
         position, (size,) = self.position(data), data.draw(self.sizes(min_rank=1, max_rank=1))
-        self.builder.set_dim(position, size)
+        self.forget_layout().set_dim(position, size)
         self.shape[position] = size
 
     @rule(data=st.data())

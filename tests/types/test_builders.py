@@ -318,12 +318,15 @@ def test_a_build_that_an_encoding_refuses_leaves_the_builder_as_it_was():
     assert builder.drop_dim(0).build() is source
 
 
-@pytest.mark.parametrize(
-    ("results", "dim"), [("j, i", 0), *[("i floordiv 2, j floordiv 2, i mod 2, j mod 2", dim) for dim in (0, 1)]]
-)
-def test_a_drop_may_not_shrink_the_inner_results_of_an_affine_layout(results, dim):
+def test_a_drop_keeps_the_strides_of_a_permuted_layout():
     """MLIR lays `(j) -> (j, 0)` out with stride 1, whatever the size of the dropped dim was."""
-    source = parse_type(f"memref<4x4xf32, affine_map<(i, j) -> ({results})>>")
+    source = parse_type("memref<4x6xf32, affine_map<(i, j) -> (j, i)>>")
+    assert source.builder().drop_dim(0).build() is parse_type("memref<6xf32, strided<[4]>>")
+
+
+@pytest.mark.parametrize("dim", [0, 1])
+def test_a_drop_may_not_shrink_a_tile(dim):
+    source = parse_type("memref<4x4xf32, affine_map<(i, j) -> (i floordiv 2, j floordiv 2, i mod 2, j mod 2)>>")
     with pytest.raises(ShapeError, match=f"without dim {dim}, .* elsewhere; call set_layout"):
-        source.builder().drop_dim(dim).build()
+        source.builder().drop_dim(dim).insert_dim(0).build()
     assert source.builder().set_dim(dim, 1).build().builder().drop_dim(dim).build().shape == (4,)

@@ -272,7 +272,7 @@ def test_an_element_type_of_ones_own_has_the_hooks_of_an_encoding(kind):
 )
 def test_an_encoding_that_is_set_must_fit_the_final_shape(encoding):
     builder = RankedTensorType([DYNAMIC], f32).builder().set_encoding(parse_attribute(encoding))
-    with pytest.raises(InvalidTypeError, match="rank of|one bound for each dim"):
+    with pytest.raises(InvalidTypeError, match=r"rank of|one bound for each dim"):
         builder.build()
     assert builder.insert_dim(1).build().encoding is parse_attribute(encoding)
 

@@ -157,7 +157,7 @@ class MemRefType(ShapedType[E, R], init=False):
                 return layout is None
             try:
                 viewed = view_layout(layout, checked_shape(trail.start, "memref"), trail.kept)
-            except InvalidTypeError:  # it is for `build()` to refuse
+            except (InvalidTypeError, ShapeError):  # it is for `build()` to refuse
                 return False
             if layout is None and viewed is not None:
                 self._lay_out(viewed, is_vouched=False)
