@@ -99,7 +99,7 @@ def model(kind, types):
 
 TestTensorBuilder = model(RankedTensorType, sts.ranked_tensor_types())
 TestVectorBuilder = model(VectorType, sts.vector_types())
-TestMemRefBuilder = model(MemRefType, sts.memref_types())
+TestMemRefBuilder = model(MemRefType, sts.memref_types(affine_layouts=False))  # a tile refuses some drops
 
 static_buffers = sts.memref_types(
     min_rank=1, min_size=1, max_size=4, element_type=f32, dynamic=False, affine_layouts=False

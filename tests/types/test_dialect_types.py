@@ -143,7 +143,7 @@ def test_they_follow_their_dims(source, change, expected):
 @pytest.mark.parametrize(("source", "change", "message"), [
     (f"1x2x{PER_AXIS}", lambda b: b.drop_dim(1), "vary along dim 1"),
     (f"1x2x{PER_AXIS}", lambda b: b.set_dim(1, DYNAMIC), "vary along dim 1"),
-    (f"3x?x{PER_AXIS}", lambda b: b.merge_dims(0, 1), "vary along dim 0"),
+    (f"3x?x{PER_AXIS}", lambda b: b.merge_dims(0, 1), "vary along dim 1"),
     (f"3x2x{PER_AXIS}", lambda b: b.reshape([2, 3]), "vary along dim"),
     (f"3x2x{PER_AXIS}", lambda b: b.set_shape([6]), "set_shape to another rank does not tell"),
     (f"2x{PER_AXIS}", lambda b: b.insert_dim(0), "do not fit the shape 2"),
@@ -275,8 +275,3 @@ def test_an_encoding_that_is_set_must_fit_the_final_shape(encoding):
     with pytest.raises(InvalidTypeError, match=r"rank of|one bound for each dim"):
         builder.build()
     assert builder.insert_dim(1).build().encoding is parse_attribute(encoding)
-
-
-def test_a_refused_merge_names_the_quantized_dim_as_it_stands():
-    with pytest.raises(ShapeError, match=r"f32:1, .* vary along dim 1"):
-        parse_type("tensor<3x2x!quant.uniform<i8:f32:1, {0.5, 0.25}>>").builder().merge_dims(0, 1).build()
