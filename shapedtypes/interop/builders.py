@@ -10,7 +10,7 @@ from ..types.builders import listed
 from ..types.dims import DYNAMIC, AnyDim, Dynamic, Scalable, as_sizes, is_integer
 from ..types.generics import F
 from ..types.interning import Type
-from ..types.layouts import Layout, may_be_layout
+from ..types.layouts import Layout, checked_layout, may_be_layout
 from ..types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType
 from . import kinds
 from .finding import library_for
@@ -209,10 +209,9 @@ def builder(source: object, /) -> object:
     if not isinstance(ours, ShapedType):
         raise TypeError(f"a builder starts from a ranked tensor, vector or memref type, not from {ours}")
     made = ours.builder()
-    if (
-        type(ours) is MemRefType
-        and may_be_layout(ours.layout, ours.memory_space)
-        and not library.has_own_layout(source)
-    ):
-        made = ours.builder().set_memory_space(ours.memory_space)  # which the library knows it to be
+    if type(ours) is MemRefType and may_be_layout(ours.layout, ours.memory_space):  # the library knows which it is
+        if library.has_own_layout(source):
+            made = MemRefType.Builder(ours.shape, ours.element_type, checked_layout(ours.memory_space))
+        else:
+            made = ours.builder().set_memory_space(ours.memory_space)
     return ForeignBuilder(made, library)

@@ -203,5 +203,24 @@ def test_importing_it_loads_no_peer_and_no_numpy():
 
 
 def test_a_call_for_another_kind_of_type_says_so(bindings):
-    with pytest.raises(AttributeError, match="MemRefType.Builder of 4xf32> has no set_encoding"):
+    with pytest.raises(AttributeError, match=r"MemRefType\.Builder of 4xf32> has no set_encoding"):
         builder(bindings.type("memref<4xf32>")).set_encoding(None)
+
+
+def test_a_users_own_layout_is_not_taken_for_a_memory_space():
+    builtin, irdl = peer("xdsl.dialects.builtin"), peer("xdsl.irdl")
+
+    class Banked(builtin.MemRefLayoutAttr, builtin.ParametrizedAttribute):
+        name = "my.banked"
+        banks: builtin.IntAttr
+
+        def get_affine_map(self):
+            raise NotImplementedError
+
+    layout = irdl.irdl_attr_definition(Banked)(builtin.IntAttr(2))
+    source = builtin.MemRefType(builtin.f32, [1, 4], layout)
+    assert builder(source).set_memory_space(3).build().layout is layout
+    assert builder(source).set_element_type(i8).build().layout == layout
+    assert builder(source).set_layout(None).drop_dim(0).build() == builtin.MemRefType(builtin.f32, [4])
+    with pytest.raises(ShapeError, match=r"the layout #my\.banked.* call set_layout"):
+        builder(source).set_memory_space(3).drop_dim(0).build()
