@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..dialects import func, vector
+from ..dialects import affine, func, scf, vector
 from ..dialects.builtin import ModuleOp
 from ..dialects.func import FuncOp
 from ..interpreter.machine import MAX_CALL_DEPTH
@@ -73,6 +73,10 @@ def depends_on_vscale(ops: Iterable[Operation], types: Iterable[Type]) -> bool:
 def scalar_of(type: Type) -> Type:
     """The type of the numbers in a value, which may be a tensor of vectors."""
     return element_type_of(element_type_of(type))
+
+
+def parallel_loops(ops: Iterable[Operation]) -> list[Operation]:
+    return [op for op in ops if isinstance(op, scf.ParallelOp | scf.ForallOp | affine.ParallelOp)]
 
 
 def flags_of(op: Operation) -> set[str]:

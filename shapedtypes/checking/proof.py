@@ -10,7 +10,7 @@ import numpy as np
 from ..dialects import arith, cf, memref, scf
 from ..interpreter.data import Data
 from ..interpreter.errors import ExecutionError, SymbolicError
-from ..ir import lookup_symbol
+from ..ir import Effect, lookup_symbol
 from ..types.dims import DYNAMIC
 from ..types.scalars import IndexType, IntegerType, i1
 from ..types.shaped import MemRefType
@@ -18,7 +18,7 @@ from .coverage import Coverage
 from .field import PRIMES, Field, field_of
 from .fingerprints import Fingerprints, Rules
 from .judging import mismatches, outline_difference
-from .programs import flags_of, is_dynamic, place_of, scalar_of, summary
+from .programs import flags_of, is_dynamic, parallel_loops, place_of, scalar_of, summary
 from .runs import BUFFERS, Pair, Run, Trial
 
 CHANCE = 1e-8
@@ -69,6 +69,11 @@ def _obstacle(pair: Pair) -> str | None:
             return f"{place_of(op)} gives an address, which is made up here"
         if isinstance(op, memref.GetGlobalOp) and not getattr(lookup_symbol(op, op.symbol), "constant", False):
             return f"{place_of(op)} names a variable, which may hold other values on a later call"
+    before, after = (
+        [loop for loop in parallel_loops(ops) if loop.effect() is Effect.WRITE] for ops in (pair.old_ops, pair.new_ops)
+    )
+    if len(after) > len(before):
+        return f"it has more parallel loops that write to buffers, such as {place_of(after[0])}, and they may race"
     return None
 
 

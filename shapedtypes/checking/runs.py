@@ -22,7 +22,7 @@ from ..interpreter.memref import global_buffer
 from ..interpreter.running import call, placing_errors_at
 from ..types.attributes import UnitAttr, spell_name
 from ..types.shaped import MemRefType, UnrankedMemRefType
-from .programs import depends_on_vscale, ops_reached_from, types_in
+from .programs import depends_on_vscale, ops_reached_from, parallel_loops, types_in
 from .variables import variables_of
 
 ArrayMap: TypeAlias = Callable[..., ArrayLike | Sequence[ArrayLike]]
@@ -75,6 +75,8 @@ class Pair:
         self.types = types_in([*self.old_ops, *self.new_ops]) | set(old.function_type.inputs)
         self.variables = variables_of(old, new, [*self.old_ops, *self.new_ops])
         self.has_inputs = bool(old.arguments or self.variables)
+        self.is_parallelized = len(parallel_loops(self.new_ops)) > len(parallel_loops(self.old_ops))
+        """If so, the parallel loops of the new function run backwards, which shows an iteration that needs another."""
         self.steps, self._progress = 0, progress
         self._planners: dict[int, Machine] = {}
 
@@ -104,6 +106,7 @@ class Pair:
         machine.share_plans(self._planners.setdefault(trial.vscale, Machine()))
         if is_after:
             machine.forgive_empty_slices()
+            machine.parallel_order = slice(None, None, -1 if self.is_parallelized else 1)
         try:
             with placing_errors_at(function):
                 variables = [after if is_after else before for before, after in self.variables.values()]
@@ -199,9 +202,17 @@ def _homes(machine: Machine, arguments: dict[str, Buffer], returned: Sequence[Ru
     for n, found in enumerate(returned):
         if isinstance(found, Buffer) and 0 not in found.sizes:
             memory = found.allocation.owner
-            homes[f"result {n}"] = CONSTANT if memory.kind == "constant" else owners.get(memory, "new memory")
+            is_placed = found.allocation is memory and memory.kind in ("argument", "global")
+            home = owners.get(memory, "new memory") + (_place(found) if is_placed else "")
+            homes[f"result {n}"] = CONSTANT if memory.kind == "constant" else home
             owners.setdefault(memory, f"result {n}")
     return homes
+
+
+def _place(view: Buffer) -> str:
+    """The caller may write through a view, so it matters which elements it has, even if others are equal."""
+    strides = [stride if size > 1 else 0 for size, stride in zip(view.sizes, view.strides, strict=True)]
+    return f" (offset {view.offset}, strides {strides})"
 
 
 def _global_name(declared: GlobalOp) -> str:

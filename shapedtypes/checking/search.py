@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from random import Random
 
-from ..dialects import affine, bufferization, memref, scf
+from ..dialects import bufferization, memref
 from ..interpreter.errors import BudgetError, InputError, UndefinedBehaviorError
 from ..types.attributes import spell_name
 from ..types.scalars import IndexType
@@ -15,6 +15,7 @@ from ..types.shaped import ShapedType, element_type_of
 from .coverage import Coverage
 from .inputs import STYLES, Inputs, IntegerStyle, Style
 from .judging import SAMPLES, Judgement, judge
+from .programs import parallel_loops
 from .rounding import Flagged
 from .runs import BUFFERS, Pair, Run, Trial
 from .verdicts import Difference, spell_array
@@ -29,14 +30,7 @@ _ATTEMPTS = 24
 _FALLBACKS: tuple[IntegerStyle, ...] = "small", "positive", "natural", "zero"
 _VSCALES = 2, 1, 3, 4
 _FEW_STEPS, _FEW_ELEMENTS = 1000, 256
-# These promise that buffers are apart, or that iterations are, which buffers that are one would break.
-_NEED_BUFFERS_APART = (
-    memref.DistinctObjectsOp,
-    bufferization.ToTensorOp,
-    scf.ParallelOp,
-    scf.ForallOp,
-    affine.ParallelOp,
-)
+_NEED_BUFFERS_APART = memref.DistinctObjectsOp, bufferization.ToTensorOp
 
 
 class Search:
@@ -191,6 +185,7 @@ class Search:
     def difference(self, trial: Trial, found: Judgement) -> Difference:
         conditions = [f"at vscale {trial.vscale}"] if self.pair.is_scalable else []
         conditions += ["where arguments {} and {} are one buffer".format(*trial.shared)] if trial.shared else []
+        conditions += ["with its parallel loops run backwards"] if self.pair.is_parallelized else []
         conditions += [
             f"where an earlier call left {spell_array(data.values)} in @{spell_name(name)}"
             for name, data in trial.variables.items()
@@ -202,7 +197,7 @@ class Search:
 def _shareable(pair: Pair) -> list[tuple[int, int]]:
     """The pairs of arguments that a caller may pass one buffer for."""
     is_promised = any(isinstance(op, _NEED_BUFFERS_APART) for op in pair.old_ops)
-    if pair.is_mapped or is_promised:
+    if pair.is_mapped or is_promised or parallel_loops(pair.old_ops):  # whose iterations are promised to be apart
         return []
     attributes = pair.old.arg_attrs or [{}] * len(pair.old.arguments)
     kinds = {

@@ -149,13 +149,13 @@ def _combining(kind: str, type: Type) -> Region:
 
 @meaning
 def parallel(op: affine.ParallelOp, m: Machine) -> list[Runtime]:
-    """The iterations run one after another, in row-major order."""
+    """The iterations run one after another."""
     lower, upper = [_results(m, map, values) for map, values in op.bounds]
     spaces = list(map(_indices, grouped(lower, op.lower_groups), grouped(upper, op.upper_groups), op.steps))
     kinds = list(zip(op.reductions, op.result_types, strict=True))
     reductions = [_combining(kind, type) for kind, type in kinds]
     totals = [Data.of(ATOMIC_COMBINERS[kind].neutral_element(type), type) for kind, type in kinds]
-    for indices in _iterations(m, spaces):
+    for indices in _iterations(m, [space[m.parallel_order] for space in spaces]):
         parts = zip(reductions, totals, m.run_region(op.body, indices), strict=True)
         totals = [m.run_region(reduction, [total, term])[0] for reduction, total, term in parts]
     return totals

@@ -151,6 +151,8 @@ class Machine:
         """What computes with elements. A meaning that goes through it is covered by checks of rounding, and proofs."""
         self.has_overlaps: bool = False
         """Whether an op on whole buffers wrote to memory that it also read through another operand."""
+        self.parallel_order: slice = slice(None)
+        """Applied to the range of each parallel loop. A program with no race computes the same in any order."""
         self._forgives_empty_slices = False
         self.output: TextIO = sys.stdout if output is None else output
         """Where `vector.print` writes."""

@@ -1,4 +1,4 @@
-"""What the ops of the scf dialect mean. Parallel loops run their iterations one after another, in row-major order."""
+"""What the ops of the scf dialect mean. Parallel loops run their iterations one after another."""
 
 from __future__ import annotations
 
@@ -76,7 +76,7 @@ def _iterations(op: scf.ParallelOp | scf.ForallOp, m: Machine) -> Iterator[Seque
         raise UndefinedBehaviorError(f"has the step {min(steps)}, which is not positive")
     spaces, keep = list(map(range, lower, upper, steps)), len(m.stack_allocations)
     m.spend(math.prod(map(trip_count, spaces)))
-    for point in product(*spaces) if all(spaces) else ():
+    for point in product(*[space[m.parallel_order] for space in spaces]) if all(spaces) else ():
         yield [Data.of(number, index) for number in point]
         m.free_stack(keep)
 

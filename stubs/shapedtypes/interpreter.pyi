@@ -129,6 +129,7 @@ class Machine:
     max_open_steps: int
     arithmetic: _Arithmetic
     has_overlaps: bool
+    parallel_order: slice
     output: TextIO
     printed_unknowns: list[Data]
     steps: int

@@ -217,3 +217,34 @@ def test_an_earlier_call_may_have_changed_a_global(visibility, elsewhere, line, 
     )
     found = verdict((text + function("", "i8", get, line)).replace("M", "memref<i8>"), effort=0)
     assert found.kind == kind and ("where an earlier call left" in found.reason) == (kind == "differs")
+
+
+def test_a_returned_view_must_stay_where_it_was():
+    text = """func.func @f(%m: memref<4xi8>, %x: i8) -> memref<2xi8, strided<[1], offset: ?>> {
+      linalg.fill ins(%x : i8) outs(%m : memref<4xi8>)
+      %at = arith.constant «0|2» : index
+      %half = memref.subview %m[%at] [2] [1] : memref<4xi8> to memref<2xi8, strided<[1], offset: ?>>
+      return %half : memref<2xi8, strided<[1], offset: ?>>
+    }"""
+    assert "is now one of buffer argument 0 (offset 2, strides [1])" in verdict(text).reason
+
+
+PARALLELIZED = """func.func @f(%m: memref<5xi32>, %x: i32) {
+  «affine.for %i = 0 to 4|affine.parallel (%i) = (0) to (4)» {
+    %old = affine.load %m[FROM] : memref<5xi32>
+    %new = arith.addi %old, %x : i32
+    affine.store %new, %m[TO] : memref<5xi32>
+  }
+  return
+}"""
+
+
+def test_a_loop_whose_iterations_need_each_other_may_not_become_parallel():
+    found = verdict(PARALLELIZED.replace("FROM", "%i").replace("TO", "%i + 1"))
+    assert found.kind == "differs" and "run backwards" in found.reason
+    assert verdict(PARALLELIZED.replace("FROM", "%i").replace("TO", "%i")).kind == "tested"
+
+
+def test_a_race_that_no_order_shows_is_not_proved():
+    found = verdict(PARALLELIZED.replace("FROM", "0").replace("TO", "0"), prove=True)
+    assert found.kind == "tested" and "may race" in found.reason
