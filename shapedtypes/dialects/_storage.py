@@ -102,6 +102,14 @@ def is_carried(value: Value) -> bool:
     return False
 
 
+def loop_needs_copy(source: Value, destination: Value) -> bool:
+    """Whether it takes a tensor into one that a loop carries, or saves such a one before it is overwritten.
+
+    The copy must then be a `linalg.copy`, as MLIR folds an identity transpose or a whole insertion away.
+    """
+    return source is not destination and (is_carried(source) or is_carried(destination))
+
+
 def encoding_of(value: Value) -> Attribute | None:
     return value.type.encoding if isinstance(value.type, RankedTensorType) else None
 

@@ -51,3 +51,38 @@ def test_a_loop_that_updates_its_tensor_in_place_still_does(step):
     after = [assert_preserved(loop(body), step) for body in BODIES]
     assert all(mlir_each([*map(print_ir, after)], "--one-shot-bufferize=bufferize-function-boundaries"))
     assert step is not vectorize_convs or not any("linalg.matmul" in str(module) for module in after)
+
+
+ROW = "tensor<1x4x4xf32>"
+WHOLE = "[0, 0, 0] [1, 4, 4] [1, 1, 1]"
+WIDENED = f"[[0, 1], [2]] output_shape [1, 4, 4] : {T} into {ROW}"
+
+
+def around_unit_dim(update):
+    """`update` makes `%wide_new` of the product and of `%wide`, which is the carried tensor with a unit dim."""
+    return f"""{PRODUCT} %wide = tensor.expand_shape %old {WIDENED}
+        {update}
+        %new = tensor.collapse_shape %wide_new [[0, 1], [2]] : {ROW} into {T}"""
+
+
+MOVES = [
+    around_unit_dim(f"%wide_new = tensor.insert_slice %a into %wide{WHOLE} : {T} into {ROW}"),
+    around_unit_dim(f"%wide_new = linalg.broadcast ins(%a : {T}) outs(%wide : {ROW}) dimensions = [0]"),
+    TURNED + op("%new", "transpose", "%a", "%old", fields="permutation = [1, 0]"),
+    f"%ones = arith.constant dense<1.0> : {T}"
+    + op("%new", "transpose", "%ones", "%old", fields="permutation = [1, 0]"),
+]
+
+
+@pytest.mark.parametrize("step", [canonicalize, reduce_rank])
+def test_a_move_into_a_carried_tensor_stays_in_a_form_that_mlir_does_not_fold(step):
+    after = [print_ir(assert_preserved(loop(body), step)) for body in MOVES]
+    assert all(mlir_each(after, "--canonicalize", "--one-shot-bufferize=bufferize-function-boundaries"))
+
+
+def test_a_whole_slice_that_is_updated_in_its_place_needs_no_copy():
+    body = f"""%part = tensor.extract_slice %old[0, 0] [4, 4] [1, 1] : {T} to {T}
+        {op("%a", "matmul", "%w", "%w", "%part")}
+        %new = tensor.insert_slice %a into %old[0, 0] [4, 4] [1, 1] : {T} into {T}"""
+    text = print_ir(assert_preserved(loop(body), canonicalize))
+    assert "slice" not in text and "linalg.copy" not in text

@@ -11,7 +11,9 @@ from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import I64_ARRAY
 from ...types.dims import spell_shape
 from ...types.maps import AffineMap
+from .._storage import loop_needs_copy
 from .bodies import Recipe, forward
+from .elementwise import CopyOp
 from .generic import parse_dims
 from .loops import shape_of
 from .named import NamedOp
@@ -59,7 +61,9 @@ class _ShuffleOp(NamedOp, AnyRankOp):
 
     def fold(self) -> Folded | None:
         keeps_all = self.indexing_maps[0].is_identity and not self.stated_body and not self.calls_library
-        return self.input if keeps_all and self.results and self.input.type is self.init.type else None
+        if not keeps_all or not self.results or self.input.type is not self.init.type:
+            return None
+        return CopyOp(self.input, self.init) if loop_needs_copy(self.input, self.init) else self.input
 
 
 class TransposeOp(_ShuffleOp, name="linalg.transpose"):

@@ -8,6 +8,7 @@ from ...ir import PURE, Folded, Operation, UnregisteredOp, Value, given_type, op
 from ...types.shaped import RankedTensorType
 from .._size_rules import HasShape, SizeRule
 from .._slices import Extraction, Slice
+from .._storage import is_stored_in, loop_needs_copy
 from .creation import is_uniform, resized
 
 
@@ -53,9 +54,18 @@ class InsertSliceOp(Insertion, name="tensor.insert_slice", traits=(PURE,)):
         yield HasShape(self.result, self.dest)
         yield from super().size_rules()
 
+    @property
+    def moves_carried_tensor(self) -> bool:
+        """Whether a loop needs it as a copy, which it does not where the source was updated in its place."""
+        return not is_stored_in(self.source, self.dest) and loop_needs_copy(self.source, self.dest)
+
     def fold(self) -> Folded | None:
         source, dest = self.source, self.dest
         if source.type is dest.type and self.window.covers(dest):
+            if self.moves_carried_tensor:
+                from ..linalg import CopyOp
+
+                return CopyOp(source, dest)
             return source
         taken, earlier = source.producer, dest.producer
         if 0 in self.sizes or (isinstance(taken, ExtractSliceOp) and taken.source is dest and self.is_at(taken)):

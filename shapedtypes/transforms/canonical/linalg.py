@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ...dialects import arith, linalg, tensor
 from ...dialects._casts import uncast
-from ...dialects._storage import are_stored_alike, encoding_of, is_carried
+from ...dialects._storage import are_stored_alike, encoding_of, is_carried, loop_needs_copy
 from ...ir import Value, VerificationError
 from ...ir.assembly import schema_of
 from ...rewrite import NoMatch, Replacement, Rewriter, add_folded, pattern
@@ -37,6 +37,8 @@ def _check_no_stopover(first: linalg.NamedOp, second: linalg.NamedOp) -> None:
     """Refuse to skip the result of the first op, if that is stored like neither its input nor the second's init."""
     if not any(are_stored_alike(first.result, end) for end in (first.inputs[0], second.inits[0])):
         raise NoMatch("its input is a copy in another memory space or encoding")
+    if is_carried(first.inputs[0]):
+        raise NoMatch("its input is a copy of a tensor that a loop carries")
 
 
 @register_canonical
@@ -93,6 +95,8 @@ def shuffle_uniform(op: linalg.BroadcastOp | linalg.TransposeOp, b: Rewriter) ->
         return NoMatch("it moves its input to another memory space or encoding")
     constant = op.input.constant
     if isinstance(constant, DenseElementsAttr) and constant.is_splat and op.results and op.result.type.has_static_shape:
+        if is_carried(op.init):
+            return NoMatch("it writes to a tensor that a loop carries")
         return arith.ConstantOp(DenseElementsAttr.from_bytes(constant.data, op.result.type), attributes=op.attributes)
     fill = _made_by(op.input, linalg.FillOp)
     b.merges(fill)
@@ -155,7 +159,7 @@ def remove_identity(op: linalg.GenericOp | linalg.MapOp | linalg.CopyOp, b: Rewr
             return NoMatch("it copies to another buffer or another type")
         if not are_stored_alike(source, init):
             return NoMatch("it copies to another memory space")
-        if source is not init and (is_carried(source) or is_carried(init)):
+        if loop_needs_copy(source, init):
             return NoMatch("it copies from or to a tensor that a loop carries")
         sources.append(source)
     return sources if op.results else ()

@@ -84,6 +84,8 @@ def _only_changes_rank(op: object) -> bool:
 def _as_reshape(b: Rewriter, op: tensor.ExtractSliceOp | tensor.InsertSliceOp) -> Value:
     if not are_stored_alike(op.source, op.result):
         raise NoMatch("it moves its source to another memory space or encoding")
+    if isinstance(op, tensor.InsertSliceOp) and op.moves_carried_tensor:
+        raise NoMatch("it copies from or to a tensor that a loop carries")
     change = drop_unit_dims if isinstance(op, tensor.ExtractSliceOp) else restore_unit_dims
     reshaped = change(b, op.source, op.dropped_dims)
     if reshaped.type is not op.result.type or op.attributes:
