@@ -6,9 +6,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..ir import ISOLATED, Effect, Operation, Value
@@ -24,7 +25,7 @@ from ..types.sparse import SparseEncoding
 from ..types.views import collapse_type, expand_type, subview_type
 from ._casts import Cast, Conversion, uncast
 from ._reshapes import Collapse, Expand
-from ._sizes import KnowsSizes, ranked, resolved, static
+from ._sizes import DimQuery, KnowsSizes, ranked, resolved, static
 from ._slices import Extraction, Slice, Window, dims_dropped_by_strides, size_dropped_dims
 from ._storage import storage_of
 
@@ -32,6 +33,7 @@ if TYPE_CHECKING:  # the vector dialect asks this module, and a program without 
     from .vector import TransferOp
 
 _FURTHEST_TRACE = 64  # so that a question costs the same at the end of a long chain as at its start
+_VIEW = Extraction | Collapse | Expand | Cast
 
 
 class Fault(Enum):
@@ -40,6 +42,7 @@ class Fault(Enum):
     AMBIGUOUS_SLICE = "take a slice to drop other dims than it does"
     BACKWARD_SLICE = "work out the places of elements as if no stride were negative"
     MISJUDGED_BRANCH = "leave out the cast that gives the arms of a branch one layout"
+    ARGUMENT_OVERWRITTEN = "write in place over a tensor that another block takes, though it is read again"
     ONE_LANE_DIVISION = "divide by a constant as if the number had no sign"
     STRIDED_ELEMENT = "not lower a transfer of one element of a buffer whose last stride is not 1"
     INSERT_INTO_READ = "crash, since it takes an insert that is the only user of a read to insert that read"
@@ -70,7 +73,7 @@ def _buffers(value: Value, seen: set[Value]) -> set[MemRefType]:
     if value in seen or len(seen) > _FURTHEST_TRACE:
         return found
     seen.add(value)
-    if not isinstance(op, Extraction | Collapse | Expand | Cast):
+    if not isinstance(op, _VIEW):
         found = found.union(*[_buffers(earlier, seen) for earlier in _updated_in_place(value)])
         is_mixed = len(found) > 1 and (op is None or bool(op.regions))
         if is_mixed or _is_new_in_later_arm(value):  # where ways with different layouts meet, none is known
@@ -144,6 +147,50 @@ def _may_be_row_at_any_offset(value: Value) -> bool:
     return any(view.is_strided and view.offset is DYNAMIC and set(view.strides) == {1} for view in views)
 
 
+# Functions of several blocks
+
+_UPDATES = "linalg.", "tensor.insert", "vector.transfer_write", "scf.for", "scf.while"
+
+
+def overwritten_arguments(op: Operation) -> list[Value]:
+    """The inits of an op that are arguments of another block, or views of one, and that may be needed again.
+
+    Bufferization looks for the writes to an argument only in its own block.
+    """
+    inits = filter(None, map(storage_of, op.results)) if op.name.startswith(_UPDATES) else ()
+    return [init for init in inits if isinstance(init.type, RankedTensorType) and _is_needed_again(init, op)]
+
+
+def _is_needed_again(init: Value, writer: Operation) -> bool:
+    for _ in range(_FURTHEST_TRACE):
+        if isinstance(init.producer, _VIEW):
+            init = init.producer.source
+    home, holder = init.block, _holder_beside(init, writer)
+    if init.producer or holder is None or holder.block is home:
+        return False
+    may_repeat = holder is not writer
+    return may_repeat or any(islice(_reads_past_block(init, init), 1, None))
+
+
+def _holder_beside(argument: Value, op: Operation) -> Operation | None:
+    """The op that is `op` or holds it, in the region that has this argument."""
+    found: Operation | None = op
+    while found and found.block and argument.block and found.block.region is not argument.block.region:
+        found = found.parent
+    return found
+
+
+def _reads_past_block(argument: Value, view: Value, depth: int = _FURTHEST_TRACE) -> Iterator[Operation]:
+    """The user of each use of its elements that is in another block, or leads to one."""
+    for user in view.users:
+        if isinstance(user, _VIEW) and depth:
+            yield from _reads_past_block(argument, user.results[0], depth - 1)
+        elif not isinstance(user, DimQuery):
+            holder = _holder_beside(argument, user)
+            if holder and (holder.successors or holder.block is not argument.block):
+                yield from [user for given in user.operands if given is view]
+
+
 # Slices
 
 
@@ -204,7 +251,7 @@ def _is_indexed(view: Value, depth: int = _FURTHEST_TRACE) -> bool:
     from .func import ReturnOp
 
     for user in view.users:
-        if isinstance(user, Extraction | Collapse | Expand | Cast) and depth:
+        if isinstance(user, _VIEW) and depth:
             if _is_indexed(user.results[0], depth - 1):
                 return True
         elif isinstance(user, Slice):  # MLIR folds the insertion of a whole tensor away
@@ -477,12 +524,14 @@ _NOT_ALWAYS_HARMFUL = {
 }
 
 
-def lasting_faults(root: Operation, faults: Iterable[Fault]) -> set[Fault]:
+def lasting_faults(root: Operation, faults: Collection[Fault]) -> set[Fault]:
     """Those of an op's faults that no rewrite can make worse.
 
     Whether the others do harm depends on what MLIR folds and which tensors it copies, which any change to the ops
     around may turn. For an argument that has no other use, it is up to the callers.
     """
+    if Fault.ARGUMENT_OVERWRITTEN in faults:
+        return set()
     if isinstance(root, Slice):
         base = root.whole
     elif found := transfer_and_mask(root):

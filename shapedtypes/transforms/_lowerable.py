@@ -21,6 +21,7 @@ from ..dialects._mislowered import (
     expansion_faults,
     is_ambiguous,
     lasting_faults,
+    overwritten_arguments,
     slice_faults,
     vector_faults,
 )
@@ -78,7 +79,12 @@ def _birthplace(op: Operation) -> Location:
 
 def faulty_ops(module: Operation) -> Iterator[tuple[Operation, list[Fault]]]:
     has_vectors = "shapedtypes.dialects.vector" in sys.modules  # no op comes from a dialect that is not loaded
-    for op in rewritable_ops([module]):
+    ops = rewritable_ops([module])
+    has_branches = any(op.successors for op in ops)
+    overwriting = dict.fromkeys(filter(overwritten_arguments, ops) if has_branches else ())
+    for op in ops:
+        if op in overwriting:
+            continue
         if isinstance(op, Slice):
             if op.results and (faults := slice_faults(op)):
                 yield op, faults
@@ -93,3 +99,5 @@ def faulty_ops(module: Operation) -> Iterator[tuple[Operation, list[Fault]]]:
                 yield op, [Fault.AMBIGUOUS_SLICE]
         elif has_vectors and op.name.startswith("vector.") and (faults := vector_faults(op)):
             yield op, faults
+    for op in reversed(overwriting):  # a loop is copied as it is mended, so the ops inside it come first
+        yield op, [Fault.ARGUMENT_OVERWRITTEN]

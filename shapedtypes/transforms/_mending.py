@@ -8,6 +8,7 @@ from ..dialects import arith, bufferization, memref, tensor, ub, vector
 from ..dialects._mislowered import (
     Fault,
     dims_that_confuse_mask,
+    overwritten_arguments,
     padded_row,
     slice_faults,
     transfer_and_mask,
@@ -17,7 +18,7 @@ from ..dialects._reshapes import Expand
 from ..dialects._sizes import resolved
 from ..dialects._slices import Extraction, Slice
 from ..dialects.vector.common import type_of
-from ..ir import Block, Builder, Operation, Region, Value
+from ..ir import Block, Builder, IRMapping, Operation, Region, Value, clone
 from ..rewrite import NoMatch
 from ..types.affine import AffineDim
 from ..types.drops import Drop
@@ -29,6 +30,9 @@ from .views import drop_unit_dims, put, restore_unit_dims, take, window
 
 def mended(b: Builder, op: Operation, tolerated: Collection[Fault]) -> Sequence[Value]:
     """Add ops that mean the same as a faulty one, and have no fault that is not `tolerated`. Returns the results."""
+    if inits := overwritten_arguments(op):
+        copies = {init: b.add(bufferization.AllocTensorOp(init.type, copy=init)).result for init in inits}
+        return b.add(clone(op, IRMapping(copies))).results
     if transfer_and_mask(op):
         return _Mender(b, tolerated).add(op.replace())
     if isinstance(op, arith.DivSIOp | arith.RemSIOp):

@@ -157,3 +157,23 @@ def test_constants_that_overflow_in_a_slice_leave_valid_ir():
             )
             outputs.append(after(text, transforms.canonicalize))
     assert all(mlir_each(outputs))
+
+
+def test_an_init_that_is_read_again_survives_the_inlining_of_branches_before_its_op():
+    callee = """func.func private @wait(%c: i1) {
+      cf.cond_br %c, ^bb1, ^bb2
+    ^bb1:
+      cf.br ^bb2
+    ^bb2:
+      return
+    }"""
+    row = "tensor<2xi32>"
+    body = f"""%c = arith.cmpi eq, %i, %c0 : index
+        func.call @wait(%c) : (i1) -> ()
+        %twice = linalg.add ins(%t, %t : {row}, {row}) outs(%t : {row}) -> {row}
+        %r = linalg.add ins(%twice, %t : {row}, {row}) outs(%twice : {row}) -> {row}"""
+    module = parse_module(callee + program(f"%t: {row}, %i: index", body, row).replace("private ", ""))
+    run_passes(module, [transforms.inline])
+    text = print_ir(module)
+    assert "@wait" not in text and "alloc_tensor" in text
+    assert compiles_right(text)
