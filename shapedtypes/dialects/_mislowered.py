@@ -289,6 +289,11 @@ def can_transpose(type: Type) -> bool:
     return not (isinstance(type, VectorType) and type.is_scalable)
 
 
+def can_run_on_vectors(op: Operation) -> bool:
+    """Whether MLIR lowers an elementwise op on vectors wherever it does on scalars. LLVM's `powi` has one exponent."""
+    return op.name != "math.fpowi"
+
+
 def division_faults(op: Operation) -> list[Fault]:
     """What LLVM would do wrong with a signed division or remainder."""
     lanes = op.results[0].type

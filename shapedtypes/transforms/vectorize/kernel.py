@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 
 from ...dialects import scf, vector
+from ...dialects._mislowered import can_run_on_vectors
 from ...ir import Block, Builder, Operation, Value, clone
+from ...rewrite import add_folded
 from ...types.shaped import VectorType
 from .moves import Mover, Tile
 from .nest import Nest, Stage
@@ -78,8 +80,18 @@ class _Bodies:
     def _lifted(self, op: Operation, operands: Sequence[Value]) -> Sequence[Value]:
         key = (op, *operands)
         if key not in self._results:
-            self._results[key] = self.b.add(op.retyped(operands, [*map(self._type, op.results)])).results
+            if can_run_on_vectors(op):
+                self._results[key] = self.b.add(op.retyped(operands, [*map(self._type, op.results)])).results
+            else:
+                self._results[key] = self._lane_by_lane(op, operands)
         return self._results[key]
+
+    def _lane_by_lane(self, op: Operation, operands: Sequence[Value]) -> Sequence[Value]:
+        lanes = []
+        for lane in range(self.mover.tile.lanes):
+            scalars = [add_folded(self.b, vector.ExtractOp(whole, [lane])) for whole in operands]
+            lanes.append(self.b.add(op.retyped(scalars, op.result_types)).results[0])
+        return self.b.add(vector.FromElementsOp(lanes, self._type(op.results[0]))).results
 
     def _type(self, scalar: Value) -> VectorType:
         return VectorType([self.mover.tile.lanes], scalar.type)

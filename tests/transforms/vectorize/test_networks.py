@@ -113,6 +113,15 @@ def test_an_op_that_cannot_ride_stays(after):
     assert "linalg.generic" in left and "linalg.transpose" not in left
 
 
+def test_a_power_with_an_integer_exponent_goes_lane_by_lane():
+    square = binary("%y", "addf", "%p", "%x0").replace(
+        "arith.addf %lhs, %rhs : f32", "math.fpowi %lhs, %two : f32, i32"
+    )
+    module = vectorized(network(conv("%p", "%x0"), "%two = arith.constant 2 : i32\n", square))
+    assert "linalg.generic" not in names(module)
+    mlir_opt(str(module), "--convert-math-to-llvm")
+
+
 def test_transposes_and_broadcasts_are_read_through():
     a, b, c = "tensor<5x3xf32>", "tensor<9x3xf32>", "tensor<5x9xf32>"
     ops = f"""%e = tensor.empty() : tensor<3x9xf32>
