@@ -18,10 +18,10 @@ from .tensors import narrow_extraction, narrow_insertion, narrow_pad, narrow_par
 def narrow_generic(op: linalg.GenericOp, b: Rewriter) -> Replacement:
     """Drop the loops that run once, and the unit dims that are then indexed by 0. Other such dims stay.
 
-        linalg.generic [(i, j) -> (i, j), (i, j) -> (j, i)] ins(%x : tensor<1x4xf32>) outs(%y : tensor<4x?xf32>)
+        linalg.generic [(i, j) -> (j, i), (i, j) -> (i, j)] ins(%x : tensor<4x?xf32>) outs(%y : tensor<1x4xf32>)
     becomes
-        %row = tensor.collapse_shape %x [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
-        linalg.generic [(j) -> (j), (j) -> (j, 0)] ins(%row : tensor<4xf32>) outs(%y : tensor<4x?xf32>)
+        %row = tensor.collapse_shape %y [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
+        linalg.generic [(j) -> (j, 0), (j) -> (j)] ins(%x : tensor<4x?xf32>) outs(%row : tensor<4xf32>)
     """
     return Smaller(op, Drop.units(op.loop_sizes)).replacement(b)
 

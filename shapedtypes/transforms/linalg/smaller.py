@@ -38,6 +38,7 @@ class _Plan(NamedTuple):
     """For each operand, the dims to cut to the size of a loop, each with a place that has that size.
 
     An index such as `i + j` may stop short of the end of its dim. Once `j` is gone, `i` stands alone, and may not.
+    A `?` dim of a result is cut to 1 where it would be indexed by 0, which MLIR would take for its size.
     """
 
 
@@ -70,9 +71,9 @@ _map_without = remembered(Drop.map)
 
 
 @remembered
-def _plan(maps: Maps, types: tuple[Type, ...], loops: Drop, slices: bool) -> _Plan:
+def _plan(maps: Maps, types: tuple[Type, ...], results: int, loops: Drop, slices: bool) -> _Plan:
     drops, trims = [], []
-    for indexing, found in zip(maps, types, strict=True):
+    for number, (indexing, found) in enumerate(zip(maps, types, strict=True)):
         (standing, zeros, bared), shape = _indices(indexing, loops), shape_of(found)
         for dim in () if slices else standing:
             if isinstance(loop := indexing.results[dim], AffineDim) and shape[dim] not in (1, DYNAMIC):
@@ -82,6 +83,9 @@ def _plan(maps: Maps, types: tuple[Type, ...], loops: Drop, slices: bool) -> _Pl
         places = {dim: _sizer(loop_sources(maps)[loop], types) for dim, loop in bared.items()}
         sizes = {dim: shape_of(types[operand])[along] for dim, (operand, along) in places.items()}
         trims.append({dim: places[dim] for dim, size in sizes.items() if size is DYNAMIC or shape[dim] != size})
+        for dim in zeros if number >= len(maps) - results and not slices else ():
+            if dim in standing and shape[dim] is DYNAMIC:
+                trims[-1][dim] = _sizer(loop_sources(maps)[loops[0]], types)
     return _Plan(tuple([_map_without(loops, *pair) for pair in zip(maps, drops, strict=True)]), drops, trims)
 
 
@@ -116,7 +120,9 @@ class Smaller:
         if op.calls_library:
             raise NoMatch("the library function that it names takes operands of this rank")
         self.op, self._loops, self._among, self._views = op, loops, among, views
-        self._plan = _plan(tuple(op.indexing_maps), tuple(op.operand_types), loops, views != "reshapes")
+        self._plan = _plan(
+            tuple(op.indexing_maps), tuple(op.operand_types), len(op.results), loops, views != "reshapes"
+        )
         if not loops and not any(self._plan.drops):
             raise NoMatch("none of its loops is known to run once")
         self._iterators = loops.entries(op.iterator_types)

@@ -9,6 +9,7 @@ from shapedtypes.syntax import parse_module, print_ir
 from shapedtypes.testing import assert_preserved
 from shapedtypes.transforms import linalg_fold_unit_extent_dims
 
+from ...mlir import mlir_opt
 from .programs import function, generic, only, reasons, shapes, structured, trap
 
 ROW = np.array([[1, 2, 3, 4]], np.int32)
@@ -37,7 +38,7 @@ def test_random_programs_compute_the_same_and_no_generic_keeps_a_unit_loop(progr
         (generic("i, k", ["i, k", "i"], "1x1", "1"), ["", ""], 0),
         (generic("i, j", ["0, j", "i, j"], "1x3", "2x3"), ["3", "2x3"], 2),
         (generic("i, j", ["i, j", "i, j"], "?x1", "?x1"), ["?", "?"], 1),
-        (generic("i, j", ["i, j", "i, j"], "1x3", "?x3"), ["3", "?x3"], 1),
+        (generic("i, j", ["i, j", "i, j"], "1x3", "?x3"), ["3", "3"], 1),
         (generic("i, j", ["i, j", "i, j"], "?x3", "1x3"), ["?x3", "3"], 1),
         (
             generic("i, j", ["i, j", "i, j"], "memref<1x?xi32>", "memref<1x?xi32, strided<[?, ?], offset: ?>>"),
@@ -206,3 +207,19 @@ def test_trap_an_encoding_survives():
     assert str(only(after).result.type) == 'tensor<4xi32, "tag">'
     assert 'into tensor<1x4xi32, "tag">\n    return' in print_ir(after)
     assert values(after, ROW, ROW) == [[2, 4, 6, 8]]
+
+
+def test_mlir_finds_the_size_of_a_dynamic_result_whose_loop_is_gone():
+    rows, same = "tensor<?x3xi32>", "affine_map<(i, j) -> (i, j)>"
+    module = folded(f"""func.func @f(%x: tensor<1x3xi32>, %init: {rows}) -> ({rows}, {rows}) {{
+      %y = linalg.generic {{indexing_maps = [{same}, {same}], iterator_types = ["parallel", "parallel"]}}
+        ins(%x : tensor<1x3xi32>) outs(%init : {rows}) {{
+      ^bb0(%a: i32, %b: i32):
+        %square = arith.muli %a, %a : i32
+        linalg.yield %square : i32
+      }} -> {rows}
+      %twice = linalg.add ins(%y, %y : {rows}, {rows}) outs(%y : {rows}) -> {rows}
+      return %y, %twice : {rows}, {rows}
+    }}""")
+    copied = mlir_opt(print_ir(module), "--one-shot-bufferize=bufferize-function-boundaries")
+    assert "memref.alloc" in copied and "memref.alloc(%c0" not in copied
