@@ -224,6 +224,12 @@ def window_to_write(op: Slice) -> Window:
     return known._replace(strides=resolved(op.strides, 0)) if isinstance(op.whole.type, MemRefType) else known
 
 
+def shows_more_negative_strides(view: MemRefType, old: MemRefType) -> bool:
+    """Whether the new type of a view shows a negative stride that a `?` has hidden. See `window_to_write`."""
+    pairs = zip(view.strides, old.strides, strict=True) if view.is_strided and old.is_strided else ()
+    return any(before is DYNAMIC and now is not DYNAMIC and now < 0 for now, before in pairs)
+
+
 def can_slice_or_expand(type: Type) -> bool:
     """Whether MLIR compiles a slice of a tensor of this type, or an expansion to it. Its sparsifier only collapses."""
     return not (isinstance(type, RankedTensorType) and isinstance(type.encoding, SparseEncoding))

@@ -164,6 +164,17 @@ def test_a_negative_stride_stays_out_of_the_type_of_a_buffer():
     assert compiles_right(print_ir(module))
 
 
+def test_a_cast_that_hides_a_negative_stride_stays():
+    any_layout = "strided<[?, ?], offset: ?>"
+    body = f"""%hidden = memref.cast %m : memref<4x1xi8> to memref<4x1xi8, {any_layout}>
+        %s = memref.subview %hidden[2, 0] [2, 1] [-1, 1] : memref<4x1xi8, {any_layout}> to memref<2x1xi8, {any_layout}>
+        %seven = arith.constant 7 : i8
+        memref.store %seven, %s[%c1, %c0] : memref<2x1xi8, {any_layout}>"""
+    module = parse_module(program("%m: memref<4x1xi8>", body))
+    canonicalize(module)
+    assert "strided<[-1" not in print_ir(module) and compiles_right(print_ir(module))
+
+
 def test_mlir_compiles_no_transpose_of_a_scalable_vector():
     text = """func.func @f(%v: vector<2x[4]xf32>) -> vector<[4]x2xf32> {
         %r = vector.transpose %v, [1, 0] : vector<2x[4]xf32> to vector<[4]x2xf32>

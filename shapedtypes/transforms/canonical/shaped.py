@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from ...dialects import affine, memref, tensor
 from ...dialects._casts import may_be_same_shape, uncast
-from ...dialects._mislowered import window_to_write
+from ...dialects._mislowered import shows_more_negative_strides, window_to_write
 from ...dialects._reshapes import Collapse, Expand
 from ...dialects._size_rules import DimOf
 from ...dialects._sizes import DimQuery, Index, Ranked, dynamic, ranked, resolved, static, trace_size
@@ -44,7 +44,10 @@ def _extract_again(b: Rewriter, op: Extraction, source: Value, selected: Window,
     """The result of `op`, taken from another source or through another window."""
     made = ranked(op.part)
     if isinstance(made, MemRefType):
-        return cast_to(b, window(b, source, *selected, dropped, attributes=op.attributes), made)
+        view = window(b, source, *selected, dropped, attributes=op.attributes).expect(MemRefType)
+        if shows_more_negative_strides(view.type, made):
+            raise NoMatch("its type would show a negative stride, which LLVM miscompiles")
+        return cast_to(b, view, made)
     if overrun := selected.overrun(ranked(source).shape):
         raise NoMatch(f"the slice {overrun}")
     # The result keeps its rank, so it keeps its encoding too, whatever that is.
