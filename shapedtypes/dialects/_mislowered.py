@@ -59,11 +59,12 @@ class Fault(Enum):
 # Layouts
 
 
-def _buffers(value: Value, seen: set[Value]) -> set[MemRefType]:
+def _buffers(value: Value, seen: set[Value], *, open_arguments: bool = False) -> set[MemRefType]:
     """The shapes and layouts that a value may have once it is bufferized, with `index` for its elements.
 
     A tensor may be a new buffer, a view that its producer makes, or the buffer of an operand that is updated in place.
-    The arguments of functions are taken to be contiguous.
+    The arguments of functions are taken to be contiguous. With `open_arguments`, they may also have any layout, as they
+    do by default in MLIR.
     """
     whole, op = ranked(value), value.producer
     if isinstance(whole, MemRefType):
@@ -74,15 +75,21 @@ def _buffers(value: Value, seen: set[Value]) -> set[MemRefType]:
         return found
     seen.add(value)
     if not isinstance(op, _VIEW):
-        found = found.union(*[_buffers(earlier, seen) for earlier in _updated_in_place(value)])
-        is_mixed = len(found) > 1 and (op is None or bool(op.regions))
-        if is_mixed or _is_new_in_later_arm(value):  # where ways with different layouts meet, none is known
+        found = found.union(*[_buffers(old, seen, open_arguments=open_arguments) for old in _updated_in_place(value)])
+        is_mixed = len(found) > 1 and (op is None or bool(op.regions))  # where different layouts meet, none is known
+        if is_mixed or _is_new_in_later_arm(value) or (open_arguments and _is_argument(value)):
             found.add(MemRefType(whole.shape, index, StridedLayout([DYNAMIC] * whole.rank, DYNAMIC)))
         return found
-    for source in _buffers(op.source, seen) if isinstance(op.source.type, RankedTensorType) else ():
+    is_tensor = isinstance(op.source.type, RankedTensorType)
+    for source in _buffers(op.source, seen, open_arguments=open_arguments) if is_tensor else ():
         with suppress(ShapeError, InvalidTypeError):  # where there is no such view, it makes a copy
             found.add(_view(op, source, whole.shape))
     return found
+
+
+def _is_argument(value: Value) -> bool:
+    owner = value.block.parent if value.producer is None and value.block else None
+    return owner is not None and ISOLATED in owner.traits
 
 
 def _view(op: Extraction | Collapse | Expand | Cast, source: MemRefType, shape: Sequence[Dim]) -> MemRefType:
@@ -207,7 +214,7 @@ def misreads_slice(whole: Value, selected: Window, shape: Sequence[Dim]) -> bool
     dropped = size_dropped_dims(sizes, shape)
     if len(dropped) in (0, sizes.count(1)):  # it looks at strides only if some unit dims stay
         return False
-    for source in _buffers(whole, set()):
+    for source in _buffers(whole, set(), open_arguments=True):
         with suppress(ShapeError, InvalidTypeError):  # a stride that overflows is in code that never runs
             full, reduced = (subview_type(source, offsets, sizes, strides, drop=dims) for dims in ((), dropped))
             if misreads_subview(source, full, reduced):
@@ -547,8 +554,9 @@ def lasting_faults(root: Operation, faults: Collection[Fault]) -> set[Fault]:
         base = root.whole
     elif found := transfer_and_mask(root):
         base = found[0].base
+        if found[1] is not None:  # a row is packed only if its mask folds to all true
+            faults = set(faults) - {Fault.PACKED_ROW}
     else:
         return set(faults) - _NOT_ALWAYS_HARMFUL
-    owner = base.block.parent if base.producer is None and base.block else None
-    is_argument = owner is not None and ISOLATED in owner.traits and base.use_count == 1
+    is_argument = _is_argument(base) and base.use_count == 1
     return set(faults) if is_argument or isinstance(base.type, MemRefType) else set(faults) - _NOT_ALWAYS_HARMFUL

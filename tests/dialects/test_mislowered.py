@@ -16,7 +16,7 @@ from shapedtypes.dialects._mislowered import (
 from shapedtypes.dialects.memref import AllocaScopeOp
 from shapedtypes.rewrite import Rewriter
 from shapedtypes.syntax import parse_module, print_ir
-from shapedtypes.transforms import canonicalize
+from shapedtypes.transforms import canonicalize, cse, linalg_downscale_conv
 from shapedtypes.transforms._lowerable import faulty_ops
 from shapedtypes.transforms._mending import mended
 from tools.fuzz import toolchain
@@ -173,6 +173,35 @@ def test_a_cast_that_hides_a_negative_stride_stays():
     module = parse_module(program("%m: memref<4x1xi8>", body))
     canonicalize(module)
     assert "strided<[-1" not in print_ir(module) and compiles_right(print_ir(module))
+
+
+def test_a_row_with_a_constant_mask_does_not_become_packed_as_another_fault_is_mended():
+    body = """%e = tensor.empty() : tensor<2xi24>
+        %a = linalg.fill ins(%pad : i24) outs(%e : tensor<2xi24>) -> tensor<2xi24>
+        %b = linalg.fill ins(%pad : i24) outs(%e : tensor<2xi24>) -> tensor<2xi24>
+        %k = vector.constant_mask [1] : vector<2xi1>
+        %w = vector.transfer_write %v, %a[%c0], %k {in_bounds = [true]} : vector<2xi24>, tensor<2xi24>
+        %r = linalg.add ins(%w, %b : tensor<2xi24>, tensor<2xi24>) outs(%t : tensor<2xi24>) -> tensor<2xi24>"""
+    module = parse_module(program("%t: tensor<2xi24>, %v: vector<2xi24>", body, "tensor<2xi24>"))
+    cse(module)
+    assert not list(faulty_ops(module)) and compiles_right(print_ir(module))
+
+
+def test_a_slice_of_an_argument_also_compiles_if_that_may_have_any_layout():
+    """MLIR tells which unit dim a slice drops by the strides, and by default those of an argument are all `?`."""
+    image, kernel, out = "tensor<1x2x1x5xf32>", "tensor<3x2x1x2xf32>", "tensor<1x3x1x4xf32>"
+    module = parse_module(f"""func.func @f(%x: {image}, %w: {kernel}, %o: {out}) -> {out} {{
+        %y = linalg.conv_2d_nchw_fchw ins(%x, %w : {image}, {kernel}) outs(%o : {out}) -> {out}
+        return %y : {out}
+    }}""")
+    sliced = f"""func.func @f(%x: {image}) -> tensor<1x2x5xf32> {{
+        %y = tensor.extract_slice %x[0, 0, 0, 0] [1, 2, 1, 5] [1, 1, 1, 1] : {image} to tensor<1x2x5xf32>
+        return %y : tensor<1x2x5xf32>
+    }}"""
+    linalg_downscale_conv(module)
+    flags = "--one-shot-bufferize=bufferize-function-boundaries", "--expand-strided-metadata"
+    assert "conv_1d" in str(module)
+    assert [bool(mlir_each([text], *flags)[0]) for text in (sliced, str(module))] == [False, True]
 
 
 def test_mlir_compiles_no_transpose_of_a_scalable_vector():
