@@ -45,7 +45,7 @@ def test_every_public_annotation_can_be_evaluated(module):
     for cls in filter(inspect.isclass, exports(module)):
         for name, member in inspect.getmembers_static(cls):
             function = getattr(member, "fget", None) or getattr(member, "__func__", member)
-            is_written = inspect.isfunction(function) and not function.__module__.startswith("namedtuple_")
+            is_written = inspect.isfunction(function) and "namedtuple_" not in str(function.__module__)
             if is_written and (name.endswith("__") or not name.startswith("_")):
                 found.append(function)
     for annotated in found:
