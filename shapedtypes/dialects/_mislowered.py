@@ -334,7 +334,7 @@ def vector_faults(op: Operation) -> list[Fault]:
 
 def _inserts_into_read(op: Operation) -> bool:
     """Whether it is the only user of a read that MLIR unrolls, and inserts into that. Moves between them may cancel."""
-    from .vector import InsertOp, ShapeCastOp, TransposeOp
+    from .vector import ExtractOp, InsertOp, ShapeCastOp, TransposeOp
 
     if not isinstance(op, InsertOp) or not op.position or op.result.type.rank < 2:
         return False
@@ -342,7 +342,11 @@ def _inserts_into_read(op: Operation) -> bool:
     for _ in range(_FURTHEST_TRACE):
         if read.use_count == 1 and isinstance(read.producer, ShapeCastOp | TransposeOp):
             read = read.producer.source
-    return read.use_count == 1 and transfer_and_mask(read.producer) is not None
+    is_only_user = read.use_count == 1
+    for _ in range(_FURTHEST_TRACE):
+        if isinstance(read.producer, ExtractOp):  # a row of a read becomes a read
+            read = read.producer.source
+    return is_only_user and transfer_and_mask(read.producer) is not None
 
 
 def _loses_mask_of_padded_row(op: Operation) -> bool:

@@ -67,7 +67,9 @@ def _inserted_otherwise(b: Builder, op: vector.InsertOp) -> Value:
     """A part of a row goes in through that row, and a whole row as a slice."""
     row, *inner = op.position
     if inner:
-        part = b.add(op.replace(dest=b.add(vector.ExtractOp(op.dest, [row])).result, position=inner)).result
+        into_row = op.replace(dest=b.add(vector.ExtractOp(op.dest, [row])).result, position=inner)
+        # MLIR makes a read of each row, and unrolls that in turn if it has several dims.
+        part = _inserted_otherwise(b, into_row) if into_row.result.type.rank > 1 else b.add(into_row).result
         return b.add(vector.InsertOp(part, op.dest, [row])).result
     if not isinstance(row, int) or row < 0 or op.result.type.is_scalable:
         raise NoMatch("no slice stands for its position")

@@ -82,6 +82,13 @@ FAULTY = {
     "an element put into a read": (Fault.INSERT_INTO_READ, "%t: tensor<2x3xi32>, %i: index",
         """%x = vector.transfer_read %t[%c0, %c0], %pad : tensor<2x3xi32>, <2x3>
         %r = vector.insert %pad, %x[1, %i] : i32 into <2x3>""", "<2x3>"),
+    "an element put into a read of three dims": (Fault.INSERT_INTO_READ, "%t: tensor<2x2x3xi32>",
+        """%x = vector.transfer_read %t[%c0, %c0, %c0], %pad : tensor<2x2x3xi32>, <2x2x3>
+        %r = vector.insert %pad, %x[1, 1, 1] : i32 into <2x2x3>""", "<2x2x3>"),
+    "an element put into a part of a read": (Fault.INSERT_INTO_READ, "%t: tensor<2x2x3xi32>",
+        """%x = vector.transfer_read %t[%c0, %c0, %c0], %pad : tensor<2x2x3xi32>, <2x2x3>
+        %part = vector.extract %x[1] : <2x3> from <2x2x3>
+        %r = vector.insert %pad, %part[1, 1] : i32 into <2x3>""", "<2x3>"),
     "a 0-D write": (Fault.STRIDED_ELEMENT, "%m: memref<4xi32>, %v: vector<i32>",
         """%s = memref.subview %m[0] [2] [2] : memref<4xi32> to memref<2xi32, strided<[2]>>
         vector.transfer_write %v, %s[%c1] : vector<i32>, memref<2xi32, strided<[2]>>"""),
