@@ -24,16 +24,19 @@ from ..types.shaped import MemRefType, RankedTensorType, VectorType, element_typ
 from ..types.sparse import SparseEncoding
 from ..types.views import collapse_type, expand_type, subview_type
 from ._casts import Cast, Conversion, uncast
+from ._operands import folded_int
 from ._reshapes import Collapse, Expand
 from ._sizes import DimQuery, KnowsSizes, ranked, resolved, static
 from ._slices import Extraction, Slice, Window, dims_dropped_by_strides, size_dropped_dims
 from ._storage import storage_of
+from .arith import CeilDivSIOp, DivSIOp, FloorDivSIOp, MaxSIOp, MinSIOp, RemSIOp, ShRSIOp
 
 if TYPE_CHECKING:  # the vector dialect asks this module, and a program without vectors never loads it
     from .vector import TransferOp
 
 _FURTHEST_TRACE = 64  # so that a question costs the same at the end of a long chain as at its start
 _VIEW = Extraction | Collapse | Expand | Cast
+SIGNED = DivSIOp | RemSIOp | CeilDivSIOp | FloorDivSIOp | ShRSIOp | MinSIOp | MaxSIOp
 
 
 class Fault(Enum):
@@ -43,7 +46,7 @@ class Fault(Enum):
     BACKWARD_SLICE = "work out the places of elements as if no stride were negative"
     MISJUDGED_BRANCH = "leave out the cast that gives the arms of a branch one layout"
     ARGUMENT_OVERWRITTEN = "write in place over a tensor that another block takes, though it is read again"
-    ONE_LANE_DIVISION = "divide by a constant as if the number had no sign"
+    ONE_LANE_SIGN = "compute with a constant as if the numbers had no sign"
     STRIDED_ELEMENT = "not lower a transfer of one element of a buffer whose last stride is not 1"
     INSERT_INTO_READ = "crash, since it takes an insert that is the only user of a read to insert that read"
     MASK_OUT_OF_ORDER = "apply the mask along the wrong dims, since the map skips a dim of the base"
@@ -307,11 +310,11 @@ def can_run_on_vectors(op: Operation) -> bool:
     return op.name != "math.fpowi"
 
 
-def division_faults(op: Operation) -> list[Fault]:
-    """What LLVM would do wrong with a signed division or remainder."""
+def sign_faults(op: Operation) -> list[Fault]:
+    """What LLVM would do wrong with an op that reads the signs of its operands."""
     lanes = op.results[0].type
     is_one_lane = isinstance(lanes, VectorType) and lanes.shape[-1:] in ((), (1,)) and is_padded(lanes.element_type)
-    return [Fault.ONE_LANE_DIVISION] if is_one_lane and _is_known(op.operands[1]) else []
+    return [Fault.ONE_LANE_SIGN] if is_one_lane and any(map(_is_known, op.operands)) else []
 
 
 def transfer_and_mask(op: Operation | None) -> tuple[TransferOp, Value | None] | None:
@@ -327,6 +330,11 @@ def transfer_and_mask(op: Operation | None) -> tuple[TransferOp, Value | None] |
 
 def vector_faults(op: Operation) -> list[Fault]:
     """What MLIR would do wrong with an op of the vector dialect."""
+    from .vector import MaskOp, MultiDimReductionOp, OuterProductOp
+
+    inner = op.masked if isinstance(op, MaskOp) else op
+    if isinstance(inner, MultiDimReductionOp | OuterProductOp):
+        return sign_faults(inner) if inner.acc and inner.kind in ("minsi", "maxsi") else []
     if _inserts_into_read(op):
         return [Fault.INSERT_INTO_READ]
     return [Fault.PACKED_ROW] if _loses_mask_of_padded_row(op) else transfer_faults(op)
@@ -409,7 +417,7 @@ def _looks_whole(write: TransferOp) -> bool:
     overlooks a mask operand, which is what a `vector.mask` is lowered to.
     """
     base = write.base_type
-    if not write.results or not base.has_static_shape or any(at.constant_int != 0 for at in write.indices):
+    if not write.results or not base.has_static_shape or any(folded_int(at) != 0 for at in write.indices):
         return False
     return all(size <= count for size, count in zip(base.static_shape, base_shape(write.vector_type), strict=False))
 
@@ -441,7 +449,7 @@ def _spares_nothing(write: TransferOp, mask: Value) -> bool:
 
     if not isinstance(made := mask.producer, ConstantMaskOp | CreateMaskOp):
         return False
-    bounds = [bound if isinstance(bound, int) else bound.constant_int or 0 for bound in made.bounds]
+    bounds = [bound if isinstance(bound, int) else folded_int(bound) or 0 for bound in made.bounds]
     sizes = [size for dim, size in enumerate(write.base_type.static_shape) if dim in write.permutation_map.positions]
     return all(size <= bound for size, bound in zip(sizes, bounds, strict=False))
 
@@ -462,9 +470,11 @@ def _earlier_writes(read: TransferOp) -> Iterator[tuple[TransferOp, Value | None
 
 
 def _same_lanes(read: TransferOp, write: TransferOp) -> bool:
-    pairs = zip(read.indices, write.indices, strict=True)
-    same_start = all(left.is_known_equal(right) for left, right in pairs)
-    return same_start and read.permutation_map is write.permutation_map
+    return read.permutation_map is write.permutation_map and all(map(_fold_alike, read.indices, write.indices))
+
+
+def _fold_alike(left: Value, right: Value) -> bool:
+    return left is right or ((known := folded_int(left)) is not None and known == folded_int(right))
 
 
 def _follows_whole_write(read: TransferOp) -> bool:
@@ -498,9 +508,9 @@ def _is_plain_padded_row(op: TransferOp, mask: Value | None) -> bool:
     return op.is_known_in_bounds(op.permutation_map.positions.index(op.base_type.rank - 1))
 
 
-def _is_known(mask: Value) -> bool:
+def _is_known(value: Value) -> bool:
     """Whether it is made from constants. An access whose mask is all true then becomes a plain one."""
-    pending = [mask]
+    pending = [value]
     for _ in range(_FURTHEST_TRACE):
         if not pending:
             return True
@@ -535,7 +545,7 @@ def may_break_alloca_scope(op: Operation) -> bool:
 _NOT_ALWAYS_HARMFUL = {
     Fault.AMBIGUOUS_SLICE,
     Fault.MISJUDGED_BRANCH,
-    Fault.ONE_LANE_DIVISION,
+    Fault.ONE_LANE_SIGN,
     Fault.INSERT_INTO_READ,
     Fault.STRIDED_ELEMENT,
     Fault.PART_LOOKS_WHOLE,

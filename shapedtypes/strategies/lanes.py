@@ -116,8 +116,12 @@ def _add_maybe_masked(p: Chain, op: vector.MaskableOp, lanes: Sequence[int]) -> 
 
 def _reduce(p: Chain) -> None:
     if len(p.sizes) == 1 and p.dice.chance():
-        acc = p.argument(p.element) if p.dice.chance() else None
-        _add_maybe_masked(p, vector.ReductionOp(_kind(p), p.value, acc), p.sizes)
+        acc, kind = p.argument(p.element) if p.dice.chance() else None, _kind(p)
+        reduction = vector.ReductionOp(kind, p.value, acc)
+        if acc is None and isinstance(p.element, FloatType) and kind != "add":  # of no lanes, it is NaN or infinite
+            _go_on(p, p.block.add(reduction).result)
+        else:
+            _add_maybe_masked(p, reduction, p.sizes)
     elif p.sizes:
         dims = p.dice.subset(range(len(p.sizes))) or [0]
         acc = _vector_or_scalar(p, [size for dim, size in enumerate(p.sizes) if dim not in dims])

@@ -14,14 +14,14 @@ from contextvars import ContextVar
 from itertools import islice
 from typing import TypeAlias
 
-from ..dialects import arith
 from ..dialects._mislowered import (
+    SIGNED,
     Fault,
-    division_faults,
     expansion_faults,
     is_ambiguous,
     lasting_faults,
     overwritten_arguments,
+    sign_faults,
     slice_faults,
     vector_faults,
 )
@@ -88,8 +88,8 @@ def faulty_ops(module: Operation) -> Iterator[tuple[Operation, list[Fault]]]:
         if isinstance(op, Slice):
             if op.results and (faults := slice_faults(op)):
                 yield op, faults
-        elif isinstance(op, (arith.DivSIOp, arith.RemSIOp)):
-            if faults := division_faults(op):
+        elif isinstance(op, SIGNED):
+            if faults := sign_faults(op):
                 yield op, faults
         elif isinstance(op, Expand):
             if faults := expansion_faults(op):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from ..dialects import arith, bufferization, memref, tensor, ub, vector
 from ..dialects._mislowered import (
+    SIGNED,
     Fault,
     dims_that_confuse_mask,
     overwritten_arguments,
@@ -17,6 +18,7 @@ from ..dialects._mislowered import (
 from ..dialects._reshapes import Expand
 from ..dialects._sizes import resolved
 from ..dialects._slices import Extraction, Slice
+from ..dialects.arith.kinds import combiners
 from ..dialects.vector.common import type_of
 from ..ir import Block, Builder, IRMapping, Operation, Region, Value, clone
 from ..rewrite import NoMatch
@@ -35,8 +37,11 @@ def mended(b: Builder, op: Operation, tolerated: Collection[Fault]) -> Sequence[
         return b.add(clone(op, IRMapping(copies))).results
     if transfer_and_mask(op):
         return _Mender(b, tolerated).add(op.replace())
-    if isinstance(op, arith.DivSIOp | arith.RemSIOp):
-        return _on_whole_bytes(b, op)
+    inner, mask = (op.masked, op.mask) if isinstance(op, vector.MaskOp) else (op, None)
+    if isinstance(inner, vector.OuterProductOp):
+        return [_combined_apart(b, inner, mask)]
+    if isinstance(inner, SIGNED | vector.MultiDimReductionOp):
+        return [_on_whole_bytes(b, inner, mask)]
     if isinstance(op, vector.InsertOp):
         return [_inserted_otherwise(b, op)]
     if isinstance(op, Expand):
@@ -55,12 +60,22 @@ def mended(b: Builder, op: Operation, tolerated: Collection[Fault]) -> Sequence[
     return b.add(op.replace(body=Region(Block(ops=insertions)))).results
 
 
-def _on_whole_bytes(b: Builder, op: Operation) -> Sequence[Value]:
+def _on_whole_bytes(b: Builder, op: Operation, mask: Value | None = None) -> Value:
     narrow = op.results[0].expect(VectorType).type
     assert isinstance(narrow.element_type, IntegerType)
-    wide = with_element_type(narrow, IntegerType(max(8, 1 << narrow.element_type.width.bit_length())))
-    operands = [b.add(arith.ExtSIOp(value, wide)).result for value in op.operands]
-    return b.add(arith.TruncIOp(b.add(op.retyped(operands, [wide])).results[0], narrow)).results
+    wide = IntegerType(max(8, 1 << narrow.element_type.width.bit_length()))
+    operands = [b.add(arith.ExtSIOp(value, with_element_type(value.type, wide))).result for value in op.operands]
+    widened = op.retyped(operands, [with_element_type(narrow, wide)])
+    added = vector.add_masked(b, widened, mask) if isinstance(widened, vector.MaskableOp) else b.add(widened)
+    return b.add(arith.TruncIOp(added.results[0], narrow)).result
+
+
+def _combined_apart(b: Builder, op: vector.OuterProductOp, mask: Value | None) -> Value:
+    """The products wrap at their own width, so only their minimum or maximum is taken on wider integers."""
+    assert op.acc is not None
+    products = b.add(op.replace(acc=None, kind="add")).result
+    combined = _on_whole_bytes(b, combiners(products.type.element_type)[op.kind](products, op.acc))
+    return combined if mask is None else b.add(arith.SelectOp(mask, combined, op.acc)).result
 
 
 def _inserted_otherwise(b: Builder, op: vector.InsertOp) -> Value:

@@ -53,11 +53,31 @@ FAULTY = {
         %new = tensor.insert %pad into %s[%c0] : tensor<2xi32>
         %e = tensor.extract %t[%c1] : tensor<4xi32>
         %r = tensor.insert %e into %new[%c1] : tensor<2xi32>""", "tensor<2xi32>"),
-    "a division in one lane of i4": (Fault.ONE_LANE_DIVISION, "%v: vector<1xi4>",
+    "a division in one lane of i4": (Fault.ONE_LANE_SIGN, "%v: vector<1xi4>",
         """%two = arith.constant dense<2> : vector<1xi4>
         %three = arith.constant dense<3> : vector<1xi4>
         %negative = arith.shli %v, %three : vector<1xi4>
         %r = arith.divsi %negative, %two : vector<1xi4>""", "vector<1xi4>"),
+    "a constant divided in one lane": (Fault.ONE_LANE_SIGN, "%v: vector<1xi24>",
+        """%k = arith.constant dense<-7> : vector<1xi24>
+        %two = arith.addi %v, %v : vector<1xi24>
+        %r = arith.divsi %k, %two : vector<1xi24>""", "vector<1xi24>"),
+    "a shift in one lane": (Fault.ONE_LANE_SIGN, "%v: vector<1xi24>",
+        """%k = arith.constant dense<-4> : vector<1xi24>
+        %r = arith.shrsi %k, %v : vector<1xi24>""", "vector<1xi24>"),
+    "a maximum in rows of one lane": (Fault.ONE_LANE_SIGN, "%v: vector<2x1xi24>",
+        """%k = arith.constant dense<-4> : vector<2x1xi24>
+        %r = arith.maxsi %v, %k : vector<2x1xi24>""", "vector<2x1xi24>"),
+    "a masked reduction to one lane": (Fault.ONE_LANE_SIGN, "%v: vector<2x1xi24>",
+        """%k = arith.constant dense<-4> : vector<1xi24>
+        %m = vector.constant_mask [1, 1] : <2x1?>
+        %r = vector.mask %m { vector.multi_reduction <minsi>, %v, %k [0] : vector<2x1xi24> to vector<1xi24> }
+          : <2x1?> -> vector<1xi24>""", "vector<1xi24>"),
+    "a masked outer product in one lane": (Fault.ONE_LANE_SIGN, "%v: vector<2xi4>, %u: vector<1xi4>",
+        """%k = arith.constant dense<-4> : vector<2x1xi4>
+        %m = vector.constant_mask [1, 1] : <2x1?>
+        %r = vector.mask %m { vector.outerproduct %v, %u, %k {kind = #vector.kind<maxsi>} : vector<2xi4>, vector<1xi4> }
+          : <2x1?> -> vector<2x1xi4>""", "vector<2x1xi4>"),
     "one element of tensors that a loop swaps": (Fault.STRIDED_ELEMENT, "%t: tensor<3x1xi32>, %u: tensor<2xi32>, %v: vector<i32>",
         """%s = tensor.extract_slice %t[1, 0] [2, 1] [1, 1] : tensor<3x1xi32> to tensor<2xi32>
         %l:2 = scf.for %i = %c0 to %c2 step %c1 iter_args(%a = %s, %b = %u) -> (tensor<2xi32>, tensor<2xi32>) {
@@ -119,6 +139,19 @@ FAULTY = {
     "a write of a masked read": (Fault.COPY_SKIPS_MASK, "%t: tensor<2xi32>, %u: tensor<2xi32>, %k: <2?>",
         """%v = vector.transfer_read %t[%c0], %pad, %k : tensor<2xi32>, <2>
         %r = vector.transfer_write %v, %u[%c0] : <2>, tensor<2xi32>""", "tensor<2xi32>"),
+    "a masked write of a read, at an index that folds": (Fault.COPY_SKIPS_MASK, "%t: tensor<2xi32>, %u: tensor<2xi32>",
+        """%at = arith.minsi %c1, %c0 : index
+        %k = vector.constant_mask [1] : <2?>
+        %v = vector.transfer_read %t[%at], %pad : tensor<2xi32>, <2>
+        %r = vector.mask %k { vector.transfer_write %v, %u[%at] : <2>, tensor<2xi32> } : <2?> -> tensor<2xi32>""",
+        "tensor<2xi32>"),
+    "a masked read of a write, at an index that folds": (Fault.READ_SKIPS_MASK, "%t: tensor<4xi32>, %v: <2>, %k: <2?>",
+        """%at = arith.subi %c2, %c1 : index
+        %w = vector.transfer_write %v, %t[%c1] : <2>, tensor<4xi32>
+        %r = vector.mask %k { vector.transfer_read %w[%at], %pad : tensor<4xi32>, <2> } : <2?> -> <2>""", "<2>"),
+    "a row of i24, at an index that folds": (Fault.PACKED_ROW, "%m: memref<3xi24>",
+        """%at = arith.minsi %c1, %c0 : index
+        %r = vector.transfer_read %m[%at], %pad : memref<3xi24>, vector<3xi24>""", "vector<3xi24>"),
     "a row of i24": (Fault.PACKED_ROW, "%m: memref<3xi24>",
         "%r = vector.transfer_read %m[%c0], %pad : memref<3xi24>, vector<3xi24>", "vector<3xi24>"),
     "a load of i24 whose mask is all true": (Fault.PACKED_ROW, "%m: memref<2xi24>, %v: vector<2xi24>",

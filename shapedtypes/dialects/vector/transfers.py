@@ -30,6 +30,7 @@ from ...types.maps import AffineMap
 from ...types.scalars import ComplexType, i1, index
 from ...types.shaped import MemRefType, RankedTensorType, VectorType
 from .._casts import uncast
+from .._operands import folded_int
 from .._size_rules import HasShape, SizeRule
 from .._sizes import KnowsSizes, ranked
 from .casts import BroadcastOp
@@ -166,7 +167,7 @@ class TransferOp(MaskableOp):
         along, count = self.permutation_map.positions[dim], self.vector_type.shape[dim]
         if self.in_bounds[dim] or along is None:
             return True
-        start, size = self.indices[along].constant_int, ranked(uncast(self.base)).shape[along]
+        start, size = folded_int(self.indices[along]), ranked(uncast(self.base)).shape[along]
         return isinstance(count, int) and isinstance(size, int) and start is not None and 0 <= start <= size - count
 
 
