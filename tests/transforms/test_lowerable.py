@@ -63,6 +63,10 @@ SOUND = {
         """%v = vector.transfer_read %t[%c0], %pad : tensor<2xi32>, <3>
         %w = vector.transfer_write %v, %t[%c0] : <3>, tensor<2xi32>
         %r = vector.transfer_write %v, %w[%c0], %k : <3>, tensor<2xi32>""", "tensor<2xi32>"),
+    "a dynamic index into a shape_cast": (transforms.canonicalize, "%v: <2x1>, %i: index",
+        """%row = vector.transpose %v, [1, 0] : <2x1> to <1x2>
+        %e = vector.extract %row[0, %i] : i32 from <1x2>
+        %r = vector.broadcast %e : i32 to <1>""", "<1>"),
     "a dynamic index into a transpose": (transforms.canonicalize, "%v: <2x2>, %i: index",
         """%t = vector.transpose %v, [1, 0] : <2x2> to <2x2>
         %e = vector.extract %t[1, %i] : i32 from <2x2>

@@ -213,8 +213,14 @@ class ExtractOp(_Take, InspectsOperands, name="vector.extract"):
                 before, after = shape_of(earlier), shape_of(self.source)
                 if before[lead:] == tail:
                     moved = _reshaped_position(position, after[:depth], before[:lead])
-                    return None if moved is None else self.replace(source=earlier, position=moved)
+                    if moved is not None and _dynamic_rows(moved, before) <= _dynamic_rows(position, after):
+                        return self.replace(source=earlier, position=moved)
         return None
+
+
+def _dynamic_rows(position: Sequence[int | Value], shape: Sequence[VectorDim]) -> int:
+    """How many indices are dynamic in another dim than the last, where MLIR does not lower them."""
+    return sum(isinstance(at, Value) for at in position[: len(shape) - 1])
 
 
 def _reshaped_position(
