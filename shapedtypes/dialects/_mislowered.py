@@ -6,7 +6,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
 from itertools import islice
@@ -45,7 +45,7 @@ class Fault(Enum):
     AMBIGUOUS_SLICE = "take a slice to drop other dims than it does"
     BACKWARD_SLICE = "work out the places of elements as if no stride were negative"
     MISJUDGED_BRANCH = "leave out the cast that gives the arms of a branch one layout"
-    ARGUMENT_OVERWRITTEN = "write in place over a tensor that another block takes, though it is read again"
+    INIT_OVERWRITTEN = "write in place over a tensor that it has lost track of, though that is needed again"
     ONE_LANE_SIGN = "compute with a constant as if the numbers had no sign"
     STRIDED_ELEMENT = "not lower a transfer of one element of a buffer whose last stride is not 1"
     INSERT_INTO_READ = "crash, since it takes an insert that is the only user of a read to insert that read"
@@ -157,21 +157,69 @@ def _may_be_row_at_any_offset(value: Value) -> bool:
     return any(view.is_strided and view.offset is DYNAMIC and set(view.strides) == {1} for view in views)
 
 
-# Functions of several blocks
+# Tensors that bufferization loses track of
 
 _UPDATES = "linalg.", "tensor.insert", "vector.transfer_write", "scf.for", "scf.while"
+_SWITCH = "scf.index_switch"
 
 
-def overwritten_arguments(op: Operation) -> list[Value]:
-    """The inits of an op that are arguments of another block, or views of one, and that may be needed again.
+def hides_tensors(op: Operation) -> bool:
+    """Whether it can lead to `overwritten_inits`."""
+    return bool(op.successors) or op.name == _SWITCH
 
-    Bufferization looks for the writes to an argument only in its own block.
-    """
+
+def overwritten_inits(op: Operation) -> list[Value]:
+    """The inits of an op that bufferization would update in place, though they may be needed again."""
     inits = filter(None, map(storage_of, op.results)) if op.name.startswith(_UPDATES) else ()
-    return [init for init in inits if isinstance(init.type, RankedTensorType) and _is_needed_again(init, op)]
+    tensors = [init for init in inits if isinstance(init.type, RankedTensorType)]
+    return [init for init in tensors if _is_argument_needed_again(init, op) or _is_shared_by_switch(init, op)]
 
 
-def _is_needed_again(init: Value, writer: Operation) -> bool:
+def _is_shared_by_switch(init: Value, writer: Operation) -> bool:
+    """Whether a switch hands a tensor from outside on as its result, and this is one of the two.
+
+    Bufferization takes such a result for a tensor of its own.
+    """
+    sources = _reached(init, _sources)
+    switches = {value: op for value in sources if (op := value.producer) and op.name == _SWITCH}
+    for result, switch in switches.items():
+        homes = [source.block.parent for source in _reached(result, _sources)[1:] if source.block]
+        if not all(_is_inside(home, switch) for home in homes):
+            return True
+    ends = [user for source in sources for view in _reached(source, _views) for user in view.users]
+    takers = [end.parent for end in ends if end.parent and end.parent.name == _SWITCH and end.name == "scf.yield"]
+    return any(taker not in switches.values() and not _is_inside(writer, taker) for taker in takers)
+
+
+def _reached(start: Value, neighbours: Callable[[Value], Iterable[Value]]) -> list[Value]:
+    found = [start]
+    for value in islice(found, _FURTHEST_TRACE):
+        found += [other for other in neighbours(value) if other not in found]
+    return found
+
+
+def _sources(value: Value) -> list[Value]:
+    """What a tensor is a view of, or what the arms of its branch yield for it."""
+    op = value.producer
+    if isinstance(op, _VIEW):
+        return [op.source]
+    is_branch = op is not None and op.name in (_SWITCH, "scf.if", "scf.execute_region")
+    ends = [block.last for region in op.regions for block in region.blocks] if op and is_branch else []
+    return [end.operands[op.results.index(value)] for end in ends if op and end and not end.successors]
+
+
+def _views(value: Value) -> list[Value]:
+    return [user.results[0] for user in value.users if isinstance(user, _VIEW)]
+
+
+def _is_inside(op: Operation | None, around: Operation) -> bool:
+    while op is not None and op is not around:
+        op = op.parent
+    return op is around
+
+
+def _is_argument_needed_again(init: Value, writer: Operation) -> bool:
+    """Bufferization looks for the writes to the argument of a block only in that block."""
     for _ in range(_FURTHEST_TRACE):
         if isinstance(init.producer, _VIEW):
             init = init.producer.source
@@ -562,7 +610,7 @@ def lasting_faults(root: Operation, faults: Collection[Fault]) -> set[Fault]:
     Whether the others do harm depends on what MLIR folds and which tensors it copies, which any change to the ops
     around may turn. For an argument that has no other use, it is up to the callers.
     """
-    if Fault.ARGUMENT_OVERWRITTEN in faults:
+    if Fault.INIT_OVERWRITTEN in faults:
         return set()
     if isinstance(root, Slice):
         base = root.whole

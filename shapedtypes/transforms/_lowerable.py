@@ -18,9 +18,10 @@ from ..dialects._mislowered import (
     SIGNED,
     Fault,
     expansion_faults,
+    hides_tensors,
     is_ambiguous,
     lasting_faults,
-    overwritten_arguments,
+    overwritten_inits,
     sign_faults,
     slice_faults,
     vector_faults,
@@ -80,8 +81,7 @@ def _birthplace(op: Operation) -> Location:
 def faulty_ops(module: Operation) -> Iterator[tuple[Operation, list[Fault]]]:
     has_vectors = "shapedtypes.dialects.vector" in sys.modules  # no op comes from a dialect that is not loaded
     ops = rewritable_ops([module])
-    has_branches = any(op.successors for op in ops)
-    overwriting = dict.fromkeys(filter(overwritten_arguments, ops) if has_branches else ())
+    overwriting = dict.fromkeys(filter(overwritten_inits, ops) if any(map(hides_tensors, ops)) else ())
     for op in ops:
         if op in overwriting:
             continue
@@ -100,4 +100,4 @@ def faulty_ops(module: Operation) -> Iterator[tuple[Operation, list[Fault]]]:
         elif has_vectors and op.name.startswith("vector.") and (faults := vector_faults(op)):
             yield op, faults
     for op in reversed(overwriting):  # a loop is copied as it is mended, so the ops inside it come first
-        yield op, [Fault.ARGUMENT_OVERWRITTEN]
+        yield op, [Fault.INIT_OVERWRITTEN]

@@ -9,7 +9,7 @@ from ..dialects._mislowered import (
     SIGNED,
     Fault,
     dims_that_confuse_mask,
-    overwritten_arguments,
+    overwritten_inits,
     padded_row,
     slice_faults,
     transfer_and_mask,
@@ -32,7 +32,7 @@ from .views import drop_unit_dims, put, restore_unit_dims, take, window
 
 def mended(b: Builder, op: Operation, tolerated: Collection[Fault]) -> Sequence[Value]:
     """Add ops that mean the same as a faulty one, and have no fault that is not `tolerated`. Returns the results."""
-    if inits := overwritten_arguments(op):
+    if inits := overwritten_inits(op):
         copies = {init: b.add(bufferization.AllocTensorOp(init.type, copy=init)).result for init in inits}
         return b.add(clone(op, IRMapping(copies))).results
     if transfer_and_mask(op):

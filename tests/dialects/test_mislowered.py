@@ -46,13 +46,30 @@ FAULTY = {
           %row = tensor.expand_shape %sum [] output_shape [1] : tensor<i32> into tensor<1xi32>
           scf.yield %row : tensor<1xi32>
         }""", "tensor<1xi32>"),
-    "an argument that is an init past a branch": (Fault.ARGUMENT_OVERWRITTEN, "%t: tensor<4xi32>",
+    "an argument that is an init past a branch": (Fault.INIT_OVERWRITTEN, "%t: tensor<4xi32>",
         """cf.br ^next
         ^next:
         %s = tensor.extract_slice %t[1] [2] [1] : tensor<4xi32> to tensor<2xi32>
         %new = tensor.insert %pad into %s[%c0] : tensor<2xi32>
         %e = tensor.extract %t[%c1] : tensor<4xi32>
         %r = tensor.insert %e into %new[%c1] : tensor<2xi32>""", "tensor<2xi32>"),
+    "a constant that a switch hands on": (Fault.INIT_OVERWRITTEN, "%t: tensor<2xi32>, %i: index",
+        """%k = arith.constant dense<[7, 8]> : tensor<2xi32>
+        %s = scf.index_switch %i -> tensor<2xi32> case 1 {
+          scf.yield %t : tensor<2xi32>
+        } default {
+          scf.yield %k : tensor<2xi32>
+        }
+        %r = tensor.insert %pad into %s[%c0] : tensor<2xi32>""", "tensor<2xi32>"),
+    "an init that a switch has handed on": (Fault.INIT_OVERWRITTEN, "%t: tensor<2xi32>, %u: tensor<2xi32>, %i: index",
+        """%s = scf.index_switch %i -> tensor<2xi32> case 1 {
+          scf.yield %u : tensor<2xi32>
+        } default {
+          scf.yield %t : tensor<2xi32>
+        }
+        %new = tensor.insert %pad into %t[%i] : tensor<2xi32>
+        %old = tensor.extract %s[%c0] : tensor<2xi32>
+        %r = tensor.insert %old into %new[%c1] : tensor<2xi32>""", "tensor<2xi32>"),
     "a division in one lane of i4": (Fault.ONE_LANE_SIGN, "%v: vector<1xi4>",
         """%two = arith.constant dense<2> : vector<1xi4>
         %three = arith.constant dense<3> : vector<1xi4>
