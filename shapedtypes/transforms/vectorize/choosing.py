@@ -13,6 +13,7 @@ from .nest import Access, Nest, likely
 from .schedule import Run, Schedule, even_runs
 
 _FINALISTS = 12
+_MOST_STORES = 100  # in one tile. MLIR's bufferization takes time with the cube of the writes to one tensor
 
 
 class TargetError(ShapedTypesError, ValueError):
@@ -63,13 +64,17 @@ def _tilings(nest: Nest, target: Target) -> Iterator[Schedule]:
 def _tiles(nest: Nest, reductions: list[int], target: Target) -> Iterator[Tile]:
     """For each row of vectors, and each other loop to go down, the highest tiles that fit."""
     sizes = {loop: size for loop in nest.parallel if isinstance(size := nest.sizes[loop], int)}
+
+    def fits(tile: Tile) -> bool:
+        return costs.registers(nest, reductions, tile) <= target.registers and costs.stores(nest, tile) <= _MOST_STORES
+
     for row in _rows(nest, sizes, target):
-        if len(row.columns) == 1 or costs.registers(nest, reductions, row) <= target.registers:
+        if len(row.columns) == 1 or fits(row):
             yield row
         for down in [loop for loop in sizes if loop != row.across]:
             heights = _even_sizes(sizes[down], target.registers // len(row.columns))
             tiles = [row._replace(down=down, height=height) for height in heights[1:]]
-            yield from [tile for tile in tiles if costs.registers(nest, reductions, tile) <= target.registers][-3:]
+            yield from [tile for tile in tiles if fits(tile)][-3:]
 
 
 def _rows(nest: Nest, sizes: Mapping[int, int], target: Target) -> Iterator[Tile]:

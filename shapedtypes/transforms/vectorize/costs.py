@@ -40,6 +40,14 @@ def registers(nest: Nest, reductions: Sequence[int], tile: Tile) -> int:
     return count + has_terms
 
 
+def stores(nest: Nest, tile: Tile) -> int:
+    """How many ops write a tile to the output."""
+    way, vectors = way_of(nest.output, tile, is_written=True), len(tile.columns)
+    if way is Way.CONTIGUOUS:
+        return tile.height * vectors
+    return (math.ceil(tile.height / GROUP) if way is Way.TRANSPOSED else tile.height) * vectors * tile.lanes
+
+
 def _steps_held(nest: Nest, reductions: Sequence[int], access: Access, tile: Tile) -> int:
     """Where an inner loop slides a window along the rows, LLVM holds what one row read until the next reads it."""
     steps = 1

@@ -1,5 +1,7 @@
 """The tiles that the model chooses, for layers at their real sizes. Nothing is run."""
 
+from collections import Counter
+
 import pytest
 
 from shapedtypes.dialects import scf, vector
@@ -27,6 +29,20 @@ def test_whole_vectors_hide_the_latency_and_fit_the_registers(text, target):
     ]
     assert 8 <= len(max(tiles, key=len)) <= target["registers"] - 2
     assert tiles[0][0].element_count * 32 == target["vector_bits"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        layer("conv_2d_nhwc_fhwc", {"c": 64, "f": 64, "h": 20, "w": 20}, [3, 3], elements=("i8", "i32")),
+        layer("conv_2d_nchw_fchw", {"c": 256, "f": 512, "h": 28, "w": 28}, [1, 1], [2, 2]),
+    ],
+    ids=["a panel of bytes", "an output that is transposed"],
+)
+def test_no_tile_has_so_many_writes_that_mlir_takes_minutes_to_bufferize_it(text):
+    _, module = choices(text, **TARGETS[-1])
+    writes = Counter(op.block for op in module.walk(vector.TransferWriteOp))
+    assert 0 < max(writes.values()) <= 100
 
 
 @pytest.mark.parametrize(("width", "lanes"), [(7, "d1"), (64, "d3")])
