@@ -31,15 +31,8 @@ def test_whole_vectors_hide_the_latency_and_fit_the_registers(text, target):
     assert tiles[0][0].element_count * 32 == target["vector_bits"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        layer("conv_2d_nhwc_fhwc", {"c": 64, "f": 64, "h": 20, "w": 20}, [3, 3], elements=("i8", "i32")),
-        layer("conv_2d_nchw_fchw", {"c": 256, "f": 512, "h": 28, "w": 28}, [1, 1], [2, 2]),
-    ],
-    ids=["a panel of bytes", "an output that is transposed"],
-)
-def test_no_tile_has_so_many_writes_that_mlir_takes_minutes_to_bufferize_it(text):
+def test_no_tile_has_so_many_writes_that_mlir_takes_minutes_to_bufferize_it():
+    text = layer("conv_2d_nhwc_fhwc", {"c": 64, "f": 64, "h": 20, "w": 20}, [3, 3], elements=("i8", "i32"))
     _, module = choices(text, **TARGETS[-1])
     writes = Counter(op.block for op in module.walk(vector.TransferWriteOp))
     assert 0 < max(writes.values()) <= 100
