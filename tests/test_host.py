@@ -85,8 +85,9 @@ def load(module, loaded, importer=None):
     """Follow the imports, and give each one that asks for a module before the package which loads that."""
     if module not in loaded:
         package = module.rpartition(".")[0]
-        if package and package not in loaded and module in loaded_by(package):
-            yield f"{importer} must import {package} before {module}"
+        if package and package not in loaded:
+            if module in loaded_by(package):
+                yield f"{importer} must import {package} before {module}"
             yield from load(package, loaded, importer)
         loaded.add(module)
         for name in imports_of(module):
