@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from enum import Enum
+from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -163,19 +164,27 @@ _UPDATES = "linalg.", "tensor.insert", "vector.transfer_write", "scf.for", "scf.
 _SWITCH = "scf.index_switch"
 
 
-def hides_tensors(op: Operation) -> bool:
-    """Whether it can lead to `overwritten_inits`."""
-    return bool(op.successors) or op.name == _SWITCH
+def _switches_that_yield(tensor: Value) -> set[Operation]:
+    ends = [user for view in _reached(tensor, _views) for user in view.users if user.name == "scf.yield"]
+    return {end.parent for end in ends if end.parent and end.parent.name == _SWITCH}
 
 
-def overwritten_inits(op: Operation) -> list[Value]:
+def overwriting_ops(ops: Sequence[Operation]) -> list[Operation]:
+    """Those of a module's ops that have `overwritten_inits`."""
+    if not any(op.successors or op.name == _SWITCH for op in ops):
+        return []
+    takers = cache(_switches_that_yield)  # one tensor may be the init of thousands of ops
+    return [op for op in ops if overwritten_inits(op, takers)]
+
+
+def overwritten_inits(op: Operation, takers: Callable[[Value], set[Operation]] = _switches_that_yield) -> list[Value]:
     """The inits of an op that bufferization would update in place, though they may be needed again."""
     inits = filter(None, map(storage_of, op.results)) if op.name.startswith(_UPDATES) else ()
     tensors = [init for init in inits if isinstance(init.type, RankedTensorType)]
-    return [init for init in tensors if _is_argument_needed_again(init, op) or _is_shared_by_switch(init, op)]
+    return [init for init in tensors if _is_argument_needed_again(init, op) or _is_shared_by_switch(init, op, takers)]
 
 
-def _is_shared_by_switch(init: Value, writer: Operation) -> bool:
+def _is_shared_by_switch(init: Value, writer: Operation, takers: Callable[[Value], set[Operation]]) -> bool:
     """Whether a switch hands a tensor from outside on as its result, and this is one of the two.
 
     Bufferization takes such a result for a tensor of its own.
@@ -186,15 +195,16 @@ def _is_shared_by_switch(init: Value, writer: Operation) -> bool:
         homes = [source.block.parent for source in _reached(result, _sources)[1:] if source.block]
         if not all(_is_inside(home, switch) for home in homes):
             return True
-    ends = [user for source in sources for view in _reached(source, _views) for user in view.users]
-    takers = [end.parent for end in ends if end.parent and end.parent.name == _SWITCH and end.name == "scf.yield"]
-    return any(taker not in switches.values() and not _is_inside(writer, taker) for taker in takers)
+    others = (taker for source in sources for taker in takers(source) if taker not in switches.values())
+    return not all(_is_inside(writer, taker) for taker in others)
 
 
 def _reached(start: Value, neighbours: Callable[[Value], Iterable[Value]]) -> list[Value]:
-    found = [start]
+    found, seen = [start], {start}
     for value in islice(found, _FURTHEST_TRACE):
-        found += [other for other in neighbours(value) if other not in found]
+        new = [other for other in neighbours(value) if other not in seen]
+        found += new
+        seen.update(new)
     return found
 
 

@@ -18,10 +18,9 @@ from ..dialects._mislowered import (
     SIGNED,
     Fault,
     expansion_faults,
-    hides_tensors,
     is_ambiguous,
     lasting_faults,
-    overwritten_inits,
+    overwriting_ops,
     sign_faults,
     slice_faults,
     vector_faults,
@@ -81,7 +80,7 @@ def _birthplace(op: Operation) -> Location:
 def faulty_ops(module: Operation) -> Iterator[tuple[Operation, list[Fault]]]:
     has_vectors = "shapedtypes.dialects.vector" in sys.modules  # no op comes from a dialect that is not loaded
     ops = rewritable_ops([module])
-    overwriting = dict.fromkeys(filter(overwritten_inits, ops) if any(map(hides_tensors, ops)) else ())
+    overwriting = dict.fromkeys(overwriting_ops(ops))
     for op in ops:
         if op in overwriting:
             continue
