@@ -363,6 +363,11 @@ def can_transpose(type: Type) -> bool:
     return not (isinstance(type, VectorType) and type.is_scalable)
 
 
+def dynamic_rows(position: Sequence[int | Value], shape: Sequence[VectorDim]) -> int:
+    """How many indices of an extract are dynamic in another dim than the last, where MLIR does not lower them."""
+    return sum(isinstance(at, Value) for at in position[: len(shape) - 1])
+
+
 def can_run_on_vectors(op: Operation) -> bool:
     """Whether MLIR lowers an elementwise op on vectors wherever it does on scalars. LLVM's `powi` has one exponent."""
     return op.name != "math.fpowi"

@@ -14,6 +14,7 @@ from ...types.interning import Type
 from ...types.shaped import VectorType
 from ...types.shapes import static_sizes
 from .._inserts import Insert, before_inserts_elsewhere
+from .._mislowered import dynamic_rows
 from .._operands import InspectsOperands, folded_int
 from ..arith.constants import filled
 from ..ub import POISON, PoisonOp
@@ -213,14 +214,9 @@ class ExtractOp(_Take, InspectsOperands, name="vector.extract"):
                 before, after = shape_of(earlier), shape_of(self.source)
                 if before[lead:] == tail:
                     moved = _reshaped_position(position, after[:depth], before[:lead])
-                    if moved is not None and _dynamic_rows(moved, before) <= _dynamic_rows(position, after):
+                    if moved is not None and dynamic_rows(moved, before) <= dynamic_rows(position, after):
                         return self.replace(source=earlier, position=moved)
         return None
-
-
-def _dynamic_rows(position: Sequence[int | Value], shape: Sequence[VectorDim]) -> int:
-    """How many indices are dynamic in another dim than the last, where MLIR does not lower them."""
-    return sum(isinstance(at, Value) for at in position[: len(shape) - 1])
 
 
 def _reshaped_position(
