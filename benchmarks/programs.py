@@ -138,6 +138,18 @@ def ladder(count: int) -> str:
     return _function("ladder", "%x: i32, %c: i1", "i32", [*lines, "^exit:"], "%x")
 
 
+def many_writers(count: int) -> str:
+    """That many ops write to one tensor, which a switch hands on and a later block takes as its argument."""
+    row = "tensor<4xi32>"
+    lines = [f"%picked = scf.index_switch %i -> {row}", f"case 0 {{ scf.yield %t : {row} }}"]
+    lines += f"default {{ scf.yield %u : {row} }}", f"cf.cond_br %c, ^a(%t : {row}), ^a(%picked : {row})"
+    lines += f"^a(%either: {row}):", "cf.cond_br %c, ^b, ^b", "^b:"
+    for n in range(count):
+        lines.append(f"%w{n} = tensor.insert %x into {('%t', '%either')[n % 2]}[%i] : {row}")
+        lines.append(f'"test.use"(%w{n}) : ({row}) -> ()')
+    return _function("many_writers", f"%x: i32, %i: index, %c: i1, %t: {row}, %u: {row}", "i32", lines, "%x")
+
+
 _LOOP_ARGUMENTS = "%x: i32, %n: index, %step: index, %m: memref<?xi32>"
 
 

@@ -191,7 +191,7 @@ class Bench:
             (programs.layers, 20_000, ("--reduce-rank",)),
             *[(make, 10_000, general) for make in (programs.many_uses, programs.one_name)],
             *[(make, 1000, general) for make in (programs.many_functions, programs.many_blocks)],
-            (programs.ladder, 1000, general),
+            *[(make, 1000, general) for make in (programs.ladder, programs.many_writers)],
             *[(make, 1000, ("--canonicalize",)) for make in (programs.tensor_inserts, programs.vector_inserts)],
             (programs.call_chain, 200, ("--canonicalize", "--check=partial")),
             *[(make, size, (flag,)) for make, size in LOOPS.items() for flag in ("--canonicalize", "--reduce-rank")],

@@ -13,8 +13,9 @@ from functools import cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from ..ir import ISOLATED, Effect, Operation, Value
+from ..ir import ISOLATED, Effect, Operation, UnregisteredOp, Value
 from ..ir.caching import remembered
+from ..ir.nesting import is_inside
 from ..types.dense import DenseElementsAttr, base_shape
 from ..types.dims import DYNAMIC, Dim, VectorDim
 from ..types.errors import InvalidTypeError, ShapeError
@@ -169,34 +170,45 @@ def _switches_that_yield(tensor: Value) -> set[Operation]:
     return {end.parent for end in ends if end.parent and end.parent.name == _SWITCH}
 
 
-def overwriting_ops(ops: Sequence[Operation]) -> list[Operation]:
-    """Those of a module's ops that have `overwritten_inits`."""
-    if not any(op.successors or op.name == _SWITCH for op in ops):
-        return []
-    takers = cache(_switches_that_yield)  # one tensor may be the init of thousands of ops
-    return [op for op in ops if overwritten_inits(op, takers)]
+class Overwrites:
+    """Finds the inits that bufferization would update in place, though they may be needed again.
 
-
-def overwritten_inits(op: Operation, takers: Callable[[Value], set[Operation]] = _switches_that_yield) -> list[Value]:
-    """The inits of an op that bufferization would update in place, though they may be needed again."""
-    inits = filter(None, map(storage_of, op.results)) if op.name.startswith(_UPDATES) else ()
-    tensors = [init for init in inits if isinstance(init.type, RankedTensorType)]
-    return [init for init in tensors if _is_argument_needed_again(init, op) or _is_shared_by_switch(init, op, takers)]
-
-
-def _is_shared_by_switch(init: Value, writer: Operation, takers: Callable[[Value], set[Operation]]) -> bool:
-    """Whether a switch hands a tensor from outside on as its result, and this is one of the two.
-
-    Bufferization takes such a result for a tensor of its own.
+    One tensor may be the init of thousands of ops, so it remembers what the users of each do.
     """
-    sources = _reached(init, _sources)
-    switches = {value: op for value in sources if (op := value.producer) and op.name == _SWITCH}
-    for result, switch in switches.items():
-        homes = [source.block.parent for source in _reached(result, _sources)[1:] if source.block]
-        if not all(_is_inside(home, switch) for home in homes):
-            return True
-    others = (taker for source in sources for taker in takers(source) if taker not in switches.values())
-    return not all(_is_inside(writer, taker) for taker in others)
+
+    def __init__(self) -> None:
+        self._takers = cache(_switches_that_yield)
+        self._is_read_again = cache(_is_read_again)
+
+    def inits(self, op: Operation) -> list[Value]:
+        inits = filter(None, map(storage_of, op.results)) if op.name.startswith(_UPDATES) else ()
+        tensors = [init for init in inits if isinstance(init.type, RankedTensorType)]
+        return [init for init in tensors if self._is_needed_argument(init, op) or self._is_shared_by_switch(init, op)]
+
+    def _is_needed_argument(self, init: Value, writer: Operation) -> bool:
+        """Bufferization looks for the writes to the argument of a block only in that block."""
+        for _ in range(_FURTHEST_TRACE):
+            if isinstance(init.producer, _VIEW):
+                init = init.producer.source
+        home, holder = init.block, _holder_beside(init, writer)
+        if init.producer or holder is None or holder.block is home:
+            return False
+        may_repeat = holder is not writer
+        return may_repeat or self._is_read_again(init)
+
+    def _is_shared_by_switch(self, init: Value, writer: Operation) -> bool:
+        """Whether a switch hands a tensor from outside on as its result, and this is one of the two.
+
+        Bufferization takes such a result for a tensor of its own.
+        """
+        sources = _reached(init, _sources)
+        switches = {value: op for value in sources if (op := value.producer) and op.name == _SWITCH}
+        for result, switch in switches.items():
+            homes = [source.block.parent for source in _reached(result, _sources)[1:] if source.block]
+            if not all(is_inside(home, switch) for home in homes):
+                return True
+        others = (taker for source in sources for taker in self._takers(source) if taker not in switches.values())
+        return not all(is_inside(writer, taker) for taker in others)
 
 
 def _reached(start: Value, neighbours: Callable[[Value], Iterable[Value]]) -> list[Value]:
@@ -222,22 +234,8 @@ def _views(value: Value) -> list[Value]:
     return [user.results[0] for user in value.users if isinstance(user, _VIEW)]
 
 
-def _is_inside(op: Operation | None, around: Operation) -> bool:
-    while op is not None and op is not around:
-        op = op.parent
-    return op is around
-
-
-def _is_argument_needed_again(init: Value, writer: Operation) -> bool:
-    """Bufferization looks for the writes to the argument of a block only in that block."""
-    for _ in range(_FURTHEST_TRACE):
-        if isinstance(init.producer, _VIEW):
-            init = init.producer.source
-    home, holder = init.block, _holder_beside(init, writer)
-    if init.producer or holder is None or holder.block is home:
-        return False
-    may_repeat = holder is not writer
-    return may_repeat or any(islice(_reads_past_block(init, init), 1, None))
+def _is_read_again(argument: Value) -> bool:
+    return any(islice(_reads_past_block(argument, argument), 1, None))
 
 
 def _holder_beside(argument: Value, op: Operation) -> Operation | None:
@@ -309,7 +307,9 @@ def is_ambiguous(op: Slice) -> bool:
 
 
 def slice_faults(op: Slice) -> list[Fault]:
-    """What MLIR would do wrong with a slice that has a result."""
+    """What MLIR would do wrong with a slice. One without a result is a matter for the op around it."""
+    if not op.results:
+        return []
     steps = [step for step, size in zip(static(op.strides), static(op.sizes), strict=True) if size != 1]
     may_be_backward = any(step is DYNAMIC or step < 0 for step in steps) and isinstance(op, Extraction)
     holds = {
@@ -601,6 +601,40 @@ _NEVER_BRANCH = "arith.", "math.", "func.", "memref.load", "memref.store", "memr
 def may_break_alloca_scope(op: Operation) -> bool:
     """Whether MLIR may lower it to branches, and then refuse a `memref.alloca_scope` that holds it directly."""
     return bool(op.regions) or not op.name.startswith(_NEVER_BRANCH)
+
+
+# All of a module
+
+
+def _parallel_faults(op: Operation) -> list[Fault]:
+    """The terminator of a `scf.forall` stands for its insertions, as nothing can go beside those."""
+    return [Fault.AMBIGUOUS_SLICE] if any(map(is_ambiguous, op.walk(Slice))) else []
+
+
+def _finder_for(kind: type[Operation]) -> Callable[..., list[Fault]] | None:
+    """A rule on one of MLIR's own ops may go by its name, so that asking loads no dialect."""
+    if issubclass(kind, Slice):
+        return slice_faults
+    if issubclass(kind, Expand):
+        return expansion_faults
+    if issubclass(kind, SIGNED):
+        return sign_faults
+    if kind.name == "scf.forall.in_parallel":
+        return _parallel_faults
+    return vector_faults if kind.name.startswith("vector.") and not issubclass(kind, UnregisteredOp) else None
+
+
+def faults_among(ops: Sequence[Operation]) -> Iterator[tuple[Operation, list[Fault]]]:
+    """Those of a module's ops that MLIR would mislower, each with its faults, in an order in which to mend them."""
+    kinds = {type(op) for op in ops}
+    may_lose_track = any(kind.name == _SWITCH for kind in kinds) or any(op.successors for op in ops)
+    overwriting = dict.fromkeys(filter(Overwrites().inits, ops) if may_lose_track else ())
+    finders = {kind: finder for kind in kinds if (finder := _finder_for(kind))}
+    for op in ops:
+        if type(op) in finders and op not in overwriting and (faults := finders[type(op)](op)):
+            yield op, faults
+    for op in reversed(overwriting):  # a loop is copied as it is mended, so the ops inside it come first
+        yield op, [Fault.INIT_OVERWRITTEN]
 
 
 # Faults that were there before

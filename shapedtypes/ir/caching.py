@@ -10,14 +10,21 @@ from typing import Any, TypeVar, TypeVarTuple
 
 _Arguments = TypeVarTuple("_Arguments")
 _R = TypeVar("_R")
-_CACHES: ContextVar[dict[object, Any] | None] = ContextVar("caches", default=None)
+
+
+class _Caches(dict[Callable[..., object], Any]):
+    def __missing__(self, function: Callable[..., object]) -> object:
+        return self.setdefault(function, lru_cache(maxsize=1024)(function))
+
+
+_CACHES: ContextVar[_Caches | None] = ContextVar("caches", default=None)
 
 
 @contextmanager
 def remembering() -> Iterator[None]:
     """Within the outermost such block, each `remembered` function keeps its recent results."""
     caches = _CACHES.get()
-    token = _CACHES.set({} if caches is None else caches)
+    token = _CACHES.set(_Caches() if caches is None else caches)
     try:
         yield
     finally:
@@ -30,11 +37,7 @@ def remembered(function: Callable[[*_Arguments], _R]) -> Callable[[*_Arguments],
     @wraps(function)
     def call(*arguments: *_Arguments) -> _R:
         caches = _CACHES.get()
-        if caches is None:
-            return function(*arguments)
-        if function not in caches:
-            caches[function] = lru_cache(maxsize=1024)(function)
-        result: _R = caches[function](*arguments)
+        result: _R = function(*arguments) if caches is None else caches[function](*arguments)
         return result
 
     return call

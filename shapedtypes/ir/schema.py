@@ -17,6 +17,7 @@ from ..types.limits import INT64_MIN
 from ..types.naming import on_demand
 from ..types.scalars import i64
 from .blocks import Block, Region
+from .constraints import ANY
 from .errors import IRError
 from .fields import REQUIRED, Field
 from .locations import UNKNOWN
@@ -109,7 +110,7 @@ class Schema:
         def segment(op: Operation) -> Sequence[object]:
             items: Sequence[object] = store(op)
             sizes = op._segments if field.kind == "operand" and op._segments else self.sizes(field.kind, len(items))
-            start = sum(sizes[:at])
+            start = sum(sizes[:at]) if at else 0
             return items[start : start + sizes[at]]
 
         return segment
@@ -123,9 +124,9 @@ class Schema:
             return self.indices(field)
         if field.kind == "given":
             typed = self.members(self.given[field.name])
-            if field.arity == "one":
-                return lambda op: typed(op)[0]._type
-            return lambda op: tuple([value._type for value in typed(op)])
+            if field.arity == "many":
+                return lambda op: tuple([value._type for value in typed(op)])
+            return (lambda op: op._results[0]._type) if len(self.results) == 1 else (lambda op: typed(op)[0]._type)
         members, fields = self.members(field), self.groups[field.kind]
         if field.arity == "many":
             return lambda op: tuple(members(op))
@@ -154,6 +155,10 @@ class Schema:
     @cached_property
     def _typed_members(self) -> list[tuple[Field, Callable[[Operation], Sequence[Value]]]]:
         return [(field, self.members(field)) for field in (*self.operands, *self.results)]
+
+    @cached_property
+    def _constrained_operands(self) -> list[tuple[Field, Callable[[Operation], Sequence[Value]]]]:
+        return [(field, self.members(field)) for field in self.operands if field.constraint is not ANY]
 
     @cached_property
     def region_members(self) -> list[tuple[Field, Callable[[Operation], Sequence[Region]]]]:
@@ -199,7 +204,7 @@ class Schema:
                 raise SchemaError(f"{field.kind} '{field.name}' must be {field.constraint.description}, not {found}")
 
     def check_operands(self, op: Operation) -> None:
-        for field, members in self._typed_members[: len(self.operands)]:
+        for field, members in self._constrained_operands:
             self.check_constraint(field, [value._type for value in members(op)])
 
     def check_types(self, op: Operation) -> None:
@@ -298,20 +303,18 @@ class Schema:
 
 def _given(op: Operation, field: Field, argument: object, wanted: type[_T]) -> list[_T]:
     """The values, types, regions or blocks in one of a constructor's arguments."""
-    members: Iterable[object]
+    members: list[Any]
     if field.arity == "many":
-        members = argument if hasattr(argument, "__iter__") else [None]
+        members = list(argument) if hasattr(argument, "__iter__") else [None]
     elif argument is None and (field.arity == "optional" or field.default is None):
         members = []
     else:
         members = [argument]
-    fitting = []
     for member in members:
         if not isinstance(member, wanted):
             what = f"a sequence of {wanted.__name__}s" if field.arity == "many" else f"a {wanted.__name__}"
             raise TypeError(f"{type(op).__name__}: {field.name} must be {what}, not {argument!r}")
-        fitting.append(member)
-    return fitting
+    return members
 
 
 def stated_attributes(op: Operation, elide: Collection[str]) -> list[tuple[str, Attribute]]:

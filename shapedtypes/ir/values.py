@@ -49,9 +49,17 @@ class Value(Generic[E]):
         def producer(self) -> Operation | None:
             """The op whose result this is; None for a block argument."""
 
-    else:  # These two are read more than anything else, and a getter in C takes half the time.
+        @property
+        def name(self) -> str | None:
+            """Its name, without the `%`. One that is taken in the value's scope gets a suffix, as in `sum_0`."""
+
+        @name.setter
+        def name(self, name: str | None) -> None: ...
+
+    else:  # These are read more than anything else, and a getter in C takes half the time.
         type = property(attrgetter("_type"))
         producer = property(attrgetter("_op"))
+        name = property(attrgetter("_name"), names.rename)
 
     @property
     def index(self) -> int:
@@ -97,15 +105,6 @@ class Value(Generic[E]):
         if self._op is not None:
             return self._op.location
         return self._where if isinstance(self._where, Location) else self._where[0].locate(self._where[1])
-
-    @property
-    def name(self) -> str | None:
-        """Its name, without the `%`. One that is taken in the value's scope gets a suffix, as in `sum_0`."""
-        return self._name
-
-    @name.setter
-    def name(self, name: str | None) -> None:
-        names.rename(self, name)
 
     def named(self, name: str | None) -> Value[E]:
         """Set its name and return it, for use inside an expression."""

@@ -19,6 +19,8 @@ def add_folded(b: Builder, op: Operation) -> Value:
     """
     for _ in range(_MOST_FOLDS):
         (result,), folded = op.results, op.fold()
+        if folded is None:
+            break
         if isinstance(folded, Sequence):
             (folded,) = folded
         if isinstance(folded, Value) and is_stored_in(result, folded):

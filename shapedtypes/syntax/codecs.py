@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
@@ -289,7 +288,6 @@ class Enum(TextCodec[str]):
         self.name, self.cases = name, tuple(cases)
         self.description = f"#{name}<...> with one of {', '.join(self.cases)}"
         self._encoded = {case: OpaqueAttr(f"#{name}<{case}>") for case in self.cases}
-        self._body: Callable[[str], re.Match[str] | None] = re.compile(rf"(?s)#{re.escape(name)}<(.*)>").fullmatch
 
     def encode(self, value: str) -> Attribute:
         return self._encoded[value]
@@ -300,9 +298,10 @@ class Enum(TextCodec[str]):
     def accept(self, attribute: Attribute) -> Attribute | None:
         if attribute in self._encoded.values():
             return attribute
-        body = self._body(attribute.text) if isinstance(attribute, OpaqueAttr) else None
+        if not isinstance(attribute, OpaqueAttr) or not attribute.text.startswith(f"#{self.name}<"):
+            return None
         try:
-            return self.encode(body[1].strip()) if body else None
+            return self.encode(self.decode(attribute).strip())
         except KeyError:
             return None
 

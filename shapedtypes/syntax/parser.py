@@ -65,9 +65,9 @@ class Parser(AttributeParser):
         """Check the types that the text states for some operands."""
         if len(values) != len(types):
             raise ParseError(f"{len(types)} types are given for {len(values)} operands", self._origin)
-        for value, stated in zip(values, types, strict=True):
-            if value._type is not stated:
-                self._scopes.settle_type(value, stated, self._origin)
+        for position, value in enumerate(values):
+            if value._type is not types[position]:
+                self._scopes.settle_type(value, types[position], self._origin)
 
     def typed_operands(self) -> list[Value]:
         """`%a, %b : type, type`, or nothing."""
@@ -239,7 +239,9 @@ class Parser(AttributeParser):
         regions: list[Region] = []
         for field in schema.groups["region"]:
             regions += parts.get(field.name) or ([Region()] if field.arity == "one" else ())
-        successors = [block for field in schema.groups["successor"] for block in parts.get(field.name, ())]
+        successors: list[Block] = []
+        for field in schema.groups["successor"]:
+            successors += parts.get(field.name, ())
         is_early = self._scopes.promised and self._scopes.uses_early(operands)
         segments = tuple(sizes) if schema.has_segments else None
         op = assemble(

@@ -11,11 +11,9 @@ from .scanner import SPACE, STRING, Scanner
 
 # Each also matches what it must not look into: a string, and a longer name.
 _SKIPPED = rf"{STRING}|[#!@%^]?[\w$.]++"
-_distinct = re.compile(
-    rf"(distinct{SPACE}\[{SPACE})(0x[0-9a-fA-F]{{1,16}}+|\d{{1,20}}+)(?={SPACE}\]{SPACE}<)|{_SKIPPED}", re.ASCII
-)
+_DISTINCT = rf"(?a)(distinct{SPACE}\[{SPACE})(0x[0-9a-fA-F]{{1,16}}+|\d{{1,20}}+)(?={SPACE}\]{SPACE}<)|{_SKIPPED}"
 _RESOURCE_NAME = r'[a-zA-Z_][\w$.]*+|"(?:[^"\\\n]|\\["\\nt]|\\[0-9a-fA-F]{2})*+"'
-_resource = re.compile(rf"(dense_resource{SPACE}<{SPACE})({_RESOURCE_NAME})(?={SPACE}>)|{_SKIPPED}", re.ASCII)
+_RESOURCE = rf"(?a)(dense_resource{SPACE}<{SPACE})({_RESOURCE_NAME})(?={SPACE}>)|{_SKIPPED}"
 
 
 def renumbered(text: str, number_for: Callable[[int], int]) -> str:
@@ -24,7 +22,7 @@ def renumbered(text: str, number_for: Callable[[int], int]) -> str:
     def renumber(found: re.Match[str]) -> str:
         return f"{found[1]}{number_for(int(found[2], 16 if 'x' in found[2] else 10))}" if found[1] else found[0]
 
-    return _distinct.sub(renumber, text) if "distinct" in text else text
+    return re.sub(_DISTINCT, renumber, text) if "distinct" in text else text
 
 
 def _name(spelled: str) -> str:
@@ -33,7 +31,8 @@ def _name(spelled: str) -> str:
 
 def resource_names(text: str) -> list[str]:
     """The name in each `dense_resource<name>`."""
-    return [_name(found[2]) for found in _resource.finditer(text) if found[1]] if "dense_resource" in text else []
+    matches = re.finditer(_RESOURCE, text) if "dense_resource" in text else ()
+    return [_name(found[2]) for found in matches if found[1]]
 
 
 def renamed(text: str, names: Mapping[str, str]) -> str:
@@ -43,4 +42,4 @@ def renamed(text: str, names: Mapping[str, str]) -> str:
         new = names.get(_name(found[2])) if found[1] else None
         return found[0] if new is None else found[1] + spell_name(new)
 
-    return _resource.sub(rename, text) if names else text
+    return re.sub(_RESOURCE, rename, text) if names else text

@@ -81,19 +81,6 @@ def rename_values(ops: Iterable[Operation], rename: Callable[[str], str]) -> Non
                     value.name = rename(value.name)
 
 
-def uses_itself(op: Operation) -> bool:
-    """Whether an op needs its own result, as it may in dead code or a graph region. Its body cannot replace it."""
-    return any(holder_in(op.block, user) is op for value in op.results for user in value.users)
-
-
-def holder_in(block: Block | None, op: Operation) -> Operation | None:
-    """The op of this block that is `op` or holds it, if there is one."""
-    found: Operation | None = op
-    while found is not None and found.block is not block:
-        found = found.parent
-    return found
-
-
 def size_of(op: Operation) -> int:
     """How many ops are inside it."""
     return sum(1 for _ in op.walk()) - 1

@@ -7,30 +7,17 @@ input stays as it is, since it may be meant for another lowering, as rows of pac
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import islice
 from typing import TypeAlias
 
-from ..dialects._mislowered import (
-    SIGNED,
-    Fault,
-    expansion_faults,
-    is_ambiguous,
-    lasting_faults,
-    overwriting_ops,
-    sign_faults,
-    slice_faults,
-    vector_faults,
-)
-from ..dialects._reshapes import Expand
-from ..dialects._slices import Slice
+from ..dialects._mislowered import Fault, Overwrites, faults_among, lasting_faults
 from ..ir import Builder, CallSiteLocation, FusedLocation, Location, Operation, Value
+from ..ir.nesting import uses_itself
 from ..rewrite import NoMatch, Rewriter
 from ..rewrite.greedy import rewritable_ops
-from ._bodies import uses_itself
 
 _Faults: TypeAlias = Mapping[Location, Collection[Fault]]
 _INHERITED: ContextVar[_Faults] = ContextVar("inherited")
@@ -49,16 +36,19 @@ def kept_lowerable(module: Operation) -> Iterator[list[Operation]]:
     token = _INHERITED.set(inherited)
     try:
         yield replaced
+        overwrites = Overwrites()
         for op, faults in list(faulty_ops(module)):
             with suppress(NoMatch):  # also for a base that has no views, or an index that is out of bounds
                 b = Rewriter()
-                b.replace(op, mended_if_worse(b, op, faults), author=f"the mending of '{op.name}'")
+                b.replace(op, mended_if_worse(b, op, faults, overwrites), author=f"the mending of '{op.name}'")
                 replaced.append(op)
     finally:
         _INHERITED.reset(token)
 
 
-def mended_if_worse(b: Builder, op: Operation, faults: Collection[Fault]) -> Sequence[Value]:
+def mended_if_worse(
+    b: Builder, op: Operation, faults: Collection[Fault], overwrites: Overwrites | None = None
+) -> Sequence[Value]:
     """Add what stands for an op with these faults. Raises `NoMatch` if it had them all when the pass began."""
     # Packed rows are sound where all accesses pack them. Only a pass can tell that one has newly come about.
     tolerated = [Fault.PACKED_ROW] if (known := _INHERITED.get(None)) is None else known.get(_birthplace(op), ())
@@ -66,7 +56,7 @@ def mended_if_worse(b: Builder, op: Operation, faults: Collection[Fault]) -> Seq
         raise NoMatch("MLIR needs no other form of it")
     from ._mending import mended  # which loads the dialects that it builds ops of
 
-    return mended(b, op, tolerated)
+    return mended(b, op, tolerated, overwrites)
 
 
 def _birthplace(op: Operation) -> Location:
@@ -78,25 +68,4 @@ def _birthplace(op: Operation) -> Location:
 
 
 def faulty_ops(module: Operation) -> Iterator[tuple[Operation, list[Fault]]]:
-    has_vectors = "shapedtypes.dialects.vector" in sys.modules  # no op comes from a dialect that is not loaded
-    ops = rewritable_ops([module])
-    overwriting = dict.fromkeys(overwriting_ops(ops))
-    for op in ops:
-        if op in overwriting:
-            continue
-        if isinstance(op, Slice):
-            if op.results and (faults := slice_faults(op)):
-                yield op, faults
-        elif isinstance(op, SIGNED):
-            if faults := sign_faults(op):
-                yield op, faults
-        elif isinstance(op, Expand):
-            if faults := expansion_faults(op):
-                yield op, faults
-        elif op.name == "scf.forall.in_parallel":  # which stands for its insertions, as nothing can go beside those
-            if any(map(is_ambiguous, op.walk(Slice))):
-                yield op, [Fault.AMBIGUOUS_SLICE]
-        elif has_vectors and op.name.startswith("vector.") and (faults := vector_faults(op)):
-            yield op, faults
-    for op in reversed(overwriting):  # a loop is copied as it is mended, so the ops inside it come first
-        yield op, [Fault.INIT_OVERWRITTEN]
+    return faults_among(rewritable_ops([module]))

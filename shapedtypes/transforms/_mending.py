@@ -8,8 +8,8 @@ from ..dialects import arith, bufferization, memref, tensor, ub, vector
 from ..dialects._mislowered import (
     SIGNED,
     Fault,
+    Overwrites,
     dims_that_confuse_mask,
-    overwritten_inits,
     padded_row,
     slice_faults,
     transfer_and_mask,
@@ -30,9 +30,11 @@ from ..types.shaped import MemRefType, RankedTensorType, VectorType, with_elemen
 from .views import drop_unit_dims, put, restore_unit_dims, take, window
 
 
-def mended(b: Builder, op: Operation, tolerated: Collection[Fault]) -> Sequence[Value]:
+def mended(
+    b: Builder, op: Operation, tolerated: Collection[Fault], overwrites: Overwrites | None = None
+) -> Sequence[Value]:
     """Add ops that mean the same as a faulty one, and have no fault that is not `tolerated`. Returns the results."""
-    if inits := overwritten_inits(op):
+    if inits := (overwrites or Overwrites()).inits(op):
         copies = {init: b.add(bufferization.AllocTensorOp(init.type, copy=init)).result for init in inits}
         return b.add(clone(op, IRMapping(copies))).results
     if transfer_and_mask(op):

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from ..dialects import scf
 from ..ir import SEALED, Operation, Value
 from ..ir.editing import is_dead
+from ..ir.nesting import uses_itself
 from ..rewrite import Mutator
-from ._bodies import splice, uses_itself
+from ._bodies import splice
 from ._lowerable import kept_lowerable
 
 

@@ -27,6 +27,7 @@ from ..ir import (
     clone_ops,
     lookup_symbol,
 )
+from ..ir.nesting import uses_itself
 from ..ir.symbols import symbols_named_in
 from ..rewrite import NoMatch, Rewriter
 from ..rewrite.legalizing import legalize, valid_if_stopped
@@ -36,7 +37,7 @@ from ..types.interning import Attribute
 from ..types.limits import MAX_REGION_DEPTH
 from ..types.opaque import OpaqueAttr
 from ._affine_scope import are_symbols, needed_symbols
-from ._bodies import rename_values, size_of, uses_itself
+from ._bodies import rename_values, size_of
 from ._graphs import components
 from ._lowerable import kept_lowerable
 from ._notes import leave

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from ..dialects import arith, scf
 from ..ir import Operation, Value
+from ..ir.nesting import uses_itself
 from ..rewrite import Mutator, NoMatch
-from ._bodies import size_of, splice, uses_itself
+from ._bodies import size_of, splice
 from ._lowerable import kept_lowerable
 from ._notes import leave
 from ._stack import check_loop_stack

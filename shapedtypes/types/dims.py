@@ -90,13 +90,13 @@ def whole_number(value: object, what: str, low: int = INT64_MIN + 1, high: int =
 
 def as_sizes(shape: Iterable[_T]) -> tuple[_T, ...]:
     """A shape argument as a tuple, with nothing checked but that it is an ordered collection."""
-    if isinstance(shape, str | bytes | set | frozenset | dict) or not isinstance(shape, Iterable):
+    if isinstance(shape, (str, bytes, set, frozenset, dict)) or not isinstance(shape, Iterable):
         raise InvalidTypeError(f"a shape must be a sequence of sizes, not {shape!r}")
     return tuple(shape)
 
 
-def _sizes_within_rank(shape: Iterable[object]) -> tuple[object, ...]:
-    sizes = shape if type(shape) is tuple else as_sizes(shape)
+def _sizes_within_rank(shape: Iterable[object]) -> Sequence[object]:
+    sizes = shape if type(shape) is tuple or type(shape) is list else as_sizes(shape)
     if len(sizes) > MAX_RANK:
         raise InvalidTypeError(f"rank {len(sizes)} is past the limit of {MAX_RANK}")
     return sizes

@@ -18,8 +18,6 @@ from .interning import Attribute, Interned, Show, Type, intern
 DEFINED: dict[str, type[Parametric]] = {}
 """The classes that the parser can make, by their name with its `!` or `#`."""
 
-_is_qualified = re.compile(r"[a-zA-Z_][\w$]*\.[a-zA-Z_][\w$.]*", re.ASCII).fullmatch
-
 
 class Parametric(Interned, init=False):
     """A value whose constructor, interning and syntax all come from its annotated fields."""
@@ -32,7 +30,7 @@ class Parametric(Interned, init=False):
     def __init_subclass__(cls, *, name: str | None = None, init: bool = True) -> None:
         super().__init_subclass__()
         if name is not None:
-            if not _is_qualified(name):
+            if not re.fullmatch(r"[a-zA-Z_][\w$]*\.[a-zA-Z_][\w$.]*", name, re.ASCII):
                 raise ValueError(f"{name!r} is not of the form 'dialect.name'")
             cls._name = cls._prefix + name
             DEFINED[cls._name] = cls

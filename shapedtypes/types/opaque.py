@@ -16,13 +16,14 @@ Blob = tuple[bytes, int]
 """The data of a resource, and its alignment."""
 _Opaque = TypeVar("_Opaque", bound="Opaque")
 
-_is_opaque = re.compile(r"[a-zA-Z_][\w$]*(?:\.[\w$.-]*(?:<.*>)?|<.*>)", re.ASCII | re.DOTALL).fullmatch
-_marks = re.compile(r'"(?:[^"\\]|\\.)*+"|->|>=|[<>(){}\[\]"]').findall
+# Each pattern is compiled on its first use, so that importing the types does not pay for it.
+_OPAQUE = r"(?as)[a-zA-Z_][\w$]*(?:\.[\w$.-]*(?:<.*>)?|<.*>)"
+_MARKS = r'"(?:[^"\\]|\\.)*+"|->|>=|[<>(){}\[\]"]'
 # `#a.b`, `#a.b<keyword>`, and MLIR's other spellings of those: `#a<b>`, `#a<b keyword>` and `#a<b<keyword>>`.
 _WORD = r"\s*[a-zA-Z_][\w$.]*+\s*"
-_is_keyword_attribute = re.compile(rf"#[\w$.]+(?:<(?:{_WORD}(?:{_WORD}|<{_WORD}>\s*)?)?>)?", re.ASCII).fullmatch
+_KEYWORD_ATTRIBUTE = rf"(?a)#[\w$.]+(?:<(?:{_WORD}(?:{_WORD}|<{_WORD}>\s*)?)?>)?"
 # Only a type that is quantized along axes has braces, around its scales.
-_names_axes = re.compile(r"!quant[.<]\s*uniform\s*<[^{]*\{|!vhlo[.<]\s*quant_per_axis").search
+_NAMES_AXES = r"!quant[.<]\s*uniform\s*<[^{]*\{|!vhlo[.<]\s*quant_per_axis"
 
 
 class Opaque(Interned, init=False):
@@ -77,7 +78,7 @@ class OpaqueType(Opaque, Type, init=False):
         text = _checked_opaque(text, "!")
         if not blobs and (known := _understood(text, OpaqueType)) is not None:
             return known
-        return cls._intern(text, names_dims=_names_axes(text) is not None, blobs=blobs)
+        return cls._intern(text, names_dims=re.search(_NAMES_AXES, text) is not None, blobs=blobs)
 
     def _spell(self, show: Show) -> str:
         return self.text
@@ -93,7 +94,8 @@ class OpaqueAttr(Opaque, Attribute, init=False):
         text, type = _checked_opaque(text, "#"), optional_type(type)
         if type is None and not blobs and (known := _understood(text, OpaqueAttr)) is not None:
             return known
-        return cls._intern(text, type, names_dims=type is not None or not _is_keyword_attribute(text), blobs=blobs)
+        names_dims = type is not None or not re.fullmatch(_KEYWORD_ATTRIBUTE, text)
+        return cls._intern(text, type, names_dims=names_dims, blobs=blobs)
 
     def _spell(self, show: Show) -> str:
         return f"{self.text} : {show(self.type)}" if self.type else self.text
@@ -113,7 +115,7 @@ def _understood(text: str, kind: type[_Opaque]) -> _Opaque | None:
 
 def _is_balanced(text: str) -> bool:
     closers: list[str] = []
-    for mark in _marks(text):
+    for mark in re.findall(_MARKS, text):
         if mark in ("<", "(", "[", "{"):
             closers.append(">)]}"["<([{".index(mark)])
         elif closers[-1:] == [mark[0]]:
@@ -125,7 +127,7 @@ def _is_balanced(text: str) -> bool:
 
 def _checked_opaque(text: str, prefix: str) -> str:
     text = checked_text(text, "an opaque value's text")
-    if text[:1] != prefix or not _is_opaque(text, 1) or not _is_balanced(text):
+    if text[:1] != prefix or not re.fullmatch(_OPAQUE, text[1:]) or not _is_balanced(text):
         raise InvalidTypeError(f"{text!r} is not of the form {prefix}dialect.name<...>")
     return text
 

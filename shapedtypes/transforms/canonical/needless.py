@@ -8,7 +8,8 @@ from typing import NamedTuple, TypeAlias
 
 from ...dialects import scf, ub
 from ...ir import Block, Builder, Effect, Operation, Region, Value
-from .._bodies import ControlFlow, NestCopier, holder_in
+from ...ir.nesting import holder_in
+from .._bodies import ControlFlow, NestCopier
 from .._graphs import postorder
 
 Passing: TypeAlias = scf.ForOp | scf.WhileOp | scf.IfOp | scf.IndexSwitchOp

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from ...dialects import arith, scf, tensor
 from ...ir import Builder, IRMapping, Region, Value, clone_ops
+from ...ir.nesting import uses_itself
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.limits import INT64_MIN
-from .._bodies import ControlFlow, NestCopier, splice, uses_itself
+from .._bodies import ControlFlow, NestCopier, splice
 from .._stack import check_loop_stack
 from ..cleanup import is_plain_group
 from . import register_canonical

@@ -12,12 +12,12 @@ from typing import Any, TypeAlias, TypeVar
 
 from ...dialects import vector
 from ...ir import Block, Operation, Region, Trait, Value
+from ...ir.nesting import uses_itself
 from ...rewrite import NoMatch, Pattern, Replacement, Rewriter, pattern
 from ...rewrite.annotations import annotated_classes
 from ...types.dims import Scalable, VectorDim, spell_shape
 from ...types.drops import Drop
 from ...types.shaped import VectorType
-from .._bodies import uses_itself
 from ..dropping import Picker, recast
 
 Outcome: TypeAlias = list[Value] | NoMatch
