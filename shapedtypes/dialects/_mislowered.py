@@ -57,6 +57,7 @@ class Fault(Enum):
     READ_SKIPS_MASK = "hand an earlier write's vector to a read, and ignore the 'vector.mask' around that"
     READ_SKIPS_WRITE = "hand an earlier write's vector to a read, past a write that overlaps it"
     COPY_SKIPS_MASK = "take a read and a write for a copy of the whole tensor, and ignore their masks"
+    SKIPS_QUANTIZATION = "take a dequantization to undo the quantization right before it, and leave both out"
     PACKED_ROW = "move a row as packed bits, where a buffer pads each element"
     PACKED_IF_COPIED = "move a row as packed bits if it copies the strided tensor, and not otherwise"
 
@@ -593,6 +594,15 @@ def stops_vectorizer(name: str, operand_types: Iterable[Type]) -> bool:
     return name == "linalg.depthwise_conv_1d_ncw_cw" or (name == "linalg.conv_1d" and widens)
 
 
+# Quantized types
+
+
+def _dequantization_faults(op: Operation) -> list[Fault]:
+    from .quant import QuantizeCastOp
+
+    return [Fault.SKIPS_QUANTIZATION] if isinstance(op.operands[0].producer, QuantizeCastOp) else []
+
+
 # Stack scopes
 
 _NEVER_BRANCH = "arith.", "math.", "func.", "memref.load", "memref.store", "memref.alloc", "memref.dealloc"
@@ -619,9 +629,11 @@ def _finder_for(kind: type[Operation]) -> Callable[..., list[Fault]] | None:
         return expansion_faults
     if issubclass(kind, SIGNED):
         return sign_faults
-    if kind.name == "scf.forall.in_parallel":
-        return _parallel_faults
-    return vector_faults if kind.name.startswith("vector.") and not issubclass(kind, UnregisteredOp) else None
+    if issubclass(kind, UnregisteredOp):
+        return None
+    if kind.name.startswith("vector."):
+        return vector_faults
+    return {"scf.forall.in_parallel": _parallel_faults, "quant.dcast": _dequantization_faults}.get(kind.name)
 
 
 def faults_among(ops: Sequence[Operation]) -> Iterator[tuple[Operation, list[Fault]]]:

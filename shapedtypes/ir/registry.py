@@ -11,9 +11,9 @@ if TYPE_CHECKING:
 
 DIALECTS = (
     *("affine", "arith", "bufferization", "builtin", "cf", "func", "linalg"),
-    *("math", "memref", "scf", "tensor", "tm_tensor", "tosa", "ub", "vector"),
+    *("math", "memref", "quant", "scf", "tensor", "tm_tensor", "tosa", "ub", "vector"),
 )
-COMPLETE_DIALECTS = frozenset(DIALECTS) - {"affine", "bufferization", "linalg", "memref", "tm_tensor", "tosa"}
+COMPLETE_DIALECTS = frozenset(DIALECTS) - {"affine", "bufferization", "linalg", "memref", "quant", "tm_tensor", "tosa"}
 """Those of which every op is declared, so that any other name in them is a mistake."""
 OPS: dict[str, type[Operation]] = {}
 _PACKAGE = "shapedtypes.dialects"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 
-from ..dialects import arith, bufferization, memref, tensor, ub, vector
+from ..dialects import arith, bufferization, memref, quant, tensor, ub, vector
 from ..dialects._mislowered import (
     SIGNED,
     Fault,
@@ -25,8 +25,9 @@ from ..rewrite import NoMatch
 from ..types.affine import AffineDim
 from ..types.drops import Drop
 from ..types.maps import AffineMap
+from ..types.quantized import UniformQuantizedType
 from ..types.scalars import IntegerType, index
-from ..types.shaped import MemRefType, RankedTensorType, VectorType, with_element_type
+from ..types.shaped import MemRefType, RankedTensorType, VectorType, element_type_of, with_element_type
 from .views import drop_unit_dims, put, restore_unit_dims, take, window
 
 
@@ -46,6 +47,8 @@ def mended(
         return [_on_whole_bytes(b, inner, mask)]
     if isinstance(op, vector.InsertOp):
         return [_inserted_otherwise(b, op)]
+    if isinstance(op, quant.DequantizeCastOp):
+        return b.add(op.replace(source=_stored_anew(b, op.source))).results
     if isinstance(op, Expand):
         element = b.add(tensor.ExtractOp(op.source)).result
         return b.add(tensor.FromElementsOp([element], op.results[0].expect(RankedTensorType).type)).results
@@ -60,6 +63,16 @@ def mended(
         return b.add(access(op.base, op.indices, offsets, op.mask, row, attributes=op.attributes)).results
     insertions = [_insertion_at_full_rank(b, each) for each in op.walk(Slice)]
     return b.add(op.replace(body=Region(Block(ops=insertions)))).results
+
+
+def _stored_anew(b: Builder, quantized: Value) -> Value:
+    """The same value by way of its integers. A copy of them also keeps MLIR's canonicalizer from seeing through."""
+    if not isinstance(element_type_of(quantized.type), UniformQuantizedType):
+        raise NoMatch("MLIR lowers no other quantized type")
+    integers = b.add(quant.StorageCastOp(quantized, quant.stored_type(quantized.type))).result
+    if isinstance(integers.type, RankedTensorType):
+        integers = b.add(bufferization.AllocTensorOp(integers.type, copy=integers)).result
+    return b.add(quant.StorageCastOp(integers, quantized.type)).result
 
 
 def _on_whole_bytes(b: Builder, op: Operation, mask: Value | None = None) -> Value:

@@ -10,14 +10,15 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TypeAlias
 
-from ..dialects import vector
+from ..dialects import quant, vector
 from ..dialects.vector.common import shape_of
 from ..ir import Builder, Operation, Value
 from ..rewrite import NoMatch, add_folded
 from ..types.dims import AnyDim
 from ..types.drops import Drop
 from ..types.interning import Type
-from ..types.shaped import MemRefType, RankedTensorType, VectorType
+from ..types.quantized import UniformQuantizedType
+from ..types.shaped import MemRefType, RankedTensorType, VectorType, element_type_of
 from ._carried import Loop, recarry
 from .views import drop_unit_dims, restore_unit_dims
 
@@ -43,8 +44,42 @@ def narrow(b: Builder, value: Value, drop: Drop) -> Value:
     return drop_unit_dims(b, value, drop)
 
 
+def quantized_dims(type: Type) -> tuple[int, ...]:
+    """The dims of a tensor along which its scales vary. They stay, even at size 1."""
+    element = type.element_type if isinstance(type, RankedTensorType) else None
+    return element.quantized_dims if isinstance(element, UniformQuantizedType) else ()
+
+
+def as_integers(b: Builder, value: Value) -> Value:
+    """The integers that a quantized tensor stores."""
+    return _storage_cast(b, value, quant.stored_type(value.type))
+
+
+def as_quantized(b: Builder, integers: Value, type: Type) -> Value:
+    """The inverse of `as_integers`."""
+    return _storage_cast(b, integers, type)
+
+
+def _storage_cast(b: Builder, value: Value, type: Type) -> Value:
+    if fault := quant.scale_fault(value.type) or quant.scale_fault(type):
+        raise NoMatch(fault)
+    return add_folded(b, quant.StorageCastOp(value, type))
+
+
+def narrow_with_axes(b: Builder, value: Value, drop: Drop) -> Value:
+    """As `narrow`, for an op that can take another element type: a quantized axis moves with its dim."""
+    wide = value.type
+    if isinstance(wide, RankedTensorType) and quantized_dims(wide):
+        made = drop.type(wide)
+        if made.element_type is not wide.element_type:
+            return as_quantized(b, narrow(b, as_integers(b, value), drop), made)
+    return narrow(b, value, drop)
+
+
 def restore(b: Builder, value: Value, drop: Drop, wide: Type) -> Value:
-    """The inverse of `narrow`, for a value that was of the type `wide`."""
+    """The inverse of either, for a value that was of the type `wide`."""
+    if quantized_dims(wide) and element_type_of(value.type) is not element_type_of(wide):
+        return as_quantized(b, restore(b, as_integers(b, value), drop, quant.stored_type(wide)), wide)
     restored = recast(b, value, wide) if isinstance(wide, VectorType) else restore_unit_dims(b, value, drop)
     if restored.type is not wide:
         raise NoMatch(f"the encoding of {wide} does not come back with its unit dims")
@@ -61,7 +96,8 @@ def widen(b: Builder, new: Value, old: Value, drop: Drop) -> Value:
 
 def narrowed_op(b: Builder, op: Operation, drop: Drop, kind: type[Type]) -> Operation:
     """A new op like one that treats each position alike, on its values of one kind without these unit dims."""
-    narrowed = {value: narrow(b, value, drop) for value in dict.fromkeys(op.operands) if isinstance(value.type, kind)}
+    operands = [value for value in dict.fromkeys(op.operands) if isinstance(value.type, kind)]
+    narrowed = {value: narrow_with_axes(b, value, drop) for value in operands}
     types = [drop.type(t) if isinstance(t, kind) and isinstance(t, _SHAPED) else t for t in op.result_types]
     return op.retyped([narrowed.get(value, value) for value in op.operands], types)
 
@@ -69,7 +105,7 @@ def narrowed_op(b: Builder, op: Operation, drop: Drop, kind: type[Type]) -> Oper
 def narrow_carried(b: Builder, loop: Loop, drops: Mapping[Type, Drop]) -> list[Value]:
     """Add a loop that carries each type without some unit dims. Its reshapes cancel with those of the ops in it."""
     changes = {
-        wide: (partial(narrow, drop=drop), partial(restore, drop=drop, wide=wide))
+        wide: (partial(narrow_with_axes, drop=drop), partial(restore, drop=drop, wide=wide))
         for wide, drop in drops.items()
         if drop
     }

@@ -109,10 +109,11 @@ func.func @f(%a: tensor<1x2x2x!q>, %b: tensor<1x3x2x!q>, %z: !q) -> (tensor<1x5x
 }"""
 
 
-def test_tensors_that_are_quantized_along_an_axis_keep_their_rank():
+def test_tensors_that_are_quantized_along_an_axis_move_as_integers_unless_a_scalar_has_that_type():
     module = parse_module(QUANTIZED)
     run_passes(module, PASSES)
-    assert {type.rank for type in types_with("quant", module)} == {3}
+    (concat,), (pad,) = module.walk(tensor.ConcatOp), module.walk(tensor.PadOp)
+    assert str(concat.result.type) == "tensor<5x2xi8>" and pad.result.type.shape == (1, 3, 2)
     mlir_opt(str(module))
 
 

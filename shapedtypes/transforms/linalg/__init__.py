@@ -17,6 +17,7 @@ from .extents import (
     narrow_generic_with_users,
 )
 from .named import narrow_named_op, narrow_softmax
+from .quantized import QUANTIZED_PATTERNS
 from .tensors import narrow_concat
 
 REDUCE_RANK_PATTERNS = (
@@ -31,6 +32,7 @@ REDUCE_RANK_PATTERNS = (
     narrow_element_read,
     narrow_tensor_arithmetic,
     narrow_carried_tensors,
+    *QUANTIZED_PATTERNS,
 )
 """What `reduce_rank` does to linalg ops and to tensors."""
 

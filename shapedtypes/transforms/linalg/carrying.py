@@ -8,7 +8,7 @@ from ...ir import ELEMENTWISE, PURE, Operation
 from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.drops import Drop
 from ...types.shaped import RankedTensorType, element_type_of
-from ..dropping import narrow, narrow_carried, narrowed_op, widen
+from ..dropping import narrow, narrow_carried, narrowed_op, quantized_dims, widen
 from .tensors import added_dims
 
 
@@ -21,7 +21,8 @@ def narrow_carried_tensors(op: scf.ForOp, b: Rewriter) -> Replacement:
         %row = tensor.collapse_shape %x [[0, 1]] : tensor<1x4xf32> into tensor<4xf32>
         scf.for %i = %c0 to %n step %c1 iter_args(%t = %row) -> (tensor<4xf32>) { ... }
     """
-    return narrow_carried(b, op, {t: Drop.units(t.shape) for t in op.result_types if isinstance(t, RankedTensorType)})
+    tensors = [found for found in op.result_types if isinstance(found, RankedTensorType)]
+    return narrow_carried(b, op, {found: Drop.units(found.shape).sparing(quantized_dims(found)) for found in tensors})
 
 
 @pattern(traits=(PURE, ELEMENTWISE))
@@ -32,10 +33,16 @@ def narrow_tensor_arithmetic(op: Operation, b: Rewriter) -> Replacement:
     becomes
         %z = arith.addf %x0, %y0 : tensor<4xf32>
     """
+    return narrow_alike(op, b)
+
+
+def narrow_alike(op: Operation, b: Rewriter) -> Replacement:
+    """Drop the unit dims that all the tensors of an op share, if it treats each position alike."""
     if not op.results or not all(isinstance(found, RankedTensorType) for found in op.result_types):
         return NoMatch("it does not work on ranked tensors")
-    shapes = [ranked(v).shape for v in (*op.operands, *op.results) if element_type_of(v.type) is not v.type]
-    if len({*map(len, shapes)}) > 1 or not (drop := Drop.units(*shapes)):
+    types = [ranked(v) for v in (*op.operands, *op.results) if element_type_of(v.type) is not v.type]
+    shapes, quantized = [found.shape for found in types], [dim for found in types for dim in quantized_dims(found)]
+    if len({*map(len, shapes)}) > 1 or not (drop := Drop.units(*shapes).sparing(quantized)):
         return NoMatch("its operands and results share no unit dim")
     results = b.add(narrowed_op(b, op, drop, RankedTensorType)).results
     return [widen(b, new, old, drop) for new, old in zip(results, op.results, strict=True)]

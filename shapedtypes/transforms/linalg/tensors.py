@@ -12,6 +12,7 @@ from ...rewrite import NoMatch, Replacement, Rewriter, pattern
 from ...types.drops import Drop
 from ...types.scalars import index
 from ..dropping import narrow, widen
+from ..views import require_same_elements
 
 
 @pattern
@@ -105,6 +106,7 @@ def narrow_extraction(op: tensor.ExtractSliceOp, b: Rewriter) -> Replacement:
     of_whole, of_part = _slice_dims(op)
     source, selected = narrow(b, op.source, of_whole), _window_without(op, of_whole)
     taken = op.replace(source=source, result_type=of_part.type(op.result_type), **selected._asdict())
+    require_same_elements(ranked(source), taken.result_type)
     return widen(b, b.add(taken).result, op.result, of_part)
 
 
