@@ -14,8 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..dialects import arith, math
-from ..dialects._arithmetic import MAY_BE_UNDEFINED
-from ..dialects.arith.families import ElementwiseOp
+from ..dialects.arith.families import ElementwiseOp, PartialOp
 from ..dialects.arith.kinds import KINDS, Combiner
 from ..interpreter.data import Array, Data, Symbolic, any_poison, any_symbolic
 from ..ir import COMMUTATIVE
@@ -26,10 +25,10 @@ from .programs import flags_of, scalar_of
 from .rounding import Flagged
 
 _FLAG_PROPERTIES = "fastmath", "overflowFlags", "isExact"
-_SHOW_THE_SIGN_OF_ZERO = {
-    *("arith.divf", "arith.scaling_extf", "arith.scaling_truncf"),
-    *("math.atan2", "math.copysign", "math.fpowi", "math.powf", "math.rsqrt"),
-}
+_SHOW_THE_SIGN_OF_ZERO = (
+    *(arith.DivFOp, arith.ScalingExtFOp, arith.ScalingTruncFOp),
+    *(math.Atan2Op, math.CopySignOp, math.FPowIOp, math.PowFOp, math.RsqrtOp),
+)
 
 
 class Rules(NamedTuple):
@@ -91,9 +90,10 @@ class Fingerprints(Flagged):
         if symbolic is None:
             return super().compute(op, operands, shape)
         _check_has_rule(op, operands, symbolic)
-        if self.rules.merges_zeros and op.name in _SHOW_THE_SIGN_OF_ZERO:
+        if self.rules.merges_zeros and isinstance(op, _SHOW_THE_SIGN_OF_ZERO):
             divisor = operands[-1]
-            self.has_lost_signs |= op.name != "arith.divf" or divisor.symbolic is not None or not divisor.values.all()
+            is_safe = isinstance(op, arith.DivFOp) and divisor.symbolic is None and divisor.values.all()
+            self.has_lost_signs |= not is_safe
         field, poison = self.field, any_poison(operands, shape)
         arrays = [_compact(data.encoded(symbolic)) for data in operands]
         depth = symbolic.depth + (kind != "add")
@@ -224,7 +224,7 @@ def _check_has_rule(op: ElementwiseOp, operands: Sequence[Data], symbolic: Symbo
     """A bitcast shows the bits of a NaN. A division may be undefined, even if nothing uses its result."""
     if isinstance(op, arith.BitcastOp):
         raise symbolic.refusal()
-    if op.name in MAY_BE_UNDEFINED:
+    if isinstance(op, PartialOp):
         divisor = operands[1]
         if divisor.has_poison or divisor.values.dtype == bool or (divisor.values <= 0).any():  # `true` is -1
             raise symbolic.refusal()

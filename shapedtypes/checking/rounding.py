@@ -6,13 +6,13 @@ its own, and the program carries those errors to its results as it does the real
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
+from math import inf, sqrt
 
 import numpy as np
 
-from ..dialects import arith
-from ..dialects.arith.families import ElementwiseOp
+from ..dialects import arith, math
+from ..dialects.arith.families import ElementwiseOp, FloatBinaryOp, FloatUnaryOp
 from ..interpreter.arithmetic import Arithmetic
 from ..interpreter.data import Array, Data
 from ..types.floats import FORMATS, FloatFormat
@@ -22,9 +22,13 @@ from .programs import flags_of, scalar_of
 
 _ERRORS = 8
 """The greatest error that is added to a result, in units of its own greatest rounding error."""
-_SUMS = "arith.addf", "arith.subf"
-_ROUNDING = *_SUMS, "arith.mulf", "arith.divf"
-_EXACT = {f"math.{name}" for name in ("absf", "ceil", "clampf", "copysign", "floor", "round", "roundeven", "trunc")}
+_SUMS = arith.AddFOp, arith.SubFOp
+_SUMS_AND_PRODUCTS = *_SUMS, arith.MulFOp, arith.DivFOp, math.FmaOp
+_FUNCTIONS = FloatUnaryOp, FloatBinaryOp, math.FmaOp, math.FPowIOp, math.SincosOp
+_EXACT_FUNCTIONS = (
+    *(arith.NegFOp, arith.RemFOp, arith.MaximumFOp, arith.MinimumFOp, arith.MaxNumFOp, arith.MinNumFOp),
+    *(math.AbsFOp, math.CopySignOp, math.CeilOp, math.FloorOp, math.RoundOp, math.RoundEvenOp, math.TruncOp),
+)
 _GRID = 16  # sums of multiples of 1/16 are exact in any order, while they stay small
 
 
@@ -72,24 +76,25 @@ class Noisy(Flagged):
         if not _rounds(op):
             return results
         format, found = FORMATS[type.name], _wide(results[0].values)
-        if op.name not in (*_ROUNDING, "math.fma"):
+        if not isinstance(op, _SUMS_AND_PRODUCTS):
             return [self._moved(data, format, abs(_wide(data.values)), np.array(False)) for data in results]
         a, b, *rest = (_wide(data.values) for data in operands)
         exact, scale = np.array(True), abs(found)
-        if op.name not in _SUMS:
-            product = a / b if op.name == "arith.divf" else a * b
+        if not isinstance(op, _SUMS):
+            divides = isinstance(op, arith.DivFOp)
+            product = a / b if divides else a * b
             self.may_overflow |= bool(((abs(product) > format.greatest) & np.isfinite(a * 0 + b) & (b != 0)).any())
             scale = np.where((found == 0) & (a != 0) & (b != 0) & np.isfinite(b), _least(format), scale)
             if self._spares_exact:
-                exact = _is_exact_product(found if op.name == "arith.divf" else a, b, format)
-                exact = exact & (found * b == a) if op.name == "arith.divf" else exact & (scale != _least(format))
+                exact = _is_exact_product(found if divides else a, b, format)
+                exact = exact & (found * b == a) if divides else exact & (scale != _least(format))
             if not rest:
                 return [self._moved(results[0], format, scale, exact)]
             a, b = product, rest[0]
         # Another order of the same terms has other partial sums, so the error goes by the terms and not by the sum.
-        b = -b if op.name == "arith.subf" else b
+        b = -b if isinstance(op, arith.SubFOp) else b
         lesser = np.minimum(abs(a), abs(b))
-        self.may_overflow |= bool(((lesser > format.greatest / 16) & (lesser < math.inf)).any())
+        self.may_overflow |= bool(((lesser > format.greatest / 16) & (lesser < inf)).any())
         if self._spares_exact:
             exact = exact & (found - a == b) & (found - b == a)
         total = self._either_zero(results[0], (found == 0) & np.signbit(found))
@@ -107,7 +112,7 @@ class Noisy(Flagged):
         exponents = abs(np.log2(np.where(sizes == 0, 1, sizes))).sum(0)
         self.may_overflow |= bool((exponents >= format.bias - 1).any())
         exact = (values == np.rint(values)).all(0) & (exponents < format.fraction_bits)
-        return self._moved(total, format, math.sqrt(len(values)) * abs(_wide(total.values)), exact)
+        return self._moved(total, format, sqrt(len(values)) * abs(_wide(total.values)), exact)
 
     def matmul(self, type: Type, a: Data, b: Data) -> Data:
         total = super().matmul(type, a, b)
@@ -121,7 +126,7 @@ class Noisy(Flagged):
         """`sizes` is the sum of the sizes of the finite terms."""
         self.may_overflow |= bool((sizes > format.greatest).any())
         exact = on_grid & (sizes * grid < 2.0**format.fraction_bits)
-        scale = sizes + math.sqrt(count) * abs(_wide(total.values))
+        scale = sizes + sqrt(count) * abs(_wide(total.values))
         return self._moved(self._either_zero(total, total.values == 0), format, scale, exact)
 
     def _either_zero(self, data: Data, where: Array) -> Data:
@@ -148,7 +153,7 @@ def _rounds(op: ElementwiseOp) -> bool:
     """A cast rounds too, but no rewrite may change how, unless a flag lets it drop the cast."""
     if isinstance(op, arith.TruncFOp):
         return "contract" in str(op.fastmath) or op.fastmath == "fast"
-    return op.name in _ROUNDING or (op.name.startswith("math.") and op.name not in _EXACT)
+    return isinstance(op, _FUNCTIONS) and not isinstance(op, _EXACT_FUNCTIONS)
 
 
 def _wide(values: Array) -> Array:

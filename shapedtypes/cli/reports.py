@@ -23,11 +23,13 @@ def _works(op: Operation, types: Sequence[ShapedType]) -> bool:
     """Whether it computes or moves elements. Casts and views are free."""
     from ..dialects import func, linalg, scf, vector  # which only a report needs
 
-    if ELEMENTWISE in op.traits or op.name.partition(".")[0] == "linalg":
+    if isinstance(op, UnregisteredOp):
+        return op.name.startswith("linalg.")
+    if isinstance(op, linalg.StructuredOp | linalg.PackOp | linalg.UnPackOp | linalg.SoftmaxOp | scf.ForOp):
         return True
-    if isinstance(op, linalg.StructuredOp | scf.ForOp | vector.MaskableOp | vector.TransposeOp | vector.ScatterOp):
+    if ELEMENTWISE in op.traits or isinstance(op, vector.MaskableOp | vector.TransposeOp | vector.ScatterOp):
         return True
-    is_access = not (op.regions or isinstance(op, func.CallOp | UnregisteredOp)) and op.effect() is not Effect.NONE
+    is_access = not (op.regions or isinstance(op, func.CallOp)) and op.effect() is not Effect.NONE
     return is_access and {VectorType, MemRefType} <= set(map(type, types))
 
 

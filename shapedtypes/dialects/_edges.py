@@ -10,6 +10,17 @@ from ..syntax import Parser
 from ..types.limits import INT64_MAX, INT64_MIN
 
 
+class CarriesValues(Operation):
+    """A loop that hands values from one run of its body to the next. Its last operands are their first values.
+
+    Passes keep a tensor that it carries in its place, as bufferization requires.
+    """
+
+    def unchanging_value(self, argument: Value) -> Value | None:
+        """The value from outside that an argument of its body always is, if the body just hands it on."""
+        return None
+
+
 def verify_edge(op: Operation, source: str, given: Sequence[Value], target: str, taken: Sequence[Value]) -> None:
     """Check that the values passed along an edge have the types of those that they become.
 

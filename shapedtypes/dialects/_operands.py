@@ -21,14 +21,6 @@ class InspectsOperands(Operation):
         raise NotImplementedError
 
 
-class CarriesValues(Operation):
-    """A loop that hands values from one run of its body to the next."""
-
-    def unchanging_value(self, argument: Value) -> Value | None:
-        """The value from outside that an argument of its body always is, if the body just hands it on."""
-        raise NotImplementedError
-
-
 def folded_int(value: Value, depth: int = 6) -> int | None:
     """The integer that a value is, or that folding this many ops before it gives, as MLIR's lowering will."""
     op = value.producer

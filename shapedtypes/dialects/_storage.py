@@ -12,6 +12,8 @@ from ..ir import Operation, Value
 from ..types.attributes import IntegerAttr
 from ..types.interning import Attribute
 from ..types.shaped import MemRefType, RankedTensorType, UnrankedMemRefType, UnrankedTensorType, element_type_of
+from ._declared import declared_class
+from ._edges import CarriesValues
 
 _TENSORS = RankedTensorType, UnrankedTensorType
 _BUFFERS = MemRefType, UnrankedMemRefType
@@ -95,7 +97,7 @@ def is_carried(value: Value) -> bool:
     link: Value | None = value
     while link is not None and link not in seen and isinstance(link.type, _TENSORS):
         owner = link.block.parent if link.producer is None and link.block else None
-        if owner is not None and owner.name in ("scf.for", "scf.while"):
+        if owner is not None and issubclass(declared_class(owner), CarriesValues):
             return True
         seen.add(link)
         link = storage_of(link)

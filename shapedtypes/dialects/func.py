@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ..ir import (
+    AUTOMATIC_ALLOCATION_SCOPE,
     ISOLATED,
     PURE,
     TERMINATOR,
@@ -35,7 +36,7 @@ _DICTIONARIES = ListOf(DICTIONARY)
 _PerValue = Sequence[Mapping[str, Attribute]]
 
 
-class FuncOp(Operation, name="func.func", traits=(ISOLATED,)):
+class FuncOp(Operation, name="func.func", traits=(ISOLATED, AUTOMATIC_ALLOCATION_SCOPE)):
     """A function. One with an empty body is a declaration."""
 
     sym_name: str = attribute(SYMBOL_NAME)

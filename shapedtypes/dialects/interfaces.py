@@ -1,6 +1,7 @@
 """The base classes through which an op tells the verifier, the passes and the interpreter what it is."""
 
 from ._casts import Cast
+from ._edges import CarriesValues
 from ._reshapes import Collapse, Expand, Reshape
 from ._size_rules import AtLeast, Computed, DimOf, HasShape, Reaches, SizeRule, dims_of
 from ._sizes import KnowsSizes
@@ -8,6 +9,7 @@ from ._slices import Extraction, Slice, Window
 
 __all__ = [
     "AtLeast",
+    "CarriesValues",
     "Cast",
     "Collapse",
     "Computed",

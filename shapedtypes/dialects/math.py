@@ -11,7 +11,7 @@ from .arith.families import (
     ElementwiseOp,
     FloatBinaryOp,
     FloatUnaryOp,
-    IntegerBinaryOp,
+    PartialOp,
     bools_like,
     width_of,
 )
@@ -81,6 +81,8 @@ class _FloatTestOp(ElementwiseOp):
 
 class AbsFOp(FloatUnaryOp, name="math.absf"):
     """The absolute value."""
+
+    works_on_bits = True
 
 
 class AcosOp(FloatUnaryOp, name="math.acos"):
@@ -206,6 +208,8 @@ class Atan2Op(FloatBinaryOp, name="math.atan2"):
 class CopySignOp(FloatBinaryOp, name="math.copysign"):
     """`lhs` with the sign of `rhs`."""
 
+    works_on_bits = True
+
 
 class PowFOp(FloatBinaryOp, name="math.powf"):
     """`lhs ** rhs`."""
@@ -243,8 +247,10 @@ class CtPopOp(_IntegerUnaryOp, name="math.ctpop"):
     """How many bits are set."""
 
 
-class IPowIOp(IntegerBinaryOp, name="math.ipowi"):
+class IPowIOp(PartialOp, name="math.ipowi"):
     """`lhs ** rhs`, both signed, rounded toward zero. A negative power of zero is undefined behaviour."""
+
+    _worst = 0, -1
 
     def fold(self) -> Folded | None:
         return super().fold() if width_of(self.result.type) <= 256 else None  # the time grows as the width cubed

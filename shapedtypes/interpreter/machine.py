@@ -19,7 +19,7 @@ import numpy as np
 
 from ..dialects._size_rules import Reaches, SizeRule
 from ..dialects._slices import Slice
-from ..ir import Block, Operation, Region, Value
+from ..ir import AUTOMATIC_ALLOCATION_SCOPE, Block, Operation, Region, Value
 from ..ir.registry import DIALECTS
 from ..rewrite.annotations import annotated_classes, callers_names
 from ..types.dims import DYNAMIC, Scalable
@@ -66,6 +66,7 @@ class _Plan(NamedTuple):
     result_bytes: int
     rules: Sequence[SizeRule]
     last_uses: Sequence[Value]
+    is_scope: bool
 
 
 def meaning(function: _M) -> _M:
@@ -345,7 +346,7 @@ class Machine:
     def run_op(self, op: Operation) -> Jump | Operation | None:
         """Run one op and keep its results. Returns where to go: a jump, the op if it ends its region, or None."""
         try:
-            function, steps, size, rules, last_uses = self._plans.get(op) or self._plan(op)
+            function, steps, size, rules, last_uses, is_scope = self._plans.get(op) or self._plan(op)
             if function is None:
                 return op
             self.steps += steps
@@ -353,7 +354,10 @@ class Machine:
                 self._reserve(size)
             if rules and (fault := self._size_fault(op, rules)):
                 raise UndefinedBehaviorError(fault)
+            keep = len(self.stack_allocations) if is_scope else None
             outcome = function(op, self)
+            if keep is not None:
+                self.free_stack(keep)
         except ExecutionError as error:
             if error.is_placed:
                 raise
@@ -396,6 +400,7 @@ class Machine:
                 count, size = count + elements, size + elements * storage_dtype(found).itemsize
             elif isinstance(found, MemRefType) and found.layout and not found.is_strided:
                 raise UnsupportedError(f"makes a {found}, and only strided layouts can be run")
-        plan = _Plan(meaning_of(op), 1 + count // ELEMENTS_PER_STEP, size, open_rules(op), self._last_uses.get(op, ()))
+        steps, is_scope = 1 + count // ELEMENTS_PER_STEP, AUTOMATIC_ALLOCATION_SCOPE in op.traits
+        plan = _Plan(meaning_of(op), steps, size, open_rules(op), self._last_uses.get(op, ()), is_scope)
         self._plans[op] = self._known_plans[op] = plan
         return plan

@@ -94,10 +94,7 @@ def realloc(op: memref.ReallocOp, m: Machine) -> Buffer:
 
 @meaning
 def alloca_scope(op: memref.AllocaScopeOp, m: Machine) -> list[Runtime]:
-    keep = len(m.stack_allocations)
-    results = m.run_region(op.body)
-    m.free_stack(keep)
-    return results
+    return m.run_region(op.body)
 
 
 @meaning

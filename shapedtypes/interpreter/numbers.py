@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..dialects._arithmetic import MAY_BE_UNDEFINED, MEANINGS, ON_BITS, Numbers, Undefined, nearest
+from ..dialects._arithmetic import MEANINGS, Numbers, Undefined, nearest
 from ..dialects._arithmetic.numbers import Number, integer_to_float
-from ..dialects.arith.families import ElementwiseOp
+from ..dialects.arith.families import ElementwiseOp, PartialOp
 from ..dialects.arith.folding import integer_element
 from ..types.floats import FORMATS
 from ..types.interning import Type
@@ -112,32 +112,26 @@ def _store(n: Numbers, found: Number, type: Type, on_bits: bool) -> Array:
     return np.asarray(found).astype(dtype, copy=False)
 
 
-def _worst_operand(name: str, position: int, type: Type) -> Array:
-    """Poison may be any number, so an op on it is undefined if it is for the worst one."""
-    integer = integer_element(type)
-    worst = (0, -1) if name == "math.ipowi" else (-(1 << integer.width >> 1), 0)
-    return np.asarray(integer.wrap(worst[position]), storage_dtype(type))
-
-
 def compute(op: ElementwiseOp, operands: Sequence[Data], shape: tuple[int, ...]) -> list[Data]:
     """The results of an op of arith or math, other than `select`, for operands that broadcast to `shape`."""
-    name, on_bits = op.name, op.name in ON_BITS
+    on_bits = op.works_on_bits
     sources = [element_type_of(value.type) for value in op.operands]
     targets = [element_type_of(value.type) for value in op.results]
-    loaded, is_at_risk = [], name in MAY_BE_UNDEFINED and any(operand.has_poison for operand in operands)
+    at_risk = op if isinstance(op, PartialOp) and any(operand.has_poison for operand in operands) else None
+    loaded = []
     for position, (operand, source) in enumerate(zip(operands, sources, strict=True)):
         values = operand.values
-        if is_at_risk:
-            values = np.where(operand.poison_mask, _worst_operand(name, position, source), values)
+        if at_risk:  # poison may be any number, so an op on it is undefined if it is for the worst one
+            values = np.where(operand.poison_mask, Data.of(at_risk.worst_operand(position), source).values, values)
         if shape:
             loaded.append(_load(values if values.ndim else values.reshape(1), source, on_bits))
         else:
             loaded.append((_load(values.reshape(1), source, on_bits) if on_bits or source is i1 else values).item())
     n = (_Arrays if shape else Numbers)(op, sources[0], targets[0])
     try:
-        found = MEANINGS[name](n, *loaded)
+        found = MEANINGS[op.name](n, *loaded)
     except Undefined as fault:
-        doubt = ", or may, as it has an operand that is poison or was never written" if is_at_risk else ""
+        doubt = ", or may, as it has an operand that is poison or was never written" if at_risk else ""
         raise UndefinedBehaviorError(f"{fault}{doubt}") from None
     parts = found if len(targets) > 1 else (found,)
     stored = [_store(n, part, target, on_bits) for part, target in zip(parts, targets, strict=True)]

@@ -27,8 +27,10 @@ from .operation import Folded, Operation
 from .symbols import lookup_symbol
 from .traits import (
     ALLOCATES,
+    AUTOMATIC_ALLOCATION_SCOPE,
     COMMUTATIVE,
     CONSTANT,
+    DEPENDS_ON_PARENT,
     ELEMENTWISE,
     GRAPH_REGIONS,
     ISOLATED,
@@ -48,8 +50,10 @@ from .verifier import verify
 
 __all__ = [
     "ALLOCATES",
+    "AUTOMATIC_ALLOCATION_SCOPE",
     "COMMUTATIVE",
     "CONSTANT",
+    "DEPENDS_ON_PARENT",
     "ELEMENTWISE",
     "GRAPH_REGIONS",
     "ISOLATED",

@@ -29,6 +29,10 @@ class Trait(Enum):
     SYMBOL_TABLE = auto()
     SEALED = auto()
     """Its regions have a fixed form, so the driver rewrites the op as a whole and nothing inside it."""
+    AUTOMATIC_ALLOCATION_SCOPE = auto()
+    """What `memref.alloca` makes inside it is freed by the time that it ends."""
+    DEPENDS_ON_PARENT = auto()
+    """What it gives depends on the op around it, so an equal op in another block may give something else."""
 
     __hash__ = object.__hash__
 
@@ -56,3 +60,5 @@ ISOLATED = Trait.ISOLATED
 GRAPH_REGIONS = Trait.GRAPH_REGIONS
 SYMBOL_TABLE = Trait.SYMBOL_TABLE
 SEALED = Trait.SEALED
+AUTOMATIC_ALLOCATION_SCOPE = Trait.AUTOMATIC_ALLOCATION_SCOPE
+DEPENDS_ON_PARENT = Trait.DEPENDS_ON_PARENT

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from ..dialects._operands import CarriesValues
+from ..dialects._edges import CarriesValues
 from ..dialects._storage import MemorySpaces, may_become_constant
 from ..ir import editing
 from ..ir.blocks import Block

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Iterator
 
 from ..dialects import func, memref, scf
-from ..ir import Operation, UnregisteredOp
+from ..dialects._declared import declared_class
+from ..ir import AUTOMATIC_ALLOCATION_SCOPE, Operation, UnregisteredOp
 from ..rewrite import NoMatch
 from ..types.interning import Type
 from ..types.scalars import ComplexType, FloatType, IndexType, IntegerType
@@ -14,13 +15,21 @@ from ..types.shaped import MemRefType, VectorType
 from ._graphs import postorder
 
 MOST_STACK_BYTES = 1 << 16
-_FREE_ONCE_LOWERED = frozenset({"func.func", "memref.alloca_scope"})  # MLIR lowers loops to plain branches
 
 
-def stack_bytes(op: Operation, frames: Container[str] = _FREE_ONCE_LOWERED) -> float:
-    """How much stack one run of an op's regions takes, apart from what inner `frames` free. It may be infinite."""
+def _is_scope(op: Operation) -> bool:
+    return AUTOMATIC_ALLOCATION_SCOPE in declared_class(op).traits
+
+
+def _frees_once_lowered(op: Operation) -> bool:
+    """Not every scope does: MLIR lowers loops to plain branches, and nothing says how a user's op is lowered."""
+    return issubclass(declared_class(op), func.FuncOp | memref.AllocaScopeOp)
+
+
+def stack_bytes(op: Operation, frees: Callable[[Operation], bool] = _frees_once_lowered) -> float:
+    """How much stack one run of an op's regions takes, apart from what an inner op `frees`. It may be infinite."""
     total = 0.0
-    for inner in _unframed(op, frames):
+    for inner in _unframed(op, frees):
         if isinstance(inner, memref.AllocaOp):
             size = _bytes(inner.result_type) + (inner.alignment or 0)
             total += math.inf if _may_repeat(inner, within=op) else size
@@ -42,16 +51,16 @@ def check_stack(place: Operation, moved: float, held: float = 0) -> None:
 def check_loop_stack(loop: Operation, trips: int) -> None:
     """The same for this many copies of a loop's body in its place."""
     if trips:
-        check_stack(loop, stack_bytes(loop, memref.allocation.STACK_FRAMES) * trips)
+        check_stack(loop, stack_bytes(loop, _is_scope) * trips)
 
 
-def _unframed(op: Operation, frames: Container[str]) -> Iterator[Operation]:
+def _unframed(op: Operation, frees: Callable[[Operation], bool]) -> Iterator[Operation]:
     for region in op.regions:
         for block in region.blocks:
             for inner in block:
                 yield inner
-                if inner.regions and inner.name not in frames:
-                    yield from _unframed(inner, frames)
+                if inner.regions and not frees(inner):
+                    yield from _unframed(inner, frees)
 
 
 def _may_repeat(op: Operation, within: Operation | None = None) -> bool:

@@ -11,7 +11,18 @@ from typing import TypeAlias
 
 from .. import rewrite  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from ..dialects import scf
-from ..ir import COMMUTATIVE, ISOLATED, RECURSIVE_EFFECTS, SEALED, Block, Effect, Operation, Region, UnregisteredOp
+from ..ir import (
+    COMMUTATIVE,
+    DEPENDS_ON_PARENT,
+    ISOLATED,
+    RECURSIVE_EFFECTS,
+    SEALED,
+    Block,
+    Effect,
+    Operation,
+    Region,
+    UnregisteredOp,
+)
 from ..ir.dominance import dominator_tree
 from ..ir.editing import merge
 from ..rewrite.changes import announce
@@ -90,8 +101,8 @@ class _Merger:
             if effect is Effect.WRITE:
                 state = op
             elif isinstance(op, self.kinds) and effect <= Effect.READ and op.results and not op.is_terminator:
-                # What linalg.index gives depends on the op around it, and so may any op that needs a certain parent.
-                place = block if op.parents or op.name == "linalg.index" else None
+                # What an op gives may depend on the op around it, if it needs a certain one.
+                place = block if op.parents or DEPENDS_ON_PARENT in op.traits else None
                 kept = known.setdefault((_key(op), state if effect is Effect.READ else None, place), op)
                 if kept is not op:
                     merge("cse", op, kept)

@@ -33,8 +33,10 @@ from typing import final
 from typing import overload
 __all__ = [
     'ALLOCATES',
+    'AUTOMATIC_ALLOCATION_SCOPE',
     'COMMUTATIVE',
     'CONSTANT',
+    'DEPENDS_ON_PARENT',
     'ELEMENTWISE',
     'GRAPH_REGIONS',
     'ISOLATED',
@@ -108,9 +110,13 @@ class Trait(Enum):
     GRAPH_REGIONS = 11
     SYMBOL_TABLE = 12
     SEALED = 13
+    AUTOMATIC_ALLOCATION_SCOPE = 14
+    DEPENDS_ON_PARENT = 15
 ALLOCATES: Trait
+AUTOMATIC_ALLOCATION_SCOPE: Trait
 COMMUTATIVE: Trait
 CONSTANT: Trait
+DEPENDS_ON_PARENT: Trait
 ELEMENTWISE: Trait
 GRAPH_REGIONS: Trait
 ISOLATED: Trait

@@ -12,7 +12,7 @@ import pytest
 from shapedtypes import FloatAttr, FloatType, IntegerAttr, IntegerType, parse_type
 from shapedtypes.dialects import arith
 from shapedtypes.dialects import math as math_dialect
-from shapedtypes.dialects._arithmetic import MAY_BE_UNDEFINED, MEANINGS, ON_BITS
+from shapedtypes.dialects._arithmetic import MEANINGS
 from shapedtypes.dialects.arith.comparisons import FLOAT_PREDICATES, INTEGER_PREDICATES
 from shapedtypes.dialects.arith.folding import fold_constants
 from shapedtypes.dialects.func import FuncOp
@@ -183,7 +183,6 @@ def test_every_elementwise_op_has_a_meaning_that_is_tested():
         line.split()[0] for line in float_ops("f32")
     }
     assert {cls.name for cls in classes} - {"arith.constant", "arith.select"} == set(MEANINGS) == tested
-    assert set(MEANINGS) > MAY_BE_UNDEFINED | set(ON_BITS)
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,9 @@ An integer comes in signed, even an `i1`. Whoever calls a meaning wraps or round
 """
 
 from . import floats, integers
-from .floats import ON_BITS, nearest
-from .integers import MAY_BE_UNDEFINED
+from .floats import nearest
 from .numbers import Meaning, Numbers, Undefined
 
-__all__ = ["MAY_BE_UNDEFINED", "MEANINGS", "ON_BITS", "Meaning", "Numbers", "Undefined", "nearest"]
+__all__ = ["MEANINGS", "Meaning", "Numbers", "Undefined", "nearest"]
 
-MEANINGS: dict[str, Meaning] = integers.MEANINGS | floats.MEANINGS | ON_BITS
+MEANINGS: dict[str, Meaning] = integers.MEANINGS | floats.MEANINGS

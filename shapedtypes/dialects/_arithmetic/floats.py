@@ -142,6 +142,20 @@ def _is_normal(n: Numbers, a: Number) -> Number:
     return (abs(a) >= 2.0 ** (format.signed - format.bias)) & (abs(a) < math.inf)
 
 
+def _with_sign(n: Numbers, bits: Number, negative: Number) -> Number:
+    format = FORMATS[n.source.name]
+    if not format.signed:
+        n.poison = negative
+        return bits
+    sign = -(1 << format.width - 1)
+    changed = n.where(negative, bits | sign, bits & ~sign)
+    return n.where(bits & ~sign == 0, bits, changed) if format.specials == "negative-zero" else changed
+
+
+def _is_negative(n: Numbers, bits: Number) -> Number:
+    return (bits < 0) & FORMATS[n.source.name].signed
+
+
 def _library(name: str) -> Meaning:
     return lambda n, *operands: n.call(name, *operands)
 
@@ -181,27 +195,9 @@ MEANINGS: dict[str, Meaning] = {
     "math.roundeven": _library("rint"),
     "math.rsqrt": lambda n, a: n.divide(1.0, n.call("sqrt", a)),
     "math.sincos": lambda n, a: (n.call("sin", a), n.call("cos", a)),
-}
-
-
-def _with_sign(n: Numbers, bits: Number, negative: Number) -> Number:
-    format = FORMATS[n.source.name]
-    if not format.signed:
-        n.poison = negative
-        return bits
-    sign = -(1 << format.width - 1)
-    changed = n.where(negative, bits | sign, bits & ~sign)
-    return n.where(bits & ~sign == 0, bits, changed) if format.specials == "negative-zero" else changed
-
-
-def _is_negative(n: Numbers, bits: Number) -> Number:
-    return (bits < 0) & FORMATS[n.source.name].signed
-
-
-ON_BITS: dict[str, Meaning] = {
+    # The ops that work on bits
     "arith.bitcast": lambda n, a: a,
     "arith.negf": lambda n, a: _with_sign(n, a, _is_negative(n, a) ^ True),
     "math.absf": lambda n, a: _with_sign(n, a, False),
     "math.copysign": lambda n, a, b: _with_sign(n, a, _is_negative(n, b)),
 }
-"""The ops that keep a NaN's payload. They take and give each float as the integer with its bits."""

@@ -105,7 +105,7 @@ def _lesser(n: Numbers, a: Number, b: Number) -> Number:
     return n.where(a < b, a, b)
 
 
-_PARTIAL: dict[str, Meaning] = {
+MEANINGS: dict[str, Meaning] = {
     "arith.divsi": _dividing(lambda down, rest, b, up: down + up, signed=True),
     "arith.divui": _dividing(lambda down, rest, b, up: down, signed=False),
     "arith.floordivsi": _dividing(lambda down, rest, b, up: down, signed=True),
@@ -114,11 +114,6 @@ _PARTIAL: dict[str, Meaning] = {
     "arith.remsi": _dividing(lambda down, rest, b, up: rest - b * up, signed=True),
     "arith.remui": _dividing(lambda down, rest, b, up: rest, signed=False),
     "math.ipowi": _power,
-}
-MAY_BE_UNDEFINED = frozenset(_PARTIAL)
-
-MEANINGS: dict[str, Meaning] = {
-    **_PARTIAL,
     "arith.addi": _wrapping(operator.add),
     "arith.subi": _wrapping(operator.sub),
     "arith.muli": _wrapping(operator.mul),

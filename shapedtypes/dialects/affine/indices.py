@@ -22,6 +22,7 @@ from ...syntax.codecs import TextCodec
 from ...types.attributes import UNIT, IntegerAttr
 from ...types.interning import Attribute, Type
 from ...types.scalars import IndexType, i1, index
+from .scope import KeepsDims
 
 _FALSE = IntegerAttr(0, i1)
 
@@ -47,7 +48,7 @@ class _Promise(TextCodec[bool]):
         return ""
 
 
-class _OverBasis(Operation, traits=(PURE,)):
+class _OverBasis(KeepsDims, traits=(PURE,)):
     """The basis may leave out the size of the outermost dim, which no index depends on."""
 
     basis: Sequence[int | Value] = mixed_indices("static_basis")

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import TypeVar
 
 from ...ir import (
+    AUTOMATIC_ALLOCATION_SCOPE,
     PURE,
     RECURSIVE_EFFECTS,
     TERMINATOR,
@@ -46,7 +47,7 @@ class YieldOp(Operation, name="affine.yield", traits=(PURE, TERMINATOR)):
     parents = ("affine.for", "affine.if", "affine.parallel")
 
 
-class LoopOp(ScopedOp, traits=(RECURSIVE_EFFECTS,)):
+class LoopOp(ScopedOp, traits=(RECURSIVE_EFFECTS, AUTOMATIC_ALLOCATION_SCOPE)):
     @property
     def bounds(self) -> Sequence[tuple[AffineMap, Sequence[Value]]]:
         """The map of the lower bounds and that of the upper ones, each with its operands."""
@@ -80,6 +81,7 @@ class ForOp(LoopOp, name="affine.for"):
     inits: Sequence[Value] = operands()
     body: Region = region(terminator="affine.yield")
     outputs: Sequence[Value] = results(type="inits")
+    _index_arguments = slice(1)
 
     @property
     def bounds(self) -> Sequence[tuple[AffineMap, Sequence[Value]]]:
@@ -185,6 +187,7 @@ class ParallelOp(LoopOp, name="affine.parallel"):
     reductions: Sequence[str] = attribute(ListOf(ATOMIC_KIND))
     body: Region = region(terminator="affine.yield")
     outputs: Sequence[Value] = results()
+    _index_arguments = slice(None)
 
     @property
     def bounds(self) -> Sequence[tuple[AffineMap, Sequence[Value]]]:

@@ -22,7 +22,7 @@ from .._operands import InspectsOperands
 from .._sizes import resolved
 from ..ub import POISON
 from .arguments import print_arguments, verify_arguments
-from .scope import is_loop_index
+from .scope import KeepsDims, is_loop_index
 
 _MAX_COMPOSED = 128  # parts of a map; without a bound, each op of a chain could double its size
 
@@ -92,7 +92,7 @@ class _MapOp(Operation, traits=(PURE,)):
         return cls(folded, values, attributes=self.attributes)
 
 
-class ApplyOp(_MapOp, InspectsOperands, name="affine.apply"):
+class ApplyOp(_MapOp, KeepsDims, InspectsOperands, name="affine.apply"):
     """The one result of `map`."""
 
     def verify(self) -> None:

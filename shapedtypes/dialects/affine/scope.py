@@ -7,21 +7,25 @@ effect. A *dim* is a symbol, the index of an affine loop, or an affine function 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import ClassVar
 
 from ...ir import CONSTANT, ISOLATED, PURE, Operation, UnregisteredOp, Value
-from ...ir.registry import lookup_op
 from ...syntax.generic import is_ours
 from ...types.scalars import index
-from .._casts import Cast
+from .. import arith
+from .._declared import declared_class
 from .._sizes import DimQuery, mixed_sizes
 
-_KEEP_DIMS = "affine.apply", "affine.delinearize_index", "affine.linearize_index"
-_UNSIGNED_DIVISIONS = "arith.divui", "arith.ceildivui"
-_SIGNED_DIVISIONS = "arith.divsi", "arith.ceildivsi"
+
+class KeepsDims(Operation):
+    """An op whose results are dims if its operands are."""
 
 
 class ScopedOp(Operation):
     """An op some of whose operands must be dims or symbols."""
+
+    _index_arguments: ClassVar[slice] = slice(0)
+    """The arguments of its body that are the indices of loops."""
 
     @property
     def dim_operands(self) -> Sequence[Value]:
@@ -45,8 +49,11 @@ class ScopedOp(Operation):
 
 def is_loop_index(value: Value) -> bool:
     """Whether it is an induction variable of `affine.for` or `affine.parallel`."""
-    loop = value.block.parent if value.producer is None and value.block is not None else None
-    return loop is not None and (loop.name == "affine.parallel" or (loop.name == "affine.for" and value.index == 0))
+    block = value.block if value.producer is None else None
+    if block is None or block.parent is None:
+        return False
+    kind = declared_class(block.parent)
+    return issubclass(kind, ScopedOp) and value in block.arguments[kind._index_arguments]
 
 
 def _holds(value: Value, rests_on: Callable[[Value], Sequence[Value] | None]) -> bool:
@@ -67,7 +74,7 @@ class _Scope:
     def __init__(self, op: Operation) -> None:
         self.nest: set[Operation] = set()
         parent = op.parent
-        while parent and (kind := lookup_op(parent.name)) and is_ours(kind) and ISOLATED not in kind.traits:
+        while parent and is_ours(kind := declared_class(parent)) and ISOLATED not in kind.traits:
             self.nest.add(parent)
             parent = parent.parent
 
@@ -85,27 +92,29 @@ class _Scope:
         return op.operands if op is not None and _may_be_pure(op) else None
 
     def makes_dim(self, value: Value) -> Sequence[Value] | None:
-        if value.producer is not None and value.producer.name in _KEEP_DIMS and not self.is_top_level(value):
-            return value.producer.operands
+        op = value.producer
+        if op is not None and issubclass(declared_class(op), KeepsDims) and not self.is_top_level(value):
+            return op.operands
         return () if is_loop_index(value) or _holds(value, self.makes_symbol) else None
 
 
 def _may_be_pure(op: Operation) -> bool:
     """As MLIR means it: with no effect, and never undefined."""
-    if op.name in _UNSIGNED_DIVISIONS:
+    kind = declared_class(op)
+    if issubclass(kind, arith.DivUIOp | arith.CeilDivUIOp):
         return op.operands[1].constant_int not in (None, 0)
-    if op.name in _SIGNED_DIVISIONS:
+    if issubclass(kind, arith.DivSIOp | arith.CeilDivSIOp):
         return op.operands[1].constant_int not in (None, 0, -1)
     return PURE in op.traits or isinstance(op, UnregisteredOp)
 
 
 def _stated_size(query: DimQuery) -> Sequence[Value] | None:
     """The operand, if any, that gives this size to an allocation or a view. None for a buffer from any other op."""
-    from ..memref import AllocOp, SubViewOp, ViewOp
+    from ..memref import AllocOp, CastOp, SubViewOp, ViewOp
 
     made, dim = query.source.producer, query.dim
-    while isinstance(made, Cast) and made.name == "memref.cast":
-        made = made.operands[0].producer
+    while isinstance(made, CastOp):
+        made = made.source.producer
     if dim is None or not isinstance(made, AllocOp | SubViewOp | ViewOp):
         return None
     if isinstance(made, SubViewOp):

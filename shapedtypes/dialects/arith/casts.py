@@ -182,6 +182,7 @@ class BitcastOp(CastOp, name="arith.bitcast"):
     """The same bits, in another type of the same width."""
 
     _from, _to, _width = _BITS, _BITS, "as wide as"
+    works_on_bits = True
 
     def _simplify(self) -> Folded | None:
         if self.source.type is self.result_type:

@@ -21,7 +21,6 @@ from ...types.shaped import (
     with_element_type,
 )
 from ...types.shapes import shapes_compatible
-from .._arithmetic import MAY_BE_UNDEFINED
 from ..ub import POISON
 from .folding import fold_constants, integer_element, is_all, number_element, splat
 
@@ -58,9 +57,12 @@ def is_container(type: Type) -> bool:
 class ElementwiseOp(Operation, traits=(PURE, ELEMENTWISE)):
     """An op of arith or math that works on scalars, and on each element of vectors and tensors."""
 
+    works_on_bits: ClassVar[bool] = False
+    """Whether it keeps a NaN's payload. Its meaning then takes and gives each float as the integer with its bits."""
+
     def fold(self) -> Folded | None:
         constants = [value.constant for value in self._operands]
-        if POISON in constants and self.name not in MAY_BE_UNDEFINED:
+        if POISON in constants and not isinstance(self, PartialOp):
             return [POISON] * len(self._results)
         known = [constant for constant in constants if constant is not None]
         return (len(known) == len(constants) and fold_constants(self, known)) or self._simplify()
@@ -112,6 +114,16 @@ class IntegerBinaryOp(ElementwiseOp):
     def _cancel(self, lhs: Value, rhs: Value) -> Folded | None:
         """The fold of an op that undoes the work of another."""
         return None
+
+
+class PartialOp(IntegerBinaryOp):
+    """An op that is undefined behaviour for some operands, as a division is. So it may fail even if nothing uses it."""
+
+    _worst: ClassVar[tuple[_Special, _Special]] = "least", 0
+
+    def worst_operand(self, position: int) -> int:
+        """The number that makes it undefined, if any does."""
+        return integer_element(self.result.type).wrap(_number(self._worst[position], self.result.type))
 
 
 class FloatUnaryOp(ElementwiseOp):

@@ -21,6 +21,8 @@ class _ProductOp(FloatBinaryOp):
 class NegFOp(FloatUnaryOp, name="arith.negf"):
     """`source` with the other sign."""
 
+    works_on_bits = True
+
     def _simplify(self) -> Folded | None:
         return inner.source if isinstance(inner := self.source.producer, NegFOp) else None
 

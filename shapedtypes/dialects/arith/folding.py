@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import repeat
+from typing import TYPE_CHECKING
 
-from ...ir import Operation, Value
+from ...ir import Value
 from ...types.attributes import FloatAttr, IntegerAttr
 from ...types.dense import DenseElementsAttr, element_bytes, pack, unpack
 from ...types.dims import DYNAMIC
@@ -14,9 +15,12 @@ from ...types.interning import Attribute, Type
 from ...types.limits import MAX_CONSTANT_WIDTH
 from ...types.scalars import FloatType, IndexType, IntegerType, i1
 from ...types.shaped import RankedTensorType, VectorType, element_type_of
-from .._arithmetic import MEANINGS, ON_BITS, Numbers, Undefined
+from .._arithmetic import MEANINGS, Numbers, Undefined
 from .._arithmetic.numbers import Number
 from .constants import filled
+
+if TYPE_CHECKING:
+    from .families import ElementwiseOp
 
 MAX_FOLDED_ELEMENTS = 1024
 """A larger constant is folded only if it is a splat, since each fold would add a copy of it to the program."""
@@ -68,7 +72,7 @@ def all_of(number: int, like: Value) -> Attribute | None:
     return filled(integer_element(like.type).wrap(number), like.type) if has_constants(like.type) else None
 
 
-def fold_constants(op: Operation, constants: Sequence[Attribute]) -> list[Attribute] | None:
+def fold_constants(op: ElementwiseOp, constants: Sequence[Attribute]) -> list[Attribute] | None:
     """The op's results for these operands. None if any element of them would be poison or undefined."""
     source, target = op.operands[0].type, op.results[0].type
     integers = [constant.value for constant in constants if type(constant) is IntegerAttr]
@@ -82,8 +86,8 @@ def fold_constants(op: Operation, constants: Sequence[Attribute]) -> list[Attrib
         return None
 
 
-def _fold_elements(op: Operation, constants: Sequence[Attribute]) -> list[Attribute] | None:
-    on_bits, types = op.name in ON_BITS, op.result_types
+def _fold_elements(op: ElementwiseOp, constants: Sequence[Attribute]) -> list[Attribute] | None:
+    on_bits, types = op.works_on_bits, op.result_types
     unpacked = [_elements(constant, on_bits) for constant in constants]
     columns = [column for column in unpacked if column is not None]
     if len(columns) < len(constants):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import ClassVar
 
-from ...ir import COMMUTATIVE, Folded, Value, attribute, operand, result
+from ...ir import COMMUTATIVE, Folded, Operation, Value, attribute, operand, result
 from ...ir.constraints import INTEGER_LIKE
 from ...syntax.codecs import FLAG
 from ...types.scalars import index
-from .families import OVERFLOW, OVERFLOW_SYNTAX, ElementwiseOp, IntegerBinaryOp, bools_like
+from .families import OVERFLOW, OVERFLOW_SYNTAX, ElementwiseOp, IntegerBinaryOp, PartialOp, bools_like
 from .folding import all_of, is_all
 
 
@@ -41,7 +41,7 @@ class _RoundingOp(IntegerBinaryOp):
     syntax = "$lhs `,` $rhs (`exact` $exact^)? attr-dict `:` type($lhs)"
 
 
-class _DivisionOp(_RoundingOp):
+class _DivisionOp(_RoundingOp, PartialOp):
     _neutral = 1
     _promise: ClassVar[str]
 
@@ -50,7 +50,7 @@ class _DivisionOp(_RoundingOp):
         return _other_operand(lhs, MulIOp, rhs) if is_exact else None
 
 
-class _RemainderOp(IntegerBinaryOp):
+class _RemainderOp(PartialOp):
     def _cancel(self, lhs: Value, rhs: Value) -> Folded | None:
         return all_of(0, lhs) if is_all(rhs, 1) else None
 
@@ -67,6 +67,10 @@ class _LatticeOp(IntegerBinaryOp, traits=(COMMUTATIVE,)):
         return None
 
 
+class Vscale(Operation):
+    """The base of `vector.vscale`, by which `MulIOp` knows that op without loading its dialect."""
+
+
 class MulIOp(_WrappingOp, name="arith.muli", traits=(COMMUTATIVE,)):
     """`lhs * rhs`."""
 
@@ -75,7 +79,7 @@ class MulIOp(_WrappingOp, name="arith.muli", traits=(COMMUTATIVE,)):
     def result_names(self) -> Sequence[str | None]:
         if self.result.type is index:
             for factor, other in (self.lhs, self.rhs), (self.rhs, self.lhs):
-                if other.producer and other.producer.name == "vector.vscale" and factor.constant_int is not None:
+                if isinstance(other.producer, Vscale) and factor.constant_int is not None:
                     return (f"c{factor.constant_int}_vscale",)
         return (None,)
 
@@ -115,19 +119,19 @@ class DivUIOp(_DivisionOp, name="arith.divui"):
     _promise = "nuw"
 
 
-class CeilDivSIOp(IntegerBinaryOp, name="arith.ceildivsi"):
+class CeilDivSIOp(PartialOp, name="arith.ceildivsi"):
     """The signed quotient, rounded up."""
 
     _neutral = 1
 
 
-class CeilDivUIOp(IntegerBinaryOp, name="arith.ceildivui"):
+class CeilDivUIOp(PartialOp, name="arith.ceildivui"):
     """The unsigned quotient, rounded up."""
 
     _neutral = 1
 
 
-class FloorDivSIOp(IntegerBinaryOp, name="arith.floordivsi"):
+class FloorDivSIOp(PartialOp, name="arith.floordivsi"):
     """The signed quotient, rounded down."""
 
     _neutral = 1

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from ...ir import (
+    DEPENDS_ON_PARENT,
     PURE,
     RECURSIVE_EFFECTS,
     TERMINATOR,
@@ -218,7 +219,7 @@ class YieldOp(Operation, name="linalg.yield", traits=(PURE, TERMINATOR)):
         _verify_parent(self)
 
 
-class IndexOp(Operation, name="linalg.index", traits=(PURE,)):
+class IndexOp(Operation, name="linalg.index", traits=(PURE, DEPENDS_ON_PARENT)):
     """Where one loop of the op around it has got to."""
 
     dim: int = attribute(Integer(i64, minimum=0))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from ...ir import (
     ALLOCATES,
+    AUTOMATIC_ALLOCATION_SCOPE,
     PURE,
     RECURSIVE_EFFECTS,
     TERMINATOR,
@@ -43,10 +44,6 @@ from .._sizes import KnowsSizes, check_dynamic_sizes, check_same_element, mixed_
 from .._symbols import verify_symbol
 from ._rules import ALIGNMENT, check_identity_layouts, check_same_space
 
-STACK_FRAMES = frozenset(
-    {"func.func", "memref.alloca_scope", "scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"}
-)
-"""The ops at whose end MLIR may free what `memref.alloca` made inside them."""
 _ELEMENTS = DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr
 _ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")
 
@@ -90,7 +87,7 @@ class AllocaOp(Allocation, name="memref.alloca"):
     def verify(self) -> None:
         super().verify()
         frame = self.parent
-        while frame is not None and frame.name not in STACK_FRAMES and not isinstance(frame, UnregisteredOp):
+        while frame and not (AUTOMATIC_ALLOCATION_SCOPE in frame.traits or isinstance(frame, UnregisteredOp)):
             frame = frame.parent
         if frame is None and self.in_module:
             raise self.error("must be inside a function, a loop or a 'memref.alloca_scope'")
@@ -132,7 +129,7 @@ class AllocaScopeReturnOp(Operation, name="memref.alloca_scope.return", traits=(
     parents = ("memref.alloca_scope",)
 
 
-class AllocaScopeOp(Operation, name="memref.alloca_scope", traits=(RECURSIVE_EFFECTS,)):
+class AllocaScopeOp(Operation, name="memref.alloca_scope", traits=(RECURSIVE_EFFECTS, AUTOMATIC_ALLOCATION_SCOPE)):
     """Runs its body, and then frees what `memref.alloca` made there."""
 
     body: Region = region(terminator="memref.alloca_scope.return")

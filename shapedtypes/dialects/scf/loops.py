@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ...ir import (
+    AUTOMATIC_ALLOCATION_SCOPE,
     PURE,
     RECURSIVE_EFFECTS,
     TERMINATOR,
@@ -25,12 +26,11 @@ from ...syntax.codecs import FLAG
 from ...types.interning import Type
 from ...types.scalars import FunctionType, IndexType, IntegerType, i1, index
 from .. import arith
-from .._edges import verify_edge
-from .._operands import CarriesValues
+from .._edges import CarriesValues, verify_edge
 from .yields import Bindings, YieldOp, print_bindings, print_body
 
 
-class ForOp(CarriesValues, name="scf.for", traits=(RECURSIVE_EFFECTS,)):
+class ForOp(CarriesValues, name="scf.for", traits=(RECURSIVE_EFFECTS, AUTOMATIC_ALLOCATION_SCOPE)):
     """Count from `lower` by `step` while below `upper`. `for_loop` is the short way to build one.
 
     The body takes the index and then the carried values, which start as `inits` and end as the results.
@@ -148,7 +148,7 @@ class ConditionOp(Operation, name="scf.condition", traits=(PURE, TERMINATOR)):
     parents = ("scf.while",)
 
 
-class WhileOp(Operation, name="scf.while", traits=(RECURSIVE_EFFECTS,)):
+class WhileOp(CarriesValues, name="scf.while", traits=(RECURSIVE_EFFECTS,)):
     """Run `before` on `inits`, and while its condition holds, run `after` and then `before` on what that yields."""
 
     inits: Sequence[Value] = operands()

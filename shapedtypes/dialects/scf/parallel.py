@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from ...ir import (
+    AUTOMATIC_ALLOCATION_SCOPE,
     GRAPH_REGIONS,
     NO_TERMINATOR,
     PURE,
@@ -106,7 +107,7 @@ class ReduceOp(Operation, name="scf.reduce", traits=(RECURSIVE_EFFECTS, TERMINAT
             verify_edge(self, "reduces", (value,), f"region {number} returns", body.block.terminator.operands)
 
 
-class ParallelOp(InspectsOperands, name="scf.parallel", traits=(RECURSIVE_EFFECTS,)):
+class ParallelOp(InspectsOperands, name="scf.parallel", traits=(RECURSIVE_EFFECTS, AUTOMATIC_ALLOCATION_SCOPE)):
     """A nest of loops. Its results are `inits`, each combined with a value from every iteration by `scf.reduce`."""
 
     lower: Sequence[Value] = operands(index)
@@ -181,7 +182,7 @@ class InParallelOp(Operation, name="scf.forall.in_parallel", traits=(PURE, TERMI
                 raise op.error("can only insert into a shared output of the 'scf.forall' around it")
 
 
-class ForallOp(Operation, name="scf.forall", traits=(RECURSIVE_EFFECTS,)):
+class ForallOp(Operation, name="scf.forall", traits=(RECURSIVE_EFFECTS, AUTOMATIC_ALLOCATION_SCOPE)):
     """A nest of loops, each iteration of which inserts slices into tensors that start as `inits`.
 
     The body takes the indices and then those tensors. `mapping` says which processors run each loop.

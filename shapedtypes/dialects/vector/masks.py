@@ -35,6 +35,7 @@ from ...types.interning import Type
 from ...types.scalars import IndexType, i1, index
 from ...types.shaped import VectorType
 from ..arith import MulIOp
+from ..arith.integers import Vscale
 from .common import MASK, MaskableOp, base_size
 from .constants import uniform_truth
 
@@ -46,7 +47,7 @@ def _verify_bound_count(op: Operation, count: int, type: VectorType) -> None:
         raise op.error(f"has {count} bounds, but a {type} takes {wanted}")
 
 
-class VectorScaleOp(Operation, name="vector.vscale", traits=(PURE,)):
+class VectorScaleOp(Vscale, name="vector.vscale", traits=(PURE,)):
     """The number that each scalable size is multiplied by."""
 
     result: Value[IndexType] = result(index, name="vscale")

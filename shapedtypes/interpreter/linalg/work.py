@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...dialects import linalg
-from ...dialects._arithmetic import MAY_BE_UNDEFINED
-from ...dialects.arith.families import ElementwiseOp
+from ...dialects.arith.families import ElementwiseOp, PartialOp
 from ...ir import Operation, Value
 
 
@@ -42,4 +41,4 @@ def needed_work(nest: linalg.StructuredOp) -> Work:
 
 
 def _may_fail(op: Operation) -> bool:
-    return not isinstance(op, ElementwiseOp | linalg.IndexOp) or op.name in MAY_BE_UNDEFINED
+    return not isinstance(op, ElementwiseOp | linalg.IndexOp) or isinstance(op, PartialOp)

@@ -77,8 +77,6 @@ class _RankQuery(Operation):
     source: Value = operand()
     result: Value[IndexType] = result()
     def fold(self) -> Folded | None: ...
-class _CarriesValues(Operation):
-    def unchanging_value(self, argument: Value) -> Value | None: ...
 _Box: TypeAlias = Sequence[range | None]
 class _Insert(Operation):
     @property

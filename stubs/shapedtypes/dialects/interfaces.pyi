@@ -22,6 +22,7 @@ from typing import NamedTuple
 from typing import TypeAlias
 __all__ = [
     'AtLeast',
+    'CarriesValues',
     'Cast',
     'Collapse',
     'Computed',
@@ -59,6 +60,8 @@ class AtLeast(NamedTuple):
     least: int
     what: str
     def fault(self, measure: _Measure) -> str | None: ...
+class CarriesValues(Operation):
+    def unchanging_value(self, argument: Value) -> Value | None: ...
 class KnowsSizes(Operation):
     def size_rules(self) -> Iterable[SizeRule]: ...
     def verify(self) -> None: ...

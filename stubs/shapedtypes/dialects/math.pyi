@@ -1,7 +1,7 @@
 from shapedtypes.dialects.arith import _ElementwiseOp
 from shapedtypes.dialects.arith import _FloatBinaryOp
 from shapedtypes.dialects.arith import _FloatUnaryOp
-from shapedtypes.dialects.arith import _IntegerBinaryOp
+from shapedtypes.dialects.arith import _PartialOp
 from shapedtypes.ir import Folded
 from shapedtypes.ir import Value
 from shapedtypes.ir import _REQUIRED
@@ -100,7 +100,7 @@ class FmaOp(_ElementwiseOp, name='math.fma'):
     c: Value = operand()
     fastmath: str = attribute(_REQUIRED, default='none')
     result: Value = result()
-class IPowIOp(_IntegerBinaryOp, name='math.ipowi'):
+class IPowIOp(_PartialOp, name='math.ipowi'):
     def fold(self) -> Folded | None: ...
 class _FloatTestOp(_ElementwiseOp):
     source: Value = operand()

@@ -2,8 +2,8 @@ from collections.abc import Callable
 from collections.abc import Sequence
 from shapedtypes import Attribute
 from shapedtypes import Type
-from shapedtypes.dialects import _CarriesValues
 from shapedtypes.dialects import _InspectsOperands
+from shapedtypes.dialects.interfaces import CarriesValues
 from shapedtypes.ir import Block
 from shapedtypes.ir import Builder
 from shapedtypes.ir import Operation
@@ -48,7 +48,7 @@ class ExecuteRegionOp(Operation, name='scf.execute_region'):
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-class ForOp(_CarriesValues, name='scf.for'):
+class ForOp(CarriesValues, name='scf.for'):
     lower: Value = operand()
     upper: Value = operand()
     step: Value = operand()
@@ -137,7 +137,7 @@ class ReduceOp(Operation, name='scf.reduce'):
     def verify(self) -> None: ...
 class ReduceReturnOp(Operation, name='scf.reduce.return'):
     value: Value = operand()
-class WhileOp(Operation, name='scf.while'):
+class WhileOp(CarriesValues, name='scf.while'):
     inits: Sequence[Value] = operands()
     before: Region = region()
     after: Region = region()

@@ -9,6 +9,7 @@ from shapedtypes import VectorDim
 from shapedtypes import VectorType
 from shapedtypes.dialects import _Insert
 from shapedtypes.dialects import _InspectsOperands
+from shapedtypes.dialects.arith import _Vscale
 from shapedtypes.dialects.interfaces import KnowsSizes
 from shapedtypes.dialects.interfaces import SizeRule
 from shapedtypes.ir import Builder
@@ -390,7 +391,7 @@ class TypeCastOp(Operation, name='vector.type_cast'):
     result_type: MemRefType = given_type()
     result: Value[MemRefType] = result()
     def verify(self) -> None: ...
-class VectorScaleOp(Operation, name='vector.vscale'):
+class VectorScaleOp(_Vscale, name='vector.vscale'):
     result: Value[IndexType] = result()
 class YieldOp(Operation, name='vector.yield'):
     values: Sequence[Value] = operands(default=())
