@@ -17,7 +17,7 @@ from ..interpreter.arguments import argument_buffer, as_data
 from ..interpreter.arithmetic import Arithmetic
 from ..interpreter.data import Array, Buffer, Data, constant_data
 from ..interpreter.errors import InputError
-from ..interpreter.machine import Machine, Runtime
+from ..interpreter.machine import Machine
 from ..interpreter.memref import global_buffer
 from ..interpreter.running import call, placing_errors_at
 from ..types.attributes import UnitAttr, spell_name
@@ -150,7 +150,7 @@ def _mapped(function: ArrayMap | None, given: Sequence[Data]) -> Sequence[ArrayL
     return found if isinstance(found, tuple | list) else [np.asanyarray(found)]
 
 
-def _arguments(machine: Machine, function: FuncOp, trial: Trial) -> list[Runtime]:
+def _arguments(machine: Machine, function: FuncOp, trial: Trial) -> list[Data | Buffer]:
     pairs = enumerate(zip(trial.inputs, function.function_type.inputs, strict=True))
     alike = {} if trial.shared is None else dict.fromkeys(trial.shared, trial.shared[0])  # so that they coincide
     buffers = {
@@ -195,7 +195,7 @@ def _observe(machine: Machine, function: FuncOp, trial: Trial, variables: Sequen
     return Run(outputs, untouched, _homes(machine, buffers, returned), printed.getvalue(), machine)
 
 
-def _homes(machine: Machine, arguments: dict[str, Buffer], returned: Sequence[Runtime]) -> dict[str, str]:
+def _homes(machine: Machine, arguments: dict[str, Buffer], returned: Sequence[Data | Buffer]) -> dict[str, str]:
     owners = {buffer.allocation: what for what, buffer in arguments.items()}
     owners |= {found.allocation: _global_name(op) for op, found in machine.globals.items() if isinstance(op, GlobalOp)}
     homes = {}

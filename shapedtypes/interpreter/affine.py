@@ -23,7 +23,7 @@ from ..types.scalars import IntegerType, index
 from ._shapes import checked_indices
 from .data import Data, any_poison
 from .errors import UndefinedBehaviorError, UnsupportedError
-from .machine import Machine, Runtime, broadcasting, meaning
+from .machine import Machine, broadcasting, meaning
 from .scf import trip_count
 
 
@@ -46,7 +46,7 @@ def _read_by(expr: AffineExpr, operands: Sequence[Data], num_dims: int) -> list[
 @meaning
 @broadcasting
 def evaluate_map(op: affine.ApplyOp | affine.MinOp | affine.MaxOp, m: Machine) -> Data:
-    map, operands = op.map, m.each(op.map_operands)
+    map, operands = op.map, m.each_data(op.map_operands)
     shapes = {operand.shape for operand in operands}
     shape = shapes.pop() if len(shapes) == 1 else np.broadcast_shapes(*shapes)
     poison = any_poison(operands, shape)
@@ -128,7 +128,7 @@ def _iterations(m: Machine, spaces: Sequence[range]) -> Iterator[list[Data]]:
 
 
 @meaning
-def for_loop(op: affine.ForOp, m: Machine) -> list[Runtime]:
+def for_loop(op: affine.ForOp, m: Machine) -> list[object]:
     lower, upper = [_results(m, map, values) for map, values in op.bounds]
     body, carried = op.body, m.each(op.inits)
     for indices in _iterations(m, [_indices(lower, upper, op.step)]):
@@ -148,7 +148,7 @@ def _combining(kind: str, type: Type) -> Region:
 
 
 @meaning
-def parallel(op: affine.ParallelOp, m: Machine) -> list[Runtime]:
+def parallel(op: affine.ParallelOp, m: Machine) -> list[Data]:
     """The iterations run one after another."""
     lower, upper = [_results(m, map, values) for map, values in op.bounds]
     spaces = list(map(_indices, grouped(lower, op.lower_groups), grouped(upper, op.upper_groups), op.steps))
@@ -156,13 +156,13 @@ def parallel(op: affine.ParallelOp, m: Machine) -> list[Runtime]:
     reductions = [_combining(kind, type) for kind, type in kinds]
     totals = [Data.of(ATOMIC_COMBINERS[kind].neutral_element(type), type) for kind, type in kinds]
     for indices in _iterations(m, [space[m.parallel_order] for space in spaces]):
-        parts = zip(reductions, totals, m.run_region(op.body, indices), strict=True)
-        totals = [m.run_region(reduction, [total, term])[0] for reduction, total, term in parts]
+        parts = zip(reductions, totals, m.run_on_data(op.body, indices), strict=True)
+        totals = [m.run_on_data(reduction, [total, term])[0] for reduction, total, term in parts]
     return totals
 
 
 @meaning
-def conditional(op: affine.IfOp, m: Machine) -> list[Runtime]:
+def conditional(op: affine.IfOp, m: Machine) -> list[object]:
     condition = op.condition
     map = AffineMap(condition.num_dims, condition.num_symbols, [expr for expr, _ in condition.constraints])
     found = zip(_results(m, map, op.set_operands), condition.constraints, strict=True)

@@ -20,13 +20,13 @@ from ..types.shaped import MemRefType, ShapedType, UnrankedMemRefType, element_t
 from ..types.shapes import shapes_compatible
 from .data import Array, Buffer, Data, extent, storage_dtype
 from .errors import InputError, UnsupportedError
-from .machine import Machine, Runtime
+from .machine import Machine
 
 _NUMPY_FLOATS = f16, f32, f64
 _MASKED = object()  # in a list; NumPy's own `masked` would be unpacked as an array
 
 
-def as_argument(machine: Machine, position: int, given: ArrayLike, type: Type) -> Runtime:
+def as_argument(machine: Machine, position: int, given: ArrayLike, type: Type) -> Data | Buffer:
     """What an input is at run time. One for a memref is copied to a buffer of its own."""
     data = as_data(machine, position, given, type)
     if not isinstance(type, MemRefType | UnrankedMemRefType):

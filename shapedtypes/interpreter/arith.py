@@ -16,7 +16,7 @@ from ..types.dims import spell_shape
 from ..types.shaped import MemRefType, RankedTensorType, UnrankedTensorType
 from .data import Data, constant_data
 from .errors import UndefinedBehaviorError, UnsupportedError
-from .machine import Machine, Runtime, broadcasting, meaning
+from .machine import Machine, broadcasting, meaning
 
 _TENSORS = RankedTensorType, UnrankedTensorType
 
@@ -47,7 +47,7 @@ def _result_shape(op: Operation, m: Machine, operands: Sequence[Data]) -> tuple[
 def elementwise(op: ElementwiseOp, m: Machine) -> list[Data]:
     if isinstance(op.results[0].type, MemRefType):
         raise UnsupportedError("has no meaning on a memref")
-    operands = m.each(op.operands)
+    operands = m.each_data(op.operands)
     return m.arithmetic.compute(op, operands, _result_shape(op, m, operands))
 
 
@@ -61,12 +61,12 @@ def constant(op: arith.ConstantOp, m: Machine) -> Data:
 
 @meaning
 @broadcasting
-def select(op: arith.SelectOp, m: Machine) -> Runtime:
-    condition, then, otherwise = operands = m.each(op.operands)
+def select(op: arith.SelectOp, m: Machine) -> object:
+    condition, then, otherwise = m.data(op.condition), m[op.true_value], m[op.false_value]
     if not isinstance(then, Data) or not isinstance(otherwise, Data):
         return then if m.integer(op.condition) else otherwise
     picks_whole = not condition.shape and (then.shape == otherwise.shape or isinstance(op.result.type, _TENSORS))
     if picks_whole and (condition.symbolic is None or then.shape != otherwise.shape):
         chosen = then if condition.steering else otherwise
         return Data.poisoned(chosen.shape, op.result.type) if condition.has_poison else chosen
-    return m.arithmetic.select(condition, then, otherwise, _result_shape(op, m, operands))
+    return m.arithmetic.select(condition, then, otherwise, _result_shape(op, m, [condition, then, otherwise]))

@@ -6,10 +6,10 @@ from ..dialects import func
 from ..ir import Operation, lookup_symbol
 from ..types.attributes import spell_name
 from .errors import UndefinedBehaviorError, UnsupportedError
-from .machine import Machine, Runtime, meaning
+from .machine import Machine, meaning
 
 
-def _call(m: Machine, callee: Operation | None, arguments: list[Runtime]) -> list[Runtime]:
+def _call(m: Machine, callee: object, arguments: list[object]) -> list[object]:
     if not isinstance(callee, func.FuncOp):
         raise UndefinedBehaviorError("calls something that is not a function")
     if callee.body.is_empty:
@@ -18,7 +18,7 @@ def _call(m: Machine, callee: Operation | None, arguments: list[Runtime]) -> lis
 
 
 @meaning
-def call(op: func.CallOp, m: Machine) -> list[Runtime]:
+def call(op: func.CallOp, m: Machine) -> list[object]:
     return _call(m, lookup_symbol(op, op.callee), m.each(op.arguments))
 
 
@@ -28,5 +28,5 @@ def constant(op: func.ConstantOp, m: Machine) -> Operation | None:
 
 
 @meaning
-def call_indirect(op: func.CallIndirectOp, m: Machine) -> list[Runtime]:
+def call_indirect(op: func.CallIndirectOp, m: Machine) -> list[object]:
     return _call(m, m[op.callee], m.each(op.arguments))

@@ -43,18 +43,15 @@ PRODUCTS_PER_STEP = 64 * ELEMENTS_PER_STEP
 """Likewise for the products in a product of matrices, which are that much quicker."""
 _STEPS_PER_REPORT = 5000
 
-Runtime: TypeAlias = Any
-"""`Data`, a `Buffer`, or whatever a meaning makes for a type that has neither, such as a function."""
-
 
 class Jump(NamedTuple):
     """What the meaning of a branch returns."""
 
     block: Block
-    arguments: Sequence[Runtime]
+    arguments: Sequence[object]
 
 
-_Meaning: TypeAlias = Callable[..., Runtime]
+_Meaning: TypeAlias = Callable[..., object]
 _M = TypeVar("_M", bound=_Meaning)
 _MEANINGS: dict[type[Operation], _Meaning] = {}
 _BROADCASTING: set[_Meaning] = set()
@@ -164,8 +161,8 @@ class Machine:
         """The memory of each global that has been used."""
         self.stack_allocations: list[Allocation] = []
         """Those that die with the running function, or with an allocation scope."""
-        self._frame: dict[Value, Runtime] = {}
-        self._callers: list[dict[Value, Runtime]] = []
+        self._frame: dict[Value, Any] = {}  # the type of each value says what it holds, which no checker can follow
+        self._callers: list[dict[Value, object]] = []
         self._bytes = 0  # at least what is alive
         self._plans: dict[Operation, _Plan] = {}
         self._known_plans: dict[Operation, _Plan] = {}
@@ -185,13 +182,15 @@ class Machine:
 
     # Reading operands
 
-    def __getitem__(self, value: Value) -> Runtime:
+    def __getitem__(self, value: Value) -> object:
+        """`Data`, a `Buffer`, or whatever a meaning makes for a type that has neither, such as a function."""
         return self._frame[value]
 
-    def __setitem__(self, value: Value, found: Runtime) -> None:
+    def __setitem__(self, value: Value, found: object) -> None:
         self._frame[value] = found
 
-    def each(self, values: Iterable[Value]) -> list[Runtime]:
+    def each(self, values: Iterable[Value]) -> list[object]:
+        """For values of any type that are only handed on, as to a region."""
         frame = self._frame
         return [frame[value] for value in values]
 
@@ -199,6 +198,9 @@ class Machine:
         """A scalar, vector or tensor; for a memref, a copy of what it holds."""
         found: Data | Buffer = self._frame[value]
         return found.read() if isinstance(found, Buffer) else found
+
+    def each_data(self, values: Iterable[Value]) -> list[Data]:
+        return [self.data(value) for value in values]
 
     def buffer(self, value: Value) -> Buffer:
         found = self._frame[value]
@@ -313,7 +315,7 @@ class Machine:
 
     # Running
 
-    def call(self, body: Region, arguments: Sequence[Runtime]) -> list[Runtime]:
+    def call(self, body: Region, arguments: Sequence[object]) -> list[object]:
         """Run the body of a function, with values of its own."""
         if len(self._callers) >= MAX_CALL_DEPTH:
             raise BudgetError(f"takes calls past the limit of {MAX_CALL_DEPTH} deep")
@@ -327,7 +329,7 @@ class Machine:
             self._frame = self._callers.pop()
             self.free_stack(keep)
 
-    def run_region(self, region: Region, arguments: Sequence[Runtime] = ()) -> list[Runtime]:
+    def run_region(self, region: Region, arguments: Sequence[object] = ()) -> list[object]:
         """Run a region from its entry, and return the operands of the terminator that ends it."""
         block, frame, start = region.block, self._frame, self.steps
         while True:
@@ -342,6 +344,11 @@ class Machine:
                 return [frame[value] for value in op.operands]
             block, arguments = outcome
             self.check_endless(start)
+
+    def run_on_data(self, region: Region, arguments: Sequence[Data]) -> list[Data]:
+        """`run_region`, for a region that gives scalars, vectors or tensors."""
+        results: list[Any] = self.run_region(region, arguments)
+        return results
 
     def run_op(self, op: Operation) -> Jump | Operation | None:
         """Run one op and keep its results. Returns where to go: a jump, the op if it ends its region, or None."""

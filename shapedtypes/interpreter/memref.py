@@ -23,7 +23,7 @@ from ..types.views import geometry
 from ._shapes import checked_indices, checked_sizes, listed_sizes, result_shape
 from .data import Allocation, Buffer, Data, constant_data, row_major_strides, storage_dtype
 from .errors import UndefinedBehaviorError, UnsupportedError
-from .machine import Machine, Runtime, meaning
+from .machine import Machine, meaning
 
 _ADDRESSES: WeakKeyDictionary[Machine, dict[Allocation, int]] = WeakKeyDictionary()
 _ADDRESS_SPACING = 2**32
@@ -93,7 +93,7 @@ def realloc(op: memref.ReallocOp, m: Machine) -> Buffer:
 
 
 @meaning
-def alloca_scope(op: memref.AllocaScopeOp, m: Machine) -> list[Runtime]:
+def alloca_scope(op: memref.AllocaScopeOp, m: Machine) -> list[object]:
     return m.run_region(op.body)
 
 
@@ -145,7 +145,7 @@ def atomic_rmw(op: memref.AtomicRMWOp | memref.GenericAtomicRMWOp, m: Machine) -
     position = checked_indices(m, op.indices, buffer.sizes)
     old = buffer.read(position)
     if isinstance(op, memref.GenericAtomicRMWOp):
-        (new,) = m.run_region(op.body, [old])
+        (new,) = m.run_on_data(op.body, [old])
     elif op.kind == "assign":
         new = m.data(op.value)
     else:
@@ -171,7 +171,7 @@ def cast(op: memref.CastOp | memref.MemorySpaceCastOp | memref.AssumeAlignmentOp
 
 
 @meaning
-def distinct_objects(op: memref.DistinctObjectsOp, m: Machine) -> list[Runtime]:
+def distinct_objects(op: memref.DistinctObjectsOp, m: Machine) -> list[object]:
     return m.each(op.inputs)
 
 
@@ -257,7 +257,7 @@ def view(op: memref.ViewOp, m: Machine) -> Buffer:
 
 
 @meaning
-def extract_strided_metadata(op: memref.ExtractStridedMetadataOp, m: Machine) -> list[Runtime]:
+def extract_strided_metadata(op: memref.ExtractStridedMetadataOp, m: Machine) -> list[object]:
     """A stride that steps nowhere has any value at run time, so what the type states comes first."""
     source, stated = m.buffer(op.source), geometry(op.source.expect(MemRefType).type)
     pairs = zip((stated.offset, *stated.strides), (source.offset, *source.strides), strict=True)

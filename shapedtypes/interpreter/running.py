@@ -17,15 +17,15 @@ from ..types.attributes import spell_name
 from .arguments import as_argument, write_back
 from .data import Array, Buffer, Data
 from .errors import BudgetError, ExecutionError, InputError, UnsupportedError
-from .machine import MAX_BYTES, Machine, Runtime
+from .machine import MAX_BYTES, Machine
 
 
 class Outcome(NamedTuple):
     """The arguments as a function left them, and its results."""
 
-    arguments: list[Runtime]
+    arguments: Sequence[Data | Buffer]
     results: list[Data]
-    returned: list[Runtime]
+    returned: list[Data | Buffer]
     """The results before those that are buffers were read."""
 
     def written(self) -> dict[int, Data]:
@@ -98,11 +98,12 @@ def execute(machine: Machine, function: FuncOp, inputs: Sequence[ArrayLike]) -> 
         return call(machine, function, [as_argument(machine, n, given, type) for n, (given, type) in pairs])
 
 
-def call(machine: Machine, function: FuncOp, arguments: list[Runtime]) -> Outcome:
+def call(machine: Machine, function: FuncOp, arguments: Sequence[Data | Buffer]) -> Outcome:
     """Run a function on run-time values."""
     with np.errstate(all="ignore"), remembering():
-        results = machine.call(function.body, arguments)
-    if not all(isinstance(result, Data | Buffer) for result in results):
+        returned = machine.call(function.body, arguments)
+    results = [result for result in returned if isinstance(result, Data | Buffer)]
+    if len(results) < len(returned):
         raise UnsupportedError(f"@{spell_name(function.sym_name)} returns something that is not an array")
     return Outcome(arguments, [result.read() if isinstance(result, Buffer) else result for result in results], results)
 

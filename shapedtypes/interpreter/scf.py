@@ -11,28 +11,28 @@ from ..ir import Region
 from ..types.scalars import IndexType, IntegerType, index
 from .data import Data
 from .errors import UndefinedBehaviorError, UnsupportedError
-from .machine import Machine, Runtime, meaning
+from .machine import Machine, meaning
 
 
-def _run_branch(m: Machine, body: Region) -> list[Runtime]:
+def _run_branch(m: Machine, body: Region) -> list[object]:
     if body.block.arguments:
         raise UnsupportedError("has a region with arguments, to which nothing gives a value")
     return m.run_region(body)
 
 
 @meaning
-def execute_region(op: scf.ExecuteRegionOp, m: Machine) -> list[Runtime]:
+def execute_region(op: scf.ExecuteRegionOp, m: Machine) -> list[object]:
     return m.run_region(op.body)
 
 
 @meaning
-def conditional(op: scf.IfOp, m: Machine) -> list[Runtime]:
+def conditional(op: scf.IfOp, m: Machine) -> list[object]:
     body = op.then_region if m.integer(op.condition) else op.else_region
     return [] if body.is_empty else m.run_region(body)
 
 
 @meaning
-def index_switch(op: scf.IndexSwitchOp, m: Machine) -> list[Runtime]:
+def index_switch(op: scf.IndexSwitchOp, m: Machine) -> list[object]:
     return _run_branch(m, op.region_for(m.integer(op.selector)))
 
 
@@ -42,7 +42,7 @@ def trip_count(indices: range) -> int:
 
 
 @meaning
-def for_loop(op: scf.ForOp, m: Machine) -> list[Runtime]:
+def for_loop(op: scf.ForOp, m: Machine) -> list[object]:
     lower, upper, step = m.integers(op.operands[:3])
     indices = op.indices(lower, upper, step)
     if indices is None:
@@ -58,7 +58,7 @@ def for_loop(op: scf.ForOp, m: Machine) -> list[Runtime]:
 
 
 @meaning
-def while_loop(op: scf.WhileOp, m: Machine) -> list[Runtime]:
+def while_loop(op: scf.WhileOp, m: Machine) -> list[object]:
     before, after, carried = op.before, op.after, m.each(op.inits)
     condition = before.block.terminator.operands[0]
     start = m.steps
@@ -82,7 +82,7 @@ def _iterations(op: scf.ParallelOp | scf.ForallOp, m: Machine) -> Iterator[Seque
 
 
 @meaning
-def parallel(op: scf.ParallelOp, m: Machine) -> list[Runtime]:
+def parallel(op: scf.ParallelOp, m: Machine) -> list[object]:
     totals, reductions = m.each(op.inits), op.body.block.terminator.regions
     for indices in _iterations(op, m):
         parts = zip(reductions, totals, m.run_region(op.body, indices), strict=True)
@@ -91,7 +91,7 @@ def parallel(op: scf.ParallelOp, m: Machine) -> list[Runtime]:
 
 
 @meaning
-def forall(op: scf.ForallOp, m: Machine) -> list[Runtime]:
+def forall(op: scf.ForallOp, m: Machine) -> list[object]:
     shared, inserts = m.each(op.inits), op.body.block.terminator.regions[0]
     for indices in _iterations(op, m):
         m.run_region(op.body, [*indices, *shared])

@@ -49,11 +49,11 @@ def _gathered(elements: Sequence[Data], shape: Sequence[int], made: Type) -> Dat
 @meaning
 def from_elements(op: tensor.FromElementsOp, m: Machine) -> Data:
     made = op.result_type
-    return _gathered(m.each(op.elements), array_shape(m, made, made.static_shape), made)
+    return _gathered(m.each_data(op.elements), array_shape(m, made, made.static_shape), made)
 
 
 def _yielded(m: Machine, body: Region, positions: Iterable[Iterable[int]]) -> list[Data]:
-    return [m.run_region(body, [Data.of(at, index) for at in position])[0] for position in positions]
+    return [m.run_on_data(body, [Data.of(at, index) for at in position])[0] for position in positions]
 
 
 def _is_uniform(op: tensor.GenerateOp | tensor.PadOp) -> bool:
@@ -90,7 +90,7 @@ def pad(op: tensor.PadOp, m: Machine) -> Data:
 @meaning
 def concat(op: tensor.ConcatOp, m: Machine) -> Data:
     array_shape(m, op.result_type, result_shape(op, m))
-    return Data.mixed(lambda *parts: np.concatenate(parts, op.dim), *m.each(op.inputs))
+    return Data.mixed(lambda *parts: np.concatenate(parts, op.dim), *m.each_data(op.inputs))
 
 
 @meaning

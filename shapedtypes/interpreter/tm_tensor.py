@@ -18,10 +18,9 @@ def _combined(m: Machine, body: Region, totals: Data, terms: Data) -> Data:
     shape = totals.shape
     *ops, _ = body.block
     if all(is_broadcasting(op) or CONSTANT in op.traits for op in ops):
-        whole: Data = m.run_region(body, [totals, terms])[0]
-        return whole.moved(lambda array: np.broadcast_to(array, shape))
+        return m.run_on_data(body, [totals, terms])[0].moved(lambda array: np.broadcast_to(array, shape))
     pairs = [[totals.moved(itemgetter(at)), terms.moved(itemgetter(at))] for at in np.ndindex(shape)]
-    return Data.mixed(lambda *parts: np.stack(parts).reshape(shape), *[m.run_region(body, pair)[0] for pair in pairs])
+    return Data.mixed(lambda *parts: np.stack(parts).reshape(shape), *[m.run_on_data(body, pair)[0] for pair in pairs])
 
 
 @meaning

@@ -49,5 +49,4 @@ def apply_scale(op: tosa.ApplyScaleOp, m: Machine) -> Data:
         raise UndefinedBehaviorError(f"has operands of the shapes {' and '.join(sorted(map(spell_shape, shapes)))}")
     value, multiplier, result = [element_type_of(part.type) for part in (op.value, op.multiplier, op.result)]
     body = _scaling(value, multiplier, result, op.rounding_mode == "DOUBLE_ROUND" or op.double_round is True)
-    scaled: Data = m.run_region(body, m.each(op.operands))[0]
-    return scaled
+    return m.run_on_data(body, m.each_data(op.operands))[0]

@@ -37,6 +37,7 @@ from shapedtypes import (
     with_element_type,
 )
 from shapedtypes.dialects import linalg, vector
+from shapedtypes.interpreter import Buffer, Data, Machine, meaning
 from shapedtypes.ir import PURE, Operation, Value, given_type, operand, result
 from shapedtypes.rewrite import NoMatch, Pattern, Replacement, Rewriter, apply_patterns, pattern
 from shapedtypes.transforms import empty, put, size_of, take, transpose
@@ -194,3 +195,12 @@ def elements(dense: DenseElementsAttr, array: DenseArrayAttr) -> None:
     assert_type(dense.integers, tuple[int, ...])
     assert_type(array.values, tuple[int | float, ...])
     assert_type(array.integers, tuple[int, ...])
+
+
+@meaning
+def twice(op: linalg.GenericOp, m: Machine) -> Sequence[object]:
+    assert_type(m[op.result], object)
+    assert_type(m.data(op.result), Data)
+    assert_type(m.buffer(op.inits[0]), Buffer)
+    assert_type(m.run_on_data(op.body, m.each_data(op.operands)), list[Data])
+    return m.run_region(op.body, m.run_region(op.body, m.each(op.operands)))

@@ -15,7 +15,8 @@ from shapedtypes import (
     with_element_type,
 )
 from shapedtypes.dialects import vector
-from shapedtypes.ir import Value
+from shapedtypes.interpreter import Jump, Machine
+from shapedtypes.ir import Region, Value
 from shapedtypes.rewrite import Rewriter
 from shapedtypes.transforms import take, transpose
 
@@ -75,3 +76,14 @@ def ranks(image: RankedTensorType[FloatType, Literal[4]], rank: int, value: Valu
     print(take(b, value.expect(MemRefType), dim=0).type.encoding)  # error
     print(transpose(b, value, [1, 0]).type.nonsense)  # error
     take(b, value, dims=0)  # error
+
+
+def meanings(m: Machine, value: Value, body: Region, jump: Jump) -> None:
+    print(m[value].nonsense)  # error
+    print(m.each([value])[0].nonsense)  # error
+    print(m.each_data([value])[0].nonsense)  # error
+    print(m.run_region(body)[0].nonsense)  # error
+    print(m.run_on_data(body, [])[0].nonsense)  # error
+    print(m.call(body, [])[0].nonsense)  # error
+    print(jump.arguments[0].nonsense)  # error
+    m.run_on_data(body, m.each([value]))  # error

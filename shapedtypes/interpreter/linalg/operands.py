@@ -22,16 +22,18 @@ class Operand:
     """A tensor, buffer or scalar, with its indexing map. An init is written in place, a tensor in a copy."""
 
     def __init__(self, m: Machine, value: Value, indexing: AffineMap, *, is_init: bool) -> None:
-        found = m[value]
-        if not isinstance(found, Data) and not isinstance(value.type, MemRefType):
-            raise UnsupportedError(f"cannot be run with a {value.type} as a scalar")
-        self.map, self.is_buffer = indexing, isinstance(value.type, MemRefType)
-        self._held: Data | Buffer = found
+        self.map, self.is_buffer, found = indexing, isinstance(value.type, MemRefType), m[value]
+        self._held: Data | Buffer
         if self.is_buffer:
-            m.buffer(value).check_access(writing=is_init)
+            self._held = m.buffer(value)
+            self._held.check_access(writing=is_init)
+        elif not isinstance(found, Data):
+            raise UnsupportedError(f"cannot be run with a {value.type} as a scalar")
         elif is_init:
             m.reserve(found.shape, value.type)
             self._held = Buffer.holding(found, len(indexing.results))
+        else:
+            self._held = found
         self._unspread = self._held
         self.elements = self.whole().elements
         """Only to tell its shape and where it lies."""

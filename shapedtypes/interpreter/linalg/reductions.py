@@ -54,7 +54,7 @@ def _reduced_term(m: Machine, reduction: Reduction, shape: Sequence[int], axes: 
     """All the terms of a block of points of this shape, combined along `axes`, which are left with size 1."""
 
     def along_axes(value: Value) -> Data:
-        found: Data = m[value]
+        found = m.data(value)
         sizes = [shape[axis] if axis in axes else size for axis, size in enumerate(found.shape or [1] * len(shape))]
         return found.moved(lambda array: np.broadcast_to(array, sizes))
 

@@ -60,7 +60,7 @@ def _run_points(op: linalg.StructuredOp, m: Machine, operands: Sequence[Operand]
             m[inner.result] = Data.of(point[inner.dim], index)
         places: list[Where] = [(*operand.map.evaluate(point), ...) for operand in operands]
         elements = [operand.read(place).moved(np.copy) for operand, place in zip(operands, places, strict=True)]
-        for init, place, data in zip(operands[inputs:], places[inputs:], m.run_region(body, elements), strict=True):
+        for init, place, data in zip(operands[inputs:], places[inputs:], m.run_on_data(body, elements), strict=True):
             init.write(place, data)
 
 
@@ -119,7 +119,7 @@ def _run_blocks(
             _run_on_arrays(op, m, parts)
         totals = [new_total(m, reduction, shape, ordered) for reduction in reductions]
         # What is yielded may be a view of an init that is written first.
-        yielded = totals or [m[value].moved(np.copy) if len(inits) > 1 else m[value] for value in work.yielded]
+        yielded = totals or [data.moved(np.copy) if len(inits) > 1 else data for data in m.each_data(work.yielded)]
         for init, data in zip(inits, yielded, strict=True):
             init.write(init.part(parts), data)
 
@@ -138,7 +138,7 @@ def _run_on_arrays(op: Operation, m: Machine, parts: Sequence[slice]) -> None:
         m[op.result] = Data.of(np.arange(parts[op.dim].start, parts[op.dim].stop).reshape(lanes), index)
     elif isinstance(op, tensor.ExtractOp):
         try:
-            m[op.result] = m.arithmetic.gather(m.data(op.source), m.each(op.indices))
+            m[op.result] = m.arithmetic.gather(m.data(op.source), m.each_data(op.indices))
         except ExecutionError as error:
             raise error.placed_at(op) from None
     else:

@@ -12,7 +12,7 @@ from ...dialects import vector
 from ...types.dense import base_shape
 from ..data import Data
 from ..errors import UnsupportedError
-from ..machine import Machine, Runtime, meaning, meaning_of
+from ..machine import Machine, meaning, meaning_of
 from . import memory
 from .common import of_shape, selected
 
@@ -33,18 +33,18 @@ def constant_mask(op: vector.ConstantMaskOp, m: Machine) -> Data:
 @meaning
 def create_mask(op: vector.CreateMaskOp, m: Machine) -> Data:
     shape = m.sizes(op.result.type)
-    if any(bound.has_poison for bound in m.each(op.bounds)):
+    if any(bound.has_poison for bound in m.each_data(op.bounds)):
         return Data.poisoned(shape, op.result.type)
     return _below(m.integers(op.bounds), shape)
 
 
 @cache
-def _takes_mask(run: Callable[..., Runtime]) -> bool:
+def _takes_mask(run: Callable[..., object]) -> bool:
     return "mask" in signature(run).parameters
 
 
 @meaning
-def mask(op: vector.MaskOp, m: Machine) -> Runtime:
+def mask(op: vector.MaskOp, m: Machine) -> object:
     inner, lanes, end = op.masked, m.data(op.mask), op.body.block.terminator
     if inner is None:
         if end.operand_types != op.result_types or (op.passthru and (op.passthru.type,) != op.result_types[:1]):
@@ -56,5 +56,7 @@ def mask(op: vector.MaskOp, m: Machine) -> Runtime:
         results = [run(inner, m, mask=lanes)][: len(op.results)]
     if op.passthru is not None:
         lanes = memory.mask_by_lane(inner, m, lanes) if isinstance(inner, vector.TransferReadOp) else lanes
-        results[0] = selected(of_shape(lanes, m.sizes(op.passthru.type)), results[0], m.data(op.passthru))
+        lanes, computed = of_shape(lanes, m.sizes(op.passthru.type)), results[0]
+        assert isinstance(computed, Data)  # it has the type of the passthru, whose shape is that of the mask
+        results[0] = selected(lanes, computed, m.data(op.passthru))
     return results

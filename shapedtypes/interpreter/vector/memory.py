@@ -24,7 +24,7 @@ class _Memory:
     """A buffer or a tensor, and the indices at which an access starts."""
 
     def __init__(self, m: Machine, base: Value, indices: Sequence[Value], moved: Value) -> None:
-        self.found: Buffer | Data = m[base] if isinstance(m[base], Data) else m.buffer(base)
+        self.found = m.data(base) if isinstance(m[base], Data) else m.buffer(base)
         self.starts = m.integers(indices)
         self.sizes = self.found.sizes if isinstance(self.found, Buffer) else self.found.shape[: len(indices)]
         element = element_type_of(base.type)

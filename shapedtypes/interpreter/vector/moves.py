@@ -123,7 +123,7 @@ def scalable_insert(op: vector.ScalableInsertOp, m: Machine) -> Data:
 
 @meaning
 def from_elements(op: vector.FromElementsOp, m: Machine) -> Data:
-    return Data.mixed(lambda *parts: np.stack(parts).reshape(m.sizes(op.result.type)), *m.each(op.elements))
+    return Data.mixed(lambda *parts: np.stack(parts).reshape(m.sizes(op.result.type)), *m.each_data(op.elements))
 
 
 @meaning
@@ -134,14 +134,14 @@ def to_elements(op: vector.ToElementsOp, m: Machine) -> list[Data]:
 
 @meaning
 def shuffle(op: vector.ShuffleOp, m: Machine) -> Data:
-    operands = [data.moved(np.atleast_1d) for data in m.each(op.operands)]
+    operands = [data.moved(np.atleast_1d) for data in m.each_data(op.operands)]
     nothing = Data.poisoned((1, *operands[0].shape[1:]), op.result.type)  # the last row, which is what -1 picks
     return Data.mixed(lambda *parts: np.concatenate(parts)[list(op.mask)], *operands, nothing)
 
 
 @meaning
 def interleave(op: vector.InterleaveOp, m: Machine) -> Data:
-    return Data.mixed(lambda *parts: np.stack(parts, -1).reshape(m.sizes(op.result.type)), *m.each(op.operands))
+    return Data.mixed(lambda *parts: np.stack(parts, -1).reshape(m.sizes(op.result.type)), *m.each_data(op.operands))
 
 
 @meaning

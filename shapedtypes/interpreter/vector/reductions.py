@@ -87,7 +87,7 @@ def scan(op: vector.ScanOp, m: Machine) -> list[Data]:
 
 @meaning
 def fma(op: vector.FMAOp, m: Machine) -> Data:
-    return m.arithmetic.apply(math_dialect.FmaOp, op.result.type.element_type, *m.each(op.operands))
+    return m.arithmetic.apply(math_dialect.FmaOp, op.result.type.element_type, *m.each_data(op.operands))
 
 
 @meaning
