@@ -1,13 +1,27 @@
-"""What structured and unstructured control flow share: the types along an edge, and the cases of a switch."""
+"""What the ops with regions or successors share: the values that go along an edge, and the cases of a switch."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..ir import Operation, Value
+from ..ir import PURE, TERMINATOR, Operation, Value, operand, operands
 from ..ir.schema import spell_types
 from ..syntax import Parser
 from ..types.limits import INT64_MAX, INT64_MIN
+
+
+class ReturnLike(Operation, traits=(PURE, TERMINATOR)):
+    """A terminator that hands any number of values to the op around it."""
+
+    values: Sequence[Value] = operands(default=())
+    syntax = "attr-dict ($values^ `:` type($values))?"
+
+
+class ReturnsOne(Operation, traits=(PURE, TERMINATOR)):
+    """A terminator that hands one value to the op around it."""
+
+    value: Value = operand()
+    syntax = "$value attr-dict `:` type($value)"
 
 
 class CarriesValues(Operation):

@@ -8,7 +8,6 @@ from ..ir import (
     AUTOMATIC_ALLOCATION_SCOPE,
     ISOLATED,
     PURE,
-    TERMINATOR,
     Folded,
     Operation,
     Region,
@@ -28,6 +27,7 @@ from ..syntax import Argument, Draft, Parser, Printer
 from ..syntax.codecs import DICTIONARY, FLAG, STRING, SYMBOL, SYMBOL_NAME, ListOf, TypeOf
 from ..types.interning import Attribute, Type
 from ..types.scalars import FunctionType
+from ._edges import ReturnLike
 from ._symbols import VISIBILITIES, verify_symbol
 
 __all__ = ["CallIndirectOp", "CallOp", "ConstantOp", "FuncOp", "ReturnOp"]
@@ -128,11 +128,9 @@ class FuncOp(Operation, name="func.func", traits=(ISOLATED, AUTOMATIC_ALLOCATION
             raise self.error(f"takes {spell_types(signature.inputs)}, but its body takes {spell_types(found)}")
 
 
-class ReturnOp(Operation, name="func.return", traits=(PURE, TERMINATOR)):
+class ReturnOp(ReturnLike, name="func.return"):
     """End a function, and give its results."""
 
-    values: Sequence[Value] = operands(default=())
-    syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("func.func",)
 
     def verify(self) -> None:

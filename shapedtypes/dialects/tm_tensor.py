@@ -4,26 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from ..ir import (
-    PURE,
-    RECURSIVE_EFFECTS,
-    TERMINATOR,
-    Effect,
-    Operation,
-    Region,
-    Value,
-    any_of,
-    attribute,
-    operands,
-    region,
-    results,
-)
+from ..ir import RECURSIVE_EFFECTS, Effect, Region, Value, any_of, attribute, operands, region, results
 from ..ir.schema import spell_types
 from ..syntax import Draft, Parser, Printer
 from ..syntax.codecs import BOOL, I64
 from ..types.interning import Type
 from ..types.shaped import MemRefType, RankedTensorType
 from . import linalg  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
+from ._edges import ReturnLike
 from ._size_rules import HasShape, SizeRule, dims_of
 from ._sizes import KnowsSizes, check_same_element, ranked
 from .linalg.structured import parse_group
@@ -33,11 +21,8 @@ __all__ = ["ScanOp", "YieldOp"]
 _TENSOR_OR_BUFFER = any_of(RankedTensorType, MemRefType)
 
 
-class YieldOp(Operation, name="tm_tensor.yield", traits=(PURE, TERMINATOR)):
+class YieldOp(ReturnLike, name="tm_tensor.yield"):
     """End the body of a `tm_tensor.scan`, and give the combined value."""
-
-    values: Sequence[Value] = operands(default=())
-    syntax = "attr-dict ($values^ `:` type($values))?"
 
 
 class ScanOp(KnowsSizes, name="tm_tensor.scan", traits=(RECURSIVE_EFFECTS,)):

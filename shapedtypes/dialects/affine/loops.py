@@ -6,19 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import TypeVar
 
-from ...ir import (
-    AUTOMATIC_ALLOCATION_SCOPE,
-    PURE,
-    RECURSIVE_EFFECTS,
-    TERMINATOR,
-    Operation,
-    Region,
-    Value,
-    attribute,
-    operands,
-    region,
-    results,
-)
+from ...ir import AUTOMATIC_ALLOCATION_SCOPE, RECURSIVE_EFFECTS, Region, Value, attribute, operands, region, results
 from ...ir.fields import Codec
 from ...syntax import Draft, Parser, Printer
 from ...syntax.affine import OperandExpressions
@@ -29,9 +17,9 @@ from ...types.interning import Attribute, Type
 from ...types.maps import AffineMap
 from ...types.scalars import FloatType, IntegerType, i32, index
 from ...types.shaped import RankedTensorType
-from .._edges import verify_edge
+from .._edges import ReturnLike, verify_edge
 from ..arith.kinds import ATOMIC_KIND
-from ..scf.yields import Bindings, print_bindings, print_body
+from ..scf.yields import parse_iter_args, print_bindings, print_body
 from .arguments import can_spell_results, parse_arguments, print_arguments, spell_results, verify_arguments
 from .scope import ScopedOp
 
@@ -39,11 +27,9 @@ _T = TypeVar("_T")
 _ONE_SYMBOL = AffineMap(0, 1, [AffineSymbol(0)])
 
 
-class YieldOp(Operation, name="affine.yield", traits=(PURE, TERMINATOR)):
+class YieldOp(ReturnLike, name="affine.yield"):
     """Leave a region, with the results of its op, the next carried values, or the terms of its reductions."""
 
-    values: Sequence[Value] = operands(default=())
-    syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("affine.for", "affine.if", "affine.parallel")
 
 
@@ -96,14 +82,8 @@ class ForOp(LoopOp, name="affine.for"):
         upper, upper_operands = _parse_bound(p, "min")
         draft.set(lower=lower, lower_operands=lower_operands, upper=upper, upper_operands=upper_operands)
         draft.set(step=p.integer() if p.accept("step") else 1)
-        has_carried = p.accept("iter_args")
-        carried = Bindings(p, has_carried)
-        if has_carried:
-            p.expect("->")
-        types = p.result_types() if has_carried else []
-        carried.set_types(p, types)
-        draft.set_types(inits=types)
-        draft.set(inits=carried.values, body=p.ensure_terminator(p.region([variable, *carried.arguments]), YieldOp))
+        carried = parse_iter_args(p, draft)
+        draft.set(body=p.ensure_terminator(p.region([variable, *carried]), YieldOp))
         draft.attributes = p.attr_dict()
 
     def print(self, p: Printer) -> str:

@@ -9,7 +9,6 @@ from ...ir import (
     DEPENDS_ON_PARENT,
     PURE,
     RECURSIVE_EFFECTS,
-    TERMINATOR,
     Constraint,
     Effect,
     Folded,
@@ -19,7 +18,6 @@ from ...ir import (
     Value,
     attribute,
     clone_region,
-    operands,
     result,
     results,
 )
@@ -35,6 +33,7 @@ from ...types.maps import AffineMap
 from ...types.naming import on_demand
 from ...types.scalars import IndexType, i64, index
 from ...types.shaped import MemRefType, RankedTensorType
+from .._edges import ReturnLike
 from .._size_rules import HasShape, SizeRule
 from .._sizes import KnowsSizes
 from . import loops
@@ -209,10 +208,9 @@ def _verify_parent(op: Operation) -> None:
         raise op.error(f"must be directly inside a structured op of linalg, not '{parent.name}'")
 
 
-class YieldOp(Operation, name="linalg.yield", traits=(PURE, TERMINATOR)):
+class YieldOp(ReturnLike, name="linalg.yield"):
     """Ends a body, with the new element of each init."""
 
-    values: Sequence[Value] = operands(default=())
     syntax = "$values attr-dict (`:` type($values)^)?"
 
     def verify(self) -> None:

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from ...ir import (
-    PURE,
     READS,
-    TERMINATOR,
     Effect,
     Folded,
     Operation,
@@ -28,6 +26,7 @@ from ...syntax.codecs import BOOL
 from ...types.scalars import FloatType, index
 from ...types.shaped import MemRefType, ShapedType, element_type_of
 from .._casts import may_be_same_shape, skip_casts, uncast
+from .._edges import ReturnsOne
 from .._prefetches import Prefetch
 from .._size_rules import HasShape, SizeRule
 from .._sizes import KnowsSizes, check_indices, check_same_element
@@ -99,11 +98,9 @@ class AtomicRMWOp(_Access, _Value, _Kind, name="memref.atomic_rmw"):
             raise self.error(f"of kind {self.kind} cannot combine values of {self.value.type}")
 
 
-class AtomicYieldOp(Operation, name="memref.atomic_yield", traits=(PURE, TERMINATOR)):
+class AtomicYieldOp(ReturnsOne, name="memref.atomic_yield"):
     """End the body of a `memref.generic_atomic_rmw`, and give the element to store."""
 
-    value: Value = operand()
-    syntax = "$value attr-dict `:` type($value)"
     parents = ("memref.generic_atomic_rmw",)
 
 

@@ -9,7 +9,6 @@ from ...ir import (
     AUTOMATIC_ALLOCATION_SCOPE,
     PURE,
     RECURSIVE_EFFECTS,
-    TERMINATOR,
     Folded,
     Operation,
     Region,
@@ -39,6 +38,7 @@ from ...types.maps import AffineMap
 from ...types.scalars import index
 from ...types.shaped import MemRefType, RankedTensorType
 from .._casts import skip_casts
+from .._edges import ReturnLike
 from .._size_rules import HasShape, SizeRule
 from .._sizes import KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, with_rank
 from .._symbols import verify_symbol
@@ -121,11 +121,9 @@ class DeallocOp(Operation, name="memref.dealloc"):
         return skip_casts(self, "memref")
 
 
-class AllocaScopeReturnOp(Operation, name="memref.alloca_scope.return", traits=(PURE, TERMINATOR)):
+class AllocaScopeReturnOp(ReturnLike, name="memref.alloca_scope.return"):
     """End a `memref.alloca_scope`, and give its results."""
 
-    values: Sequence[Value] = operands(default=())
-    syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("memref.alloca_scope",)
 
 

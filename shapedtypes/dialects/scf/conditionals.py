@@ -3,20 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from ...ir import (
-    RECURSIVE_EFFECTS,
-    Operation,
-    Region,
-    Value,
-    attribute,
-    given_types,
-    operand,
-    region,
-    regions,
-    results,
-)
+from ...ir import RECURSIVE_EFFECTS, Operation, Region, Value, attribute, given_types, operand, region, regions, results
 from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import FLAG, I64_ARRAY
 from ...types.interning import Type
@@ -49,7 +38,34 @@ class ExecuteRegionOp(Operation, name="scf.execute_region", traits=(RECURSIVE_EF
                 verify_edge(self, "yields", last.values, "its results are", self.results)
 
 
-class IfOp(Operation, name="scf.if", traits=(RECURSIVE_EFFECTS,)):
+class IfThenElse(Operation, traits=(RECURSIVE_EFFECTS,)):
+    """`scf.if` or `affine.if`, apart from its condition. It declares `then_region`, `else_region` and `outputs`."""
+
+    @staticmethod
+    def _parse_branches(p: Parser, draft: Draft, terminator: Callable[[], Operation]) -> None:
+        draft.set_types(outputs=p.arrow_types())
+        draft.set(then_region=p.ensure_terminator(p.region(), terminator))
+        draft.set(else_region=p.ensure_terminator(p.region(), terminator) if p.accept("else") else None)
+        draft.attributes = p.attr_dict()
+
+    def _print_branches(self, p: Printer) -> str:
+        bodies = [print_body(p, body) for body in self.regions if not body.is_empty]
+        return f" {' else '.join(bodies)}{p.attr_dict(self, self.property_names)}"
+
+    def infer_types(self) -> Sequence[Type]:
+        return self.regions[0].block.terminator.operand_types
+
+    def verify(self) -> None:
+        if self.results and self.regions[1].is_empty:
+            raise self.error("has results, so it needs an 'else' region")
+        for name, body in zip(("then", "else"), self.regions, strict=True):
+            if not body.is_empty:
+                verify_edge(self, "passes", (), f"its '{name}' region takes", body.block.arguments)
+                _verify_yield(self, f"its '{name}' region", body)
+        super().verify()
+
+
+class IfOp(IfThenElse, name="scf.if"):
     """Run one of two regions. Its results are what they yield; with none, `else_region` may be left out."""
 
     condition: Value = operand(i1)
@@ -60,26 +76,11 @@ class IfOp(Operation, name="scf.if", traits=(RECURSIVE_EFFECTS,)):
     @classmethod
     def parse(cls, p: Parser, draft: Draft) -> None:
         draft.set(condition=p.operand())
-        draft.set_types(outputs=p.arrow_types())
-        draft.set(then_region=p.ensure_terminator(p.region(), YieldOp))
-        draft.set(else_region=p.ensure_terminator(p.region(), YieldOp) if p.accept("else") else None)
-        draft.attributes = p.attr_dict()
+        cls._parse_branches(p, draft, YieldOp)
 
     def print(self, p: Printer) -> str:
-        head = f" {p.operand(self.condition)}" + (f" -> ({p.types_of(self.results)})" if self.results else "")
-        bodies = [print_body(p, body) for body in self.regions if not body.is_empty]
-        return f"{head} {' else '.join(bodies)}{p.attr_dict(self)}"
-
-    def infer_types(self) -> Sequence[Type]:
-        return self.then_region.block.terminator.operand_types
-
-    def verify(self) -> None:
-        if self.results and self.else_region.is_empty:
-            raise self.error("has results, so it needs an 'else' region")
-        for name, body in zip(("then", "else"), self.regions, strict=True):
-            if not body.is_empty:
-                verify_edge(self, "passes", (), f"its '{name}' region takes", body.block.arguments)
-                _verify_yield(self, f"its '{name}' region", body)
+        types = f" -> ({p.types_of(self.results)})" if self.results else ""
+        return f" {p.operand(self.condition)}{types}{self._print_branches(p)}"
 
 
 class IndexSwitchOp(Operation, name="scf.index_switch", traits=(RECURSIVE_EFFECTS,)):

@@ -27,7 +27,7 @@ from ...types.interning import Type
 from ...types.scalars import FunctionType, IndexType, IntegerType, i1, index
 from .. import arith
 from .._edges import CarriesValues, verify_edge
-from .yields import Bindings, YieldOp, print_bindings, print_body
+from .yields import YieldOp, bind_inits, parse_bindings, parse_iter_args, print_bindings, print_body
 
 
 class ForOp(CarriesValues, name="scf.for", traits=(RECURSIVE_EFFECTS, AUTOMATIC_ALLOCATION_SCOPE)):
@@ -90,13 +90,10 @@ class ForOp(CarriesValues, name="scf.for", traits=(RECURSIVE_EFFECTS, AUTOMATIC_
         for keyword, field in ("=", "lower"), ("to", "upper"), ("step", "step"):
             p.expect(keyword)
             draft.set(**{field: p.operand()})
-        carried = Bindings(p, has_carried := p.accept("iter_args"))
-        if has_carried:
-            p.expect("->")
-        carried.set_types(p, types := p.result_types() if has_carried else [])
+        carried = parse_iter_args(p, draft)
         variable.type = p.type() if p.accept(":") else index
-        draft.set_types(lower=variable.type, inits=types)
-        draft.set(inits=carried.values, body=p.ensure_terminator(p.region([variable, *carried.arguments]), YieldOp))
+        draft.set_types(lower=variable.type)
+        draft.set(body=p.ensure_terminator(p.region([variable, *carried]), YieldOp))
         draft.attributes = p.attr_dict()
 
     def print(self, p: Printer) -> str:
@@ -158,14 +155,13 @@ class WhileOp(CarriesValues, name="scf.while", traits=(RECURSIVE_EFFECTS,)):
 
     @classmethod
     def parse(cls, p: Parser, draft: Draft) -> None:
-        carried = Bindings(p, p.token == "(")
+        carried = parse_bindings(p) if p.token == "(" else []
         p.expect(":")
         offset, signature = p.offset, p.type()
         if not isinstance(signature, FunctionType):
             raise p.error(f"expected a function type, not {signature}", offset)
-        carried.set_types(p, signature.inputs)
         draft.set_types(outputs=signature.results)
-        draft.set(inits=carried.values, before=p.region(carried.arguments))
+        draft.set(before=p.region(bind_inits(p, draft, carried, signature.inputs)))
         p.expect("do")
         draft.set(after=p.region())
         draft.attributes = p.attr_dict_with_keyword()

@@ -19,7 +19,6 @@ from ...ir import (
     Value,
     attribute,
     mixed_indices,
-    operand,
     operands,
     region,
     regions,
@@ -31,10 +30,10 @@ from ...syntax.codecs import ANY_ATTRIBUTE, ListOf
 from ...types.interning import Attribute
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType
-from .._edges import verify_edge
+from .._edges import ReturnsOne, verify_edge
 from .._operands import InspectsOperands
 from ..ub import PoisonOp
-from .yields import Bindings, print_bindings
+from .yields import bind_inits, parse_bindings, print_bindings
 
 _is_processor = re.compile(
     r"#gpu[.<]((block|warpgroup|warp|thread|lane)<\s*([xyz]|linear_dim_\d)"
@@ -70,11 +69,9 @@ def _never_advances(step: Value) -> bool:
     return step.constant_int is not None and step.constant_int <= 0
 
 
-class ReduceReturnOp(Operation, name="scf.reduce.return", traits=(PURE, TERMINATOR)):
+class ReduceReturnOp(ReturnsOne, name="scf.reduce.return"):
     """End a region of `scf.reduce`, and give the combined value."""
 
-    value: Value = operand()
-    syntax = "$value attr-dict `:` type($value)"
     parents = ("scf.reduce",)
 
 
@@ -214,11 +211,9 @@ class ForallOp(Operation, name="scf.forall", traits=(RECURSIVE_EFFECTS, AUTOMATI
             for keyword, field in ("=", "lower"), ("to", "upper"), ("step", "steps"):
                 p.expect(keyword)
                 draft.set(**{field: p.listed("()", p.mixed_index)})
-        shared = Bindings(p, has_shared := p.accept("shared_outs"))
-        shared.set_types(p, types := p.arrow_types() if has_shared else [])
-        draft.set_types(inits=types)
-        body = p.ensure_terminator(p.region([*variables, *shared.arguments]), lambda: InParallelOp(Region(Block())))
-        draft.set(inits=shared.values, body=body)
+        bindings, types = (parse_bindings(p), p.arrow_types()) if p.accept("shared_outs") else ([], [])
+        body = p.region([*variables, *bind_inits(p, draft, bindings, types)])
+        draft.set(body=p.ensure_terminator(body, lambda: InParallelOp(Region(Block()))))
         draft.attributes = p.attr_dict()
 
     def print(self, p: Printer) -> str:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...ir import PURE, TERMINATOR, Operation, Region, Value, operands
-from ...syntax import Argument, Parser, Printer
+from ...ir import Region, Value
+from ...syntax import Argument, Draft, Parser, Printer
 from ...types.interning import Type
+from .._edges import ReturnLike
 
 
-class YieldOp(Operation, name="scf.yield", traits=(PURE, TERMINATOR)):
+class YieldOp(ReturnLike, name="scf.yield"):
     """Leave a region, with the results of its op or the values that the next iteration starts from."""
 
-    values: Sequence[Value] = operands(default=())
-    syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while")
 
 
@@ -23,23 +22,36 @@ def print_body(p: Printer, body: Region, *, arguments: bool = False) -> str:
     return p.region(body, arguments=arguments, terminators=bool(last.operands or last.attributes))
 
 
-class Bindings:
-    """`(%argument = %initial, ...)`, as read. The types stand further on in the text."""
+def parse_bindings(p: Parser) -> list[tuple[Argument, Value]]:
+    """`(%argument = %initial, ...)`. The types stand further on in the text."""
 
-    def __init__(self, p: Parser, present: bool) -> None:
-        def binding() -> tuple[Argument, Value]:
-            argument = p.argument()
-            p.expect("=")
-            return argument, p.operand()
+    def binding() -> tuple[Argument, Value]:
+        argument = p.argument()
+        p.expect("=")
+        return argument, p.operand()
 
-        pairs = p.listed("()", binding) if present else []
-        self.arguments = [argument for argument, _ in pairs]
-        self.values = [value for _, value in pairs]
+    return p.listed("()", binding)
 
-    def set_types(self, p: Parser, types: Sequence[Type]) -> None:
-        p.expect_types(self.values, types)
-        for argument, stated in zip(self.arguments, types, strict=True):
-            argument.type = stated
+
+def bind_inits(
+    p: Parser, draft: Draft, bindings: Sequence[tuple[Argument, Value]], types: Sequence[Type]
+) -> list[Argument]:
+    """Give an op its `inits`, once their types are read. Returns the arguments of its region for them."""
+    draft.set(inits=[value for _, value in bindings])
+    draft.set_types(inits=types)
+    p.expect_types(draft.parts["inits"], types)
+    for (argument, _), stated in zip(bindings, types, strict=True):
+        argument.type = stated
+    return [argument for argument, _ in bindings]
+
+
+def parse_iter_args(p: Parser, draft: Draft) -> list[Argument]:
+    """`iter_args(%argument = %initial, ...) -> (types)`, or nothing."""
+    if not p.accept("iter_args"):
+        return bind_inits(p, draft, [], [])
+    bindings = parse_bindings(p)
+    p.expect("->")
+    return bind_inits(p, draft, bindings, p.result_types())
 
 
 def print_bindings(p: Printer, prefix: str, arguments: Sequence[Value], values: Sequence[Value]) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from ...ir import (
     PURE,
     RECURSIVE_EFFECTS,
-    TERMINATOR,
     Constraint,
     Effect,
     Folded,
@@ -29,6 +28,7 @@ from ...types.dense import DenseElementsAttr
 from ...types.dims import DYNAMIC, Dim
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType, element_type_of
+from .._edges import ReturnsOne
 from .._size_rules import AtLeast, Computed, DimOf, HasShape, Size, SizeRule, dims_of, total
 from .._sizes import (
     Index,
@@ -139,11 +139,9 @@ class FromElementsOp(Operation, name="tensor.from_elements", traits=(PURE,)):
         return dense_of(self.elements, self.result_type)
 
 
-class YieldOp(Operation, name="tensor.yield", traits=(PURE, TERMINATOR)):
+class YieldOp(ReturnsOne, name="tensor.yield"):
     """End the body of a `tensor.pad` or `tensor.generate`, and give one element."""
 
-    value: Value = operand()
-    syntax = "$value attr-dict `:` type($value)"
     parents = ("tensor.generate", "tensor.pad")
 
 

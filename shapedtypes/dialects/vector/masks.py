@@ -8,7 +8,6 @@ from ...ir import (
     PURE,
     RECURSIVE_EFFECTS,
     SEALED,
-    TERMINATOR,
     Block,
     Builder,
     Folded,
@@ -34,6 +33,7 @@ from ...types.dims import Scalable, VectorDim
 from ...types.interning import Type
 from ...types.scalars import IndexType, i1, index
 from ...types.shaped import VectorType
+from .._edges import ReturnLike
 from ..arith import MulIOp
 from ..arith.integers import Vscale
 from .common import MASK, MaskableOp, base_size
@@ -117,11 +117,8 @@ class CreateMaskOp(Operation, name="vector.create_mask", traits=(PURE,)):
         return constant_mask(known, type).replace(attributes=self.attributes) if known == found else None
 
 
-class YieldOp(Operation, name="vector.yield", traits=(PURE, TERMINATOR)):
+class YieldOp(ReturnLike, name="vector.yield"):
     """End the region of a `vector.mask`, and give the results of the masked op."""
-
-    values: Sequence[Value] = operands(default=())
-    syntax = "attr-dict ($values^ `:` type($values))?"
 
 
 class MaskOp(Operation, name="vector.mask", traits=(RECURSIVE_EFFECTS, SEALED)):

@@ -20,6 +20,7 @@ from shapedtypes.ir import attribute
 from shapedtypes.ir import given_type
 from shapedtypes.ir import mixed_indices
 from shapedtypes.ir import operand
+from shapedtypes.ir import operands
 from shapedtypes.ir import result
 from shapedtypes.syntax import Draft
 from shapedtypes.syntax import Parser
@@ -65,6 +66,10 @@ class _Prefetch(Operation):
     def parse_hints(cls, p: Parser, draft: Draft) -> None: ...
     def print_hints(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
+class _ReturnLike(Operation):
+    values: Sequence[Value] = operands(default=())
+class _ReturnsOne(Operation):
+    value: Value = operand()
 class _DimQuery(Operation):
     source: Value = operand()
     index: Value = operand()

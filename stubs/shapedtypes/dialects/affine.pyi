@@ -7,6 +7,8 @@ from shapedtypes import Type
 from shapedtypes import VectorType
 from shapedtypes.dialects import _InspectsOperands
 from shapedtypes.dialects import _Prefetch
+from shapedtypes.dialects import _ReturnLike
+from shapedtypes.dialects.scf import _IfThenElse
 from shapedtypes.ir import Builder
 from shapedtypes.ir import Folded
 from shapedtypes.ir import Operation
@@ -111,7 +113,7 @@ class ForOp(_LoopOp, name='affine.for'):
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-class IfOp(_ScopedOp, name='affine.if'):
+class IfOp(_IfThenElse, _ScopedOp, name='affine.if'):
     condition: IntegerSet = attribute(_REQUIRED)
     set_operands: Sequence[Value] = operands()
     then_region: Region = region()
@@ -124,7 +126,6 @@ class IfOp(_ScopedOp, name='affine.if'):
     @classmethod
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
-    def infer_types(self) -> Sequence[Type]: ...
     def verify(self) -> None: ...
 class _Multiple(Operation):
     multi_index: Sequence[Value] = operands()
@@ -176,6 +177,5 @@ class _Vector(Operation):
     value: Value = operand()
 class VectorStoreOp(_AccessOp, _Vector, name='affine.vector_store'):
     def verify(self) -> None: ...
-class YieldOp(Operation, name='affine.yield'):
-    values: Sequence[Value] = operands(default=())
+class YieldOp(_ReturnLike, name='affine.yield'): ...
 def apply(b: Builder, expr: AffineExpr, values: Sequence[int | Value]) -> int | Value: ...

@@ -3,6 +3,7 @@ from collections.abc import Sequence
 from shapedtypes import Attribute
 from shapedtypes import FunctionType
 from shapedtypes import Type
+from shapedtypes.dialects import _ReturnLike
 from shapedtypes.ir import Folded
 from shapedtypes.ir import Operation
 from shapedtypes.ir import Region
@@ -62,6 +63,5 @@ class FuncOp(Operation, name='func.func'):
     @property
     def arguments(self) -> tuple[Value, ...]: ...
     def verify(self) -> None: ...
-class ReturnOp(Operation, name='func.return'):
-    values: Sequence[Value] = operands(default=())
+class ReturnOp(_ReturnLike, name='func.return'):
     def verify(self) -> None: ...

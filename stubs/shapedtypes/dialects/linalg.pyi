@@ -10,6 +10,7 @@ from shapedtypes import IndexType
 from shapedtypes import RankedTensorType
 from shapedtypes import Type
 from shapedtypes.dialects import _InspectsOperands
+from shapedtypes.dialects import _ReturnLike
 from shapedtypes.dialects.arith import MulFOp
 from shapedtypes.dialects.arith import MulIOp
 from shapedtypes.dialects.arith import _Combiner
@@ -493,7 +494,6 @@ class UnPackOp(_RelayoutOp, name='linalg.unpack'):
     def legalized(self, b: Builder) -> Operation | None: ...
     def fold(self) -> Folded | None: ...
 class VecmatOp(ContractionOp, name='linalg.vecmat'): ...
-class YieldOp(Operation, name='linalg.yield'):
-    values: Sequence[Value] = operands(default=())
+class YieldOp(_ReturnLike, name='linalg.yield'):
     def verify(self) -> None: ...
 def make_body(values: Sequence[Value], compute: Callable[..., Value | Sequence[Value]]) -> Region: ...

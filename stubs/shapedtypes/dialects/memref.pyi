@@ -11,6 +11,8 @@ from shapedtypes.dialects import _DimQuery
 from shapedtypes.dialects import _Index
 from shapedtypes.dialects import _Prefetch
 from shapedtypes.dialects import _RankQuery
+from shapedtypes.dialects import _ReturnLike
+from shapedtypes.dialects import _ReturnsOne
 from shapedtypes.dialects import _Strided
 from shapedtypes.dialects.interfaces import Cast
 from shapedtypes.dialects.interfaces import Collapse
@@ -90,8 +92,7 @@ class AllocaScopeOp(Operation, name='memref.alloca_scope'):
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-class AllocaScopeReturnOp(Operation, name='memref.alloca_scope.return'):
-    values: Sequence[Value] = operands(default=())
+class AllocaScopeReturnOp(_ReturnLike, name='memref.alloca_scope.return'): ...
 class AssumeAlignmentOp(KnowsSizes, name='memref.assume_alignment'):
     memref: Value = operand()
     alignment: int = attribute(_REQUIRED)
@@ -111,8 +112,7 @@ class AtomicRMWOp(_Access, _Value, _Kind, name='memref.atomic_rmw'):
     memref: Value = operand()
     result: Value = result()
     def verify(self) -> None: ...
-class AtomicYieldOp(Operation, name='memref.atomic_yield'):
-    value: Value = operand()
+class AtomicYieldOp(_ReturnsOne, name='memref.atomic_yield'): ...
 class CastOp(Cast, name='memref.cast'):
     source: Value = operand()
     result: Value = result()

@@ -10,6 +10,7 @@ from shapedtypes.dialects import _DimQuery
 from shapedtypes.dialects import _Index
 from shapedtypes.dialects import _Insert
 from shapedtypes.dialects import _RankQuery
+from shapedtypes.dialects import _ReturnsOne
 from shapedtypes.dialects.interfaces import Cast
 from shapedtypes.dialects.interfaces import Collapse
 from shapedtypes.dialects.interfaces import Expand
@@ -200,5 +201,4 @@ class SplatOp(_Sized, name='tensor.splat'):
     result: Value[RankedTensorType] = result()
     def verify(self) -> None: ...
     def fold(self) -> Folded | None: ...
-class YieldOp(Operation, name='tensor.yield'):
-    value: Value = operand()
+class YieldOp(_ReturnsOne, name='tensor.yield'): ...

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from collections.abc import Sequence
 from shapedtypes import Type
+from shapedtypes.dialects import _ReturnLike
 from shapedtypes.dialects.interfaces import KnowsSizes
 from shapedtypes.dialects.interfaces import SizeRule
 from shapedtypes.ir import Effect
-from shapedtypes.ir import Operation
 from shapedtypes.ir import Region
 from shapedtypes.ir import Value
 from shapedtypes.ir import _REQUIRED
@@ -33,5 +33,4 @@ class ScanOp(KnowsSizes, name='tm_tensor.scan'):
     def effect(self) -> Effect: ...
     def verify(self) -> None: ...
     def size_rules(self) -> Iterator[SizeRule]: ...
-class YieldOp(Operation, name='tm_tensor.yield'):
-    values: Sequence[Value] = operands(default=())
+class YieldOp(_ReturnLike, name='tm_tensor.yield'): ...

@@ -9,6 +9,7 @@ from shapedtypes import VectorDim
 from shapedtypes import VectorType
 from shapedtypes.dialects import _Insert
 from shapedtypes.dialects import _InspectsOperands
+from shapedtypes.dialects import _ReturnLike
 from shapedtypes.dialects.arith import _Vscale
 from shapedtypes.dialects.interfaces import KnowsSizes
 from shapedtypes.dialects.interfaces import SizeRule
@@ -393,6 +394,5 @@ class TypeCastOp(Operation, name='vector.type_cast'):
     def verify(self) -> None: ...
 class VectorScaleOp(_Vscale, name='vector.vscale'):
     result: Value[IndexType] = result()
-class YieldOp(Operation, name='vector.yield'):
-    values: Sequence[Value] = operands(default=())
+class YieldOp(_ReturnLike, name='vector.yield'): ...
 def add_masked(b: Builder, op: MaskableOp, mask: Value | None) -> Operation: ...
