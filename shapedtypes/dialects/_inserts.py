@@ -25,7 +25,7 @@ class Insert(Operation):
     """An op whose result is another value with a box of elements replaced."""
 
     @property
-    def into(self) -> Value:
+    def dest(self) -> Value:
         """The value that gives the elements outside the box."""
         raise NotImplementedError
 
@@ -86,7 +86,7 @@ def _place_of(last: Insert) -> tuple[_Stretch, int]:
     earlier: Operation | None = last
     while isinstance(earlier, Insert) and earlier not in places and earlier not in new:  # dead code may have a cycle
         new[earlier] = None
-        earlier = earlier.into.producer
+        earlier = earlier.dest.producer
     stretch = places[earlier][0] if isinstance(earlier, Insert) and earlier in places else None
     for insert in reversed(new):
         if stretch is None or stretch.inserts[-1] is not earlier or len(stretch.inserts) == _LONGEST_STRETCH:
@@ -112,5 +112,5 @@ def before_inserts_elsewhere(value: Value, box: Box) -> Value:
         seen.add(value)
         stretch, position = _place_of(last)
         near = stretch.last_near(box, position)
-        value = near.results[0] if near else stretch.inserts[0].into
+        value = near.results[0] if near else stretch.inserts[0].dest
     return value

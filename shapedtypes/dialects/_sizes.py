@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from ..ir import PURE, Constraint, Folded, Operation, Value, operand, result
@@ -58,7 +58,7 @@ def check_dynamic_sizes(op: Operation, made: ShapedType, sizes: Sequence[Value])
         raise op.error(f"is given {len(sizes)} sizes, but {made} has {wanted} dynamic dims")
 
 
-def check_indices(op: Operation, indexed: Value, indices: Sequence[Value]) -> None:
+def check_indices(op: Operation, indexed: Value, indices: Sequence[object]) -> None:
     if len(indices) != (rank := ranked(indexed).rank):
         raise op.error(f"has {len(indices)} indices, but {indexed.type} has rank {rank}")
 
@@ -97,6 +97,25 @@ class KnowsSizes(Operation):
             return DimOf(rule.shape, dim) if isinstance(rule.shape.type, ShapedType) else None
         size = rule.shape[dim]
         return simplified(size) if isinstance(size, Computed) else size
+
+
+class TakesSizes(KnowsSizes):
+    """An op that makes a tensor or buffer, and has an operand in `dynamic_sizes` for each `?` of its type."""
+
+    @property
+    def dynamic_sizes(self) -> Sequence[Value]:
+        raise NotImplementedError
+
+    @property
+    def sizes(self) -> tuple[int | Value, ...]:
+        """Every size of the result."""
+        return mixed_sizes(ranked(self._results[0]).shape, self.dynamic_sizes)
+
+    def verify(self) -> None:
+        check_dynamic_sizes(self, ranked(self._results[0]), self.dynamic_sizes)
+
+    def size_rules(self) -> Iterator[SizeRule]:
+        yield HasShape(self._results[0], self.sizes)
 
 
 def simplified(size: Computed) -> Size:

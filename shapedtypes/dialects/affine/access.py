@@ -13,6 +13,7 @@ from ...types.scalars import index
 from ...types.shaped import MemRefType, VectorType, element_type_of
 from .._casts import skip_casts
 from .._prefetches import Prefetch
+from .._sizes import check_indices, check_same_element
 from .arguments import can_spell_results, spell_results, verify_arguments
 from .scope import ScopedOp
 
@@ -44,9 +45,7 @@ class AccessOp(ScopedOp):
         return can_spell_results(self.map, self.map_operands)
 
     def verify(self) -> None:
-        buffer = self.memref.expect(MemRefType).type
-        if len(self.map.results) != buffer.rank:
-            raise self.error(f"has {len(self.map.results)} indices, but {buffer} has rank {buffer.rank}")
+        check_indices(self, self.memref, self.map.results)
         verify_arguments(self, self.map, self.map_operands)
         super().verify()
 
@@ -75,11 +74,6 @@ class StoreOp(AccessOp, _Element, name="affine.store"):
     syntax = f"$value `,` {_PLACE} attr-dict `:` type($memref)"
 
 
-def _verify_elements(op: AccessOp, vector: Value) -> None:
-    if element_type_of(vector.type) is not element_type_of(op.memref.type):
-        raise op.error(f"needs the same element type in {op.memref.type} and {vector.type}")
-
-
 class VectorLoadOp(AccessOp, name="affine.vector_load", traits=(READS,)):
     """Read a vector from the last dims of a buffer."""
 
@@ -89,7 +83,7 @@ class VectorLoadOp(AccessOp, name="affine.vector_load", traits=(READS,)):
 
     def verify(self) -> None:
         super().verify()
-        _verify_elements(self, self.result)
+        check_same_element(self, self.memref.type, self.result_type)
 
 
 class VectorStoreOp(AccessOp, _Vector, name="affine.vector_store"):
@@ -99,7 +93,7 @@ class VectorStoreOp(AccessOp, _Vector, name="affine.vector_store"):
 
     def verify(self) -> None:
         super().verify()
-        _verify_elements(self, self.value)
+        check_same_element(self, self.memref.type, self.value.type)
 
 
 class PrefetchOp(Prefetch, AccessOp, name="affine.prefetch"):

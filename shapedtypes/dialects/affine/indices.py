@@ -63,14 +63,14 @@ class _OverBasis(KeepsDims, traits=(PURE,)):
     @property
     def inner_sizes(self) -> Sequence[int | Value]:
         """The sizes of all dims but the outermost."""
-        return self.basis[1:] if len(self.basis) == self._rank else self.basis
+        return self.basis[1:] if len(self.basis) == len(self.multi_index) else self.basis
 
     @property
-    def _rank(self) -> int:
+    def multi_index(self) -> Sequence[Value]:
         raise NotImplementedError
 
     def verify(self) -> None:
-        rank = self._rank
+        rank = len(self.multi_index)
         if rank - len(self.basis) not in (0, 1):
             raise self.error(
                 f"has {rank} indices, so its basis needs that many sizes or one less, not {len(self.basis)}"
@@ -98,10 +98,6 @@ class DelinearizeIndexOp(_OverBasis, _Linear, name="affine.delinearize_index"):
     multi_index: Sequence[Value] = results(IndexType)
     syntax = "$linear_index `into` custom<basis>($basis) attr-dict `:` type($multi_index)"
 
-    @property
-    def _rank(self) -> int:
-        return len(self.results)
-
     def verify(self) -> None:
         super().verify()
         if any(isinstance(size, int) and size <= 0 for size in self.basis):
@@ -126,10 +122,6 @@ class LinearizeIndexOp(_OverBasis, _Multiple, name="affine.linearize_index"):
     disjoint: bool = attribute(_Promise(), default=False, always=True, kw_only=True)
     result: Value[IndexType] = result(index)
     syntax = "(`disjoint` $disjoint^)? ` ` `[` $multi_index `]` `by` custom<basis>($basis) attr-dict `:` type($result)"
-
-    @property
-    def _rank(self) -> int:
-        return len(self.multi_index)
 
     def fold(self) -> Folded | None:
         if len(self.multi_index) == 1:

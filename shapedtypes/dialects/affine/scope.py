@@ -14,7 +14,7 @@ from ...syntax.generic import is_ours
 from ...types.scalars import index
 from .. import arith
 from .._declared import declared_class
-from .._sizes import DimQuery, mixed_sizes
+from .._sizes import DimQuery
 
 
 class KeepsDims(Operation):
@@ -117,8 +117,5 @@ def _stated_size(query: DimQuery) -> Sequence[Value] | None:
         made = made.source.producer
     if dim is None or not isinstance(made, AllocOp | SubViewOp | ViewOp):
         return None
-    if isinstance(made, SubViewOp):
-        size = made.sizes[made.kept_dims[dim]]
-    else:
-        size = mixed_sizes(made.result_type.shape, made.dynamic_sizes)[dim]
+    size = made.sizes[made.kept_dims[dim] if isinstance(made, SubViewOp) else dim]
     return [size] if isinstance(size, Value) else ()

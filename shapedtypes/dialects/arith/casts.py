@@ -78,30 +78,30 @@ class CastOp(_Conversion):
         return source if source.type is self.result_type else kind(source, self.result_type, attributes=self.attributes)
 
 
-def _skip_extension(op: CastOp, unsigned_twin: type[CastOp] | None = None) -> Folded | None:
-    """A cast that reads an integer can read it from before it was widened. One that reads it as signed has a twin."""
-    inner = op.source.producer
-    if isinstance(inner, ExtUIOp):
-        return op._recast(unsigned_twin or type(op), inner.source)
-    return op._recast(type(op), inner.source) if unsigned_twin and isinstance(inner, ExtSIOp) else None
+class _IntegerCastOp(CastOp):
+    """A cast that reads an integer can read it from before it was widened."""
 
-
-class ExtSIOp(CastOp, name="arith.extsi"):
-    """A wider integer, filled with the sign bit."""
-
-    _from, _to, _width = _FIXED_WIDTH, _FIXED_WIDTH, "wider than"
+    _unsigned_twin: ClassVar[type[CastOp] | None] = None
+    """One that reads it as signed has a twin."""
 
     def _simplify(self) -> Folded | None:
-        return _skip_extension(self, ExtUIOp)
+        inner, twin = self.source.producer, self._unsigned_twin
+        if isinstance(inner, ExtUIOp):
+            return self._recast(twin or type(self), inner.source)
+        return self._recast(type(self), inner.source) if twin and isinstance(inner, ExtSIOp) else None
 
 
-class ExtUIOp(CastOp, name="arith.extui"):
+class ExtUIOp(_IntegerCastOp, name="arith.extui"):
     """A wider integer, filled with zeros."""
 
     _from, _to, _width = _FIXED_WIDTH, _FIXED_WIDTH, "wider than"
 
-    def _simplify(self) -> Folded | None:
-        return _skip_extension(self)
+
+class ExtSIOp(_IntegerCastOp, name="arith.extsi"):
+    """A wider integer, filled with the sign bit."""
+
+    _from, _to, _width = _FIXED_WIDTH, _FIXED_WIDTH, "wider than"
+    _unsigned_twin = ExtUIOp
 
 
 class TruncIOp(CastOp, name="arith.trunci"):
@@ -148,22 +148,17 @@ class TruncFOp(CastOp, name="arith.truncf"):
         return self.replace(source=inner.source) if width_of(inner.source.type) > width_of(self.result_type) else None
 
 
-class SIToFPOp(CastOp, name="arith.sitofp"):
-    """The float that is nearest to a signed integer."""
-
-    _from, _to = _FIXED_WIDTH, FLOAT_LIKE
-
-    def _simplify(self) -> Folded | None:
-        return _skip_extension(self, UIToFPOp)
-
-
-class UIToFPOp(CastOp, name="arith.uitofp"):
+class UIToFPOp(_IntegerCastOp, name="arith.uitofp"):
     """The float that is nearest to an unsigned integer."""
 
     _from, _to = _FIXED_WIDTH, FLOAT_LIKE
 
-    def _simplify(self) -> Folded | None:
-        return _skip_extension(self)
+
+class SIToFPOp(_IntegerCastOp, name="arith.sitofp"):
+    """The float that is nearest to a signed integer."""
+
+    _from, _to = _FIXED_WIDTH, FLOAT_LIKE
+    _unsigned_twin = UIToFPOp
 
 
 class FPToSIOp(CastOp, name="arith.fptosi"):
@@ -192,7 +187,7 @@ class BitcastOp(CastOp, name="arith.bitcast"):
         return self._recast(BitcastOp, inner.operands[0]) if inner and is_chain else None
 
 
-class _IndexCastOp(CastOp):
+class _IndexCastOp(_IntegerCastOp):
     _from, _to = _INDEX_CASTABLE, _INDEX_CASTABLE
 
     def verify(self) -> None:
@@ -205,15 +200,17 @@ class _IndexCastOp(CastOp):
         inner = self.source.producer
         if isinstance(inner, type(self)) and inner.source.type is self.result_type:
             return inner.source if width_of(self.source.type) >= width_of(self.result_type) else None
-        return _skip_extension(self, IndexCastUIOp if isinstance(self, IndexCastOp) else None)
+        return super()._simplify()
+
+
+class IndexCastUIOp(_IndexCastOp, name="arith.index_castui"):
+    """To or from `index`, filled with zeros if that is wider."""
 
 
 class IndexCastOp(_IndexCastOp, name="arith.index_cast"):
     """To or from `index`, filled with the sign bit if that is wider."""
 
-
-class IndexCastUIOp(_IndexCastOp, name="arith.index_castui"):
-    """To or from `index`, filled with zeros if that is wider."""
+    _unsigned_twin = IndexCastUIOp
 
 
 class _ScalingOp(_Conversion):

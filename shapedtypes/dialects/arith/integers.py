@@ -41,8 +41,11 @@ class _RoundingOp(IntegerBinaryOp):
     syntax = "$lhs `,` $rhs (`exact` $exact^)? attr-dict `:` type($lhs)"
 
 
-class _DivisionOp(_RoundingOp, PartialOp):
+class _QuotientOp(PartialOp):
     _neutral = 1
+
+
+class _DivisionOp(_RoundingOp, _QuotientOp):
     _promise: ClassVar[str]
 
     def _cancel(self, lhs: Value, rhs: Value) -> Folded | None:
@@ -119,22 +122,16 @@ class DivUIOp(_DivisionOp, name="arith.divui"):
     _promise = "nuw"
 
 
-class CeilDivSIOp(PartialOp, name="arith.ceildivsi"):
+class CeilDivSIOp(_QuotientOp, name="arith.ceildivsi"):
     """The signed quotient, rounded up."""
 
-    _neutral = 1
 
-
-class CeilDivUIOp(PartialOp, name="arith.ceildivui"):
+class CeilDivUIOp(_QuotientOp, name="arith.ceildivui"):
     """The unsigned quotient, rounded up."""
 
-    _neutral = 1
 
-
-class FloorDivSIOp(PartialOp, name="arith.floordivsi"):
+class FloorDivSIOp(_QuotientOp, name="arith.floordivsi"):
     """The signed quotient, rounded down."""
-
-    _neutral = 1
 
 
 class RemSIOp(_RemainderOp, name="arith.remsi"):

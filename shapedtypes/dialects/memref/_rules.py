@@ -9,6 +9,7 @@ from ...types.interning import Attribute, Type
 from ...types.scalars import IntegerType, i64
 from ...types.shaped import MemRefType
 from ...types.views import geometry, has_identity_layout
+from .._sizes import with_rank
 
 
 class PowerOfTwo(Integer):
@@ -25,6 +26,7 @@ class PowerOfTwo(Integer):
 
 
 ALIGNMENT = PowerOfTwo(i64)
+ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")
 
 
 def memory_space_of(type: Type) -> Attribute | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ...ir import (
     ALLOCATES,
@@ -39,16 +39,14 @@ from ...types.scalars import index
 from ...types.shaped import MemRefType, RankedTensorType
 from .._casts import skip_casts
 from .._edges import ReturnLike
-from .._size_rules import HasShape, SizeRule
-from .._sizes import KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, with_rank
+from .._sizes import TakesSizes, check_dynamic_sizes, check_same_element
 from .._symbols import verify_symbol
-from ._rules import ALIGNMENT, check_identity_layouts, check_same_space
+from ._rules import ALIGNMENT, ONE_DIM, check_identity_layouts, check_same_space
 
 _ELEMENTS = DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr
-_ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")
 
 
-class Allocation(KnowsSizes, traits=(ALLOCATES,)):
+class Allocation(TakesSizes, traits=(ALLOCATES,)):
     result_type: MemRefType = given_type()
     dynamic_sizes: Sequence[Value] = operands(index, default=())
     symbol_operands: Sequence[Value] = operands(index, default=())
@@ -56,23 +54,15 @@ class Allocation(KnowsSizes, traits=(ALLOCATES,)):
     result: Value[MemRefType] = result(MemRefType, name="alloc")
     syntax = "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($result)"
 
-    @property
-    def sizes(self) -> tuple[int | Value, ...]:
-        """Every size of the result."""
-        return mixed_sizes(self.result_type.shape, self.dynamic_sizes)
-
     def verify(self) -> None:
+        super().verify()
         made, given = self.result_type, len(self.symbol_operands)
-        check_dynamic_sizes(self, made, self.dynamic_sizes)
         if isinstance(made.layout, StridedLayout):
             wanted = (made.offset, *made.strides).count(DYNAMIC)
         else:
             wanted = made.layout.num_symbols if isinstance(made.layout, AffineMap) else given if made.layout else 0
         if given != wanted:
             raise self.error(f"is given {given} symbols, but the layout of {made} has {wanted}")
-
-    def size_rules(self) -> Iterator[SizeRule]:
-        yield HasShape(self.result, self.sizes)
 
 
 class AllocOp(Allocation, name="memref.alloc"):
@@ -96,11 +86,11 @@ class AllocaOp(Allocation, name="memref.alloca"):
 class ReallocOp(Operation, name="memref.realloc"):
     """A buffer of another size that starts with the elements of `source`, which is freed."""
 
-    source: Value = operand(_ONE_DIM)
+    source: Value = operand(ONE_DIM)
     result_type: MemRefType = given_type()
     size: Value | None = optional_operand(index, default=None)
     alignment: int | None = attribute(ALIGNMENT, default=None, kw_only=True)
-    result: Value[MemRefType] = result(_ONE_DIM)
+    result: Value[MemRefType] = result(ONE_DIM)
     syntax = "$source (`(` $size^ `)`)? attr-dict `:` type($source) `to` type($result)"
 
     def verify(self) -> None:

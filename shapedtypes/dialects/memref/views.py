@@ -29,21 +29,10 @@ from ...types.views import (
 from .._casts import Cast
 from .._reshapes import Collapse, Expand, Reshape, check_shape_operand
 from .._size_rules import DimOf, HasShape, SizeRule
-from .._sizes import (
-    Index,
-    KnowsSizes,
-    check_dynamic_sizes,
-    check_same_element,
-    mixed_sizes,
-    ranked,
-    static,
-    with_rank,
-)
+from .._sizes import Index, KnowsSizes, TakesSizes, check_same_element, ranked, static
 from .._slices import Extraction, Strided, dims_dropped_by_strides
-from ._rules import check_identity_layouts, check_same_space
+from ._rules import ONE_DIM, check_identity_layouts, check_same_space
 from .metadata import ExtractStridedMetadataOp
-
-_ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")
 
 
 @remembered
@@ -229,7 +218,7 @@ class ReshapeOp(Operation, name="memref.reshape", traits=(READS,)):
     """A contiguous buffer, in the shape that a 1-D buffer holds."""
 
     source: Value = operand(ANY_MEMREF)
-    shape: Value = operand(shaped_of(_ONE_DIM, SIGNLESS_OR_INDEX))
+    shape: Value = operand(shaped_of(ONE_DIM, SIGNLESS_OR_INDEX))
     result_type: Type = given_type()
     result: Value = result(ANY_MEMREF, name="reshape")
     syntax = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
@@ -241,25 +230,17 @@ class ReshapeOp(Operation, name="memref.reshape", traits=(READS,)):
             check_shape_operand(self, self.shape, self.result_type.rank)
 
 
-class ViewOp(KnowsSizes, name="memref.view", traits=(PURE,)):
+class ViewOp(TakesSizes, name="memref.view", traits=(PURE,)):
     """The bytes of a buffer from `byte_shift` on, as a contiguous buffer of any type."""
 
-    source: Value = operand(shaped_of(_ONE_DIM, i8))
+    source: Value = operand(shaped_of(ONE_DIM, i8))
     byte_shift: Value = operand(index)
     result_type: MemRefType = given_type()
     dynamic_sizes: Sequence[Value] = operands(index, default=())
     result: Value[MemRefType] = result(MemRefType, name="view")
     syntax = "$source `[` $byte_shift `]` `` `[` $dynamic_sizes `]` attr-dict `:` type($source) `to` type($result)"
 
-    @property
-    def sizes(self) -> tuple[int | Value, ...]:
-        """Every size of the result."""
-        return mixed_sizes(self.result_type.shape, self.dynamic_sizes)
-
     def verify(self) -> None:
         check_identity_layouts(self, self.source.type, self.result_type)
         check_same_space(self, self.source.type, self.result_type)
-        check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
-
-    def size_rules(self) -> Iterator[SizeRule]:
-        yield HasShape(self.result, self.sizes)
+        super().verify()

@@ -28,39 +28,23 @@ from ...types.dense import DenseElementsAttr
 from ...types.dims import DYNAMIC, Dim
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType, element_type_of
+from .._constants import scalar_bytes
 from .._edges import ReturnsOne
 from .._size_rules import AtLeast, Computed, DimOf, HasShape, Size, SizeRule, dims_of, total
-from .._sizes import (
-    Index,
-    KnowsSizes,
-    check_dynamic_sizes,
-    check_same_element,
-    dynamic,
-    mixed_sizes,
-    ranked,
-    resolved,
-    static,
-)
+from .._sizes import Index, KnowsSizes, TakesSizes, check_same_element, dynamic, ranked, resolved, static
 from .._storage import encoding_of
-from ._constants import dense_of
 
 _STATIC = Constraint("a tensor of static shape", lambda t: isinstance(t, RankedTensorType) and t.has_static_shape)
 
 
-class _Sized(KnowsSizes):
-    """An op whose last operands are the dynamic sizes of its result."""
-
-    @property
-    def sizes(self) -> tuple[int | Value, ...]:
-        """Every size of the result."""
-        shape = ranked(self.results[0]).shape
-        return mixed_sizes(shape, self.operands[len(self.operands) - shape.count(DYNAMIC) :])
-
-    def size_rules(self) -> Iterator[SizeRule]:
-        yield HasShape(self.results[0], self.sizes)
+def _dense_of(scalars: Sequence[Value], made: RankedTensorType) -> DenseElementsAttr | None:
+    """The constant with these elements, or with this one everywhere; None unless all are constant numbers."""
+    known = [data for scalar in scalars if (data := scalar_bytes(scalar.constant))]
+    is_known = known and len(known) == len(scalars) and made.has_static_shape
+    return DenseElementsAttr.from_bytes(b"".join(known), made) if is_known else None
 
 
-class EmptyOp(_Sized, name="tensor.empty", traits=(PURE,)):
+class EmptyOp(TakesSizes, name="tensor.empty", traits=(PURE,)):
     """A tensor of which only the shape matters: `EmptyOp(type, dynamic_sizes)`."""
 
     result_type: RankedTensorType = given_type()
@@ -68,11 +52,8 @@ class EmptyOp(_Sized, name="tensor.empty", traits=(PURE,)):
     result: Value[RankedTensorType] = result(RankedTensorType)
     syntax = "`(` $dynamic_sizes `)` attr-dict `:` type($result)"
 
-    def verify(self) -> None:
-        check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
 
-
-class SplatOp(_Sized, name="tensor.splat", traits=(PURE,)):
+class SplatOp(TakesSizes, name="tensor.splat", traits=(PURE,)):
     """A tensor with one value in every element."""
 
     input: Value = operand(type=("result", element_type_of))
@@ -81,11 +62,8 @@ class SplatOp(_Sized, name="tensor.splat", traits=(PURE,)):
     result: Value[RankedTensorType] = result(RankedTensorType, name="splat")
     syntax = "$input (`[` $dynamic_sizes^ `]`)? attr-dict `:` type($result)"
 
-    def verify(self) -> None:
-        check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
-
     def fold(self) -> Folded | None:
-        return dense_of([self.input], self.result_type)
+        return _dense_of([self.input], self.result_type)
 
 
 def is_uniform(value: Value) -> bool:
@@ -136,7 +114,7 @@ class FromElementsOp(Operation, name="tensor.from_elements", traits=(PURE,)):
                 raise self.error(f"is given {element.type} as element {position} of {made}")
 
     def fold(self) -> Folded | None:
-        return dense_of(self.elements, self.result_type)
+        return _dense_of(self.elements, self.result_type)
 
 
 class YieldOp(ReturnsOne, name="tensor.yield"):
@@ -154,7 +132,7 @@ def _check_body(op: Operation, body: Region, made: RankedTensorType) -> None:
         raise op.error(f"yields {given} as an element of {made}")
 
 
-class GenerateOp(_Sized, name="tensor.generate", traits=(RECURSIVE_EFFECTS,)):
+class GenerateOp(TakesSizes, name="tensor.generate", traits=(RECURSIVE_EFFECTS,)):
     """A tensor whose body gives the element at each position."""
 
     result_type: RankedTensorType = given_type()
@@ -164,7 +142,7 @@ class GenerateOp(_Sized, name="tensor.generate", traits=(RECURSIVE_EFFECTS,)):
     syntax = "$dynamic_sizes $body attr-dict `:` type($result)"
 
     def verify(self) -> None:
-        check_dynamic_sizes(self, self.result_type, self.dynamic_sizes)
+        super().verify()
         _check_body(self, self.body, self.result_type)
 
 

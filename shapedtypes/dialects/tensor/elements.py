@@ -7,15 +7,15 @@ from collections.abc import Iterator, Sequence
 from ...ir import PURE, Folded, Operation, Value, attribute, given_type, operand, operands, result, shaped_of
 from ...ir.constraints import SIGNLESS_OR_INDEX
 from ...syntax.codecs import FLAG, I64_ARRAY
-from ...types.dense import DenseElementsAttr
+from ...types.dense import DenseElementsAttr, element_bytes
 from ...types.interning import Type
 from ...types.scalars import index
 from ...types.shaped import RankedTensorType, element_type_of
 from .._casts import skip_casts
+from .._constants import scalar_from_bytes
 from .._inserts import Box, Insert, before_inserts_elsewhere
 from .._size_rules import HasShape, SizeRule
 from .._sizes import Index, KnowsSizes, check_indices, ranked, resolved
-from ._constants import element_of
 from .creation import FromElementsOp, SplatOp
 
 _COORDINATES = shaped_of(RankedTensorType, SIGNLESS_OR_INDEX)
@@ -44,7 +44,10 @@ class ExtractOp(Operation, name="tensor.extract", traits=(PURE,)):
         position = _row_major_position(self.source, indices)
         if isinstance(constant, DenseElementsAttr):
             position = 0 if constant.is_splat else position
-            return None if position is None else element_of(constant, position)
+            if position is None:
+                return None
+            size = element_bytes(self.result.type)
+            return scalar_from_bytes(constant.data[position * size : (position + 1) * size], self.result.type)
         if isinstance(maker, FromElementsOp) and position is not None:
             return maker.elements[position]
         return skip_casts(self, "source")
@@ -75,10 +78,6 @@ class InsertOp(Insert, KnowsSizes, name="tensor.insert", traits=(PURE,)):
 
     def verify(self) -> None:
         check_indices(self, self.dest, self.indices)
-
-    @property
-    def into(self) -> Value:
-        return self.dest
 
     @property
     def written(self) -> Box:

@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from itertools import product
 
 from ...ir import Value
-from ...types.attributes import FloatAttr, IntegerAttr
-from ...types.dense import DenseElementsAttr, base_shape, element_bytes, pack, unpack
+from ...types.dense import DenseElementsAttr, base_shape, element_bytes
 from ...types.interning import Attribute, Type
-from ...types.scalars import FloatType, IndexType, IntegerType
 from ...types.shaped import VectorType
+from .._constants import scalar_bytes, scalar_from_bytes
 from ..ub import POISON
 
 
@@ -20,23 +19,13 @@ def from_bytes(data: bytes, type: Type) -> Attribute | None:
     if isinstance(type, VectorType):
         is_splat = len(data) == element_bytes(type.element_type)
         return DenseElementsAttr.from_bytes(data, type) if is_splat or not type.is_scalable else None
-    if isinstance(type, FloatType):
-        return FloatAttr.from_bits(int.from_bytes(data, "little"), type)
-    if isinstance(type, IndexType) or (isinstance(type, IntegerType) and type.signedness == "signless"):
-        return IntegerAttr(unpack(data, type)[0], type)
-    return None
+    return scalar_from_bytes(data, type)
 
 
 def splat_bytes(value: Value) -> bytes | None:
     """The one element of a scalar constant or a splat."""
-    match value.constant:
-        case FloatAttr() as number:
-            return number.bits.to_bytes(element_bytes(number.type), "little")
-        case IntegerAttr() as integer:
-            return pack(integer.value, integer.type)
-        case DenseElementsAttr() as dense if dense.is_splat:
-            return dense.data
-    return None
+    constant = value.constant
+    return constant.data if isinstance(constant, DenseElementsAttr) and constant.is_splat else scalar_bytes(constant)
 
 
 def respread(value: Value, type: Type) -> Attribute | None:

@@ -121,14 +121,10 @@ class _Put(Insert, traits=(PURE,)):
     dest: Value = operand(VectorType)
 
     @property
-    def into(self) -> Value:
-        return self.dest
-
-    @property
     def written(self) -> _Box | None:
         raise NotImplementedError
 
-    def _fold_box(self) -> Folded | None:
+    def fold(self) -> Folded | None:
         value, dest, box = self.value, self.dest, self.written
         element = splat_bytes(value)
         if element is not None and element == splat_bytes(dest):
@@ -267,7 +263,7 @@ class InsertOp(_Put, InspectsOperands, name="vector.insert"):
         if POISON_INDEX in position:
             return POISON
         static = _static_position(position, self.result.type)
-        return self._fold_box() if static == position else self.replace(position=static)
+        return super().fold() if static == position else self.replace(position=static)
 
 
 def _verify_run(op: Operation, dim: int, offset: int, count: int, type: VectorType) -> None:
@@ -351,6 +347,3 @@ class InsertStridedSliceOp(_Put, name="vector.insert_strided_slice"):
         offsets, sizes = self.offsets, base_shape(self.value.type)
         lead = len(offsets) - len(sizes)
         return _box_at(offsets, (1,) * lead + sizes, self.dest) if _box_at_position(offsets[:lead], self.dest) else None
-
-    def fold(self) -> Folded | None:
-        return self._fold_box()

@@ -75,9 +75,7 @@ class TransferOp(MaskableOp):
 
     @property
     def base_type(self) -> MemRefType | RankedTensorType:
-        found = self.base.type
-        assert isinstance(found, MemRefType | RankedTensorType)
-        return found
+        return ranked(self.base)
 
     @property
     def mask_type(self) -> VectorType:

@@ -14,6 +14,7 @@ from shapedtypes.dialects import _RankQuery
 from shapedtypes.dialects import _ReturnLike
 from shapedtypes.dialects import _ReturnsOne
 from shapedtypes.dialects import _Strided
+from shapedtypes.dialects import _TakesSizes
 from shapedtypes.dialects.interfaces import Cast
 from shapedtypes.dialects.interfaces import Collapse
 from shapedtypes.dialects.interfaces import Expand
@@ -70,16 +71,13 @@ __all__ = [
     'TransposeOp',
     'ViewOp',
 ]
-class _Allocation(KnowsSizes):
+class _Allocation(_TakesSizes):
     result_type: MemRefType = given_type()
     dynamic_sizes: Sequence[Value] = operands(default=())
     symbol_operands: Sequence[Value] = operands(default=())
     alignment: int | None = attribute(_REQUIRED, default=None, kw_only=True)
     result: Value[MemRefType] = result()
-    @property
-    def sizes(self) -> tuple[int | Value, ...]: ...
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[SizeRule]: ...
 class AllocOp(_Allocation, name='memref.alloc'): ...
 class AllocaOp(_Allocation, name='memref.alloca'):
     result: Value[MemRefType] = result()
@@ -237,13 +235,10 @@ class TransposeOp(KnowsSizes, name='memref.transpose'):
     def verify(self) -> None: ...
     def size_rules(self) -> Iterator[SizeRule]: ...
     def fold(self) -> Folded | None: ...
-class ViewOp(KnowsSizes, name='memref.view'):
+class ViewOp(_TakesSizes, name='memref.view'):
     source: Value = operand()
     byte_shift: Value = operand()
     result_type: MemRefType = given_type()
     dynamic_sizes: Sequence[Value] = operands(default=())
     result: Value[MemRefType] = result()
-    @property
-    def sizes(self) -> tuple[int | Value, ...]: ...
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[SizeRule]: ...

@@ -11,6 +11,7 @@ from shapedtypes.dialects import _Index
 from shapedtypes.dialects import _Insert
 from shapedtypes.dialects import _RankQuery
 from shapedtypes.dialects import _ReturnsOne
+from shapedtypes.dialects import _TakesSizes
 from shapedtypes.dialects.interfaces import Cast
 from shapedtypes.dialects.interfaces import Collapse
 from shapedtypes.dialects.interfaces import Expand
@@ -84,15 +85,10 @@ class ConcatOp(KnowsSizes, name='tensor.concat'):
     def fold(self) -> Folded | None: ...
 class DimOp(_DimQuery, name='tensor.dim'):
     source: Value = operand()
-class _Sized(KnowsSizes):
-    @property
-    def sizes(self) -> tuple[int | Value, ...]: ...
-    def size_rules(self) -> Iterator[SizeRule]: ...
-class EmptyOp(_Sized, name='tensor.empty'):
+class EmptyOp(_TakesSizes, name='tensor.empty'):
     result_type: RankedTensorType = given_type()
     dynamic_sizes: Sequence[Value] = operands(default=())
     result: Value[RankedTensorType] = result()
-    def verify(self) -> None: ...
 class ExpandShapeOp(_TensorReshape, Expand, name='tensor.expand_shape'):
     result_type: RankedTensorType = given_type()
     result: Value[RankedTensorType] = result()
@@ -126,7 +122,7 @@ class GatherOp(Operation, name='tensor.gather'):
     unique: bool = attribute(_REQUIRED, default=False, kw_only=True)
     result: Value[RankedTensorType] = result()
     def verify(self) -> None: ...
-class GenerateOp(_Sized, name='tensor.generate'):
+class GenerateOp(_TakesSizes, name='tensor.generate'):
     result_type: RankedTensorType = given_type()
     body: Region = region()
     dynamic_sizes: Sequence[Value] = operands(default=())
@@ -138,8 +134,6 @@ class InsertOp(_Insert, KnowsSizes, name='tensor.insert'):
     indices: Sequence[Value] = operands(default=())
     result: Value[RankedTensorType] = result()
     def verify(self) -> None: ...
-    @property
-    def into(self) -> Value: ...
     @property
     def written(self) -> _Box: ...
     def size_rules(self) -> Iterator[SizeRule]: ...
@@ -194,11 +188,10 @@ class ScatterOp(Operation, name='tensor.scatter'):
     unique: bool = attribute(_REQUIRED, default=False, kw_only=True)
     result: Value[RankedTensorType] = result()
     def verify(self) -> None: ...
-class SplatOp(_Sized, name='tensor.splat'):
+class SplatOp(_TakesSizes, name='tensor.splat'):
     input: Value = operand()
     result_type: RankedTensorType = given_type()
     dynamic_sizes: Sequence[Value] = operands(default=())
     result: Value[RankedTensorType] = result()
-    def verify(self) -> None: ...
     def fold(self) -> Folded | None: ...
 class YieldOp(_ReturnsOne, name='tensor.yield'): ...
