@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from ..ir import (
+    AUTOMATIC_ALLOCATION_SCOPE,
     ISOLATED,
     PURE,
-    TERMINATOR,
     Folded,
     Operation,
     Region,
@@ -27,6 +27,7 @@ from ..syntax import Argument, Draft, Parser, Printer
 from ..syntax.codecs import DICTIONARY, FLAG, STRING, SYMBOL, SYMBOL_NAME, ListOf, TypeOf
 from ..types.interning import Attribute, Type
 from ..types.scalars import FunctionType
+from ._edges import ReturnLike
 from ._symbols import VISIBILITIES, verify_symbol
 
 __all__ = ["CallIndirectOp", "CallOp", "ConstantOp", "FuncOp", "ReturnOp"]
@@ -35,7 +36,7 @@ _DICTIONARIES = ListOf(DICTIONARY)
 _PerValue = Sequence[Mapping[str, Attribute]]
 
 
-class FuncOp(Operation, name="func.func", traits=(ISOLATED,)):
+class FuncOp(Operation, name="func.func", traits=(ISOLATED, AUTOMATIC_ALLOCATION_SCOPE)):
     """A function. One with an empty body is a declaration."""
 
     sym_name: str = attribute(SYMBOL_NAME)
@@ -127,11 +128,9 @@ class FuncOp(Operation, name="func.func", traits=(ISOLATED,)):
             raise self.error(f"takes {spell_types(signature.inputs)}, but its body takes {spell_types(found)}")
 
 
-class ReturnOp(Operation, name="func.return", traits=(PURE, TERMINATOR)):
+class ReturnOp(ReturnLike, name="func.return"):
     """End a function, and give its results."""
 
-    values: Sequence[Value] = operands(default=())
-    syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("func.func",)
 
     def verify(self) -> None:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ...ir import (
     ALLOCATES,
+    AUTOMATIC_ALLOCATION_SCOPE,
     PURE,
     RECURSIVE_EFFECTS,
-    TERMINATOR,
     Folded,
     Operation,
     Region,
@@ -38,20 +38,15 @@ from ...types.maps import AffineMap
 from ...types.scalars import index
 from ...types.shaped import MemRefType, RankedTensorType
 from .._casts import skip_casts
-from .._size_rules import HasShape, SizeRule
-from .._sizes import KnowsSizes, check_dynamic_sizes, check_same_element, mixed_sizes, with_rank
+from .._edges import ReturnLike
+from .._sizes import TakesSizes, check_dynamic_sizes, check_same_element
 from .._symbols import verify_symbol
-from ._rules import ALIGNMENT, check_identity_layouts, check_same_space
+from ._rules import ALIGNMENT, ONE_DIM, check_identity_layouts, check_same_space
 
-STACK_FRAMES = frozenset(
-    {"func.func", "memref.alloca_scope", "scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"}
-)
-"""The ops at whose end MLIR may free what `memref.alloca` made inside them."""
 _ELEMENTS = DenseElementsAttr, DenseResourceAttr, DenseStringsAttr, SparseElementsAttr
-_ONE_DIM = with_rank(MemRefType, 1, "a 1-D memref")
 
 
-class Allocation(KnowsSizes, traits=(ALLOCATES,)):
+class Allocation(TakesSizes, traits=(ALLOCATES,)):
     result_type: MemRefType = given_type()
     dynamic_sizes: Sequence[Value] = operands(index, default=())
     symbol_operands: Sequence[Value] = operands(index, default=())
@@ -59,23 +54,15 @@ class Allocation(KnowsSizes, traits=(ALLOCATES,)):
     result: Value[MemRefType] = result(MemRefType, name="alloc")
     syntax = "`(` $dynamic_sizes `)` (`` `[` $symbol_operands^ `]`)? attr-dict `:` type($result)"
 
-    @property
-    def sizes(self) -> tuple[int | Value, ...]:
-        """Every size of the result."""
-        return mixed_sizes(self.result_type.shape, self.dynamic_sizes)
-
     def verify(self) -> None:
+        super().verify()
         made, given = self.result_type, len(self.symbol_operands)
-        check_dynamic_sizes(self, made, self.dynamic_sizes)
         if isinstance(made.layout, StridedLayout):
             wanted = (made.offset, *made.strides).count(DYNAMIC)
         else:
             wanted = made.layout.num_symbols if isinstance(made.layout, AffineMap) else given if made.layout else 0
         if given != wanted:
             raise self.error(f"is given {given} symbols, but the layout of {made} has {wanted}")
-
-    def size_rules(self) -> Iterator[SizeRule]:
-        yield HasShape(self.result, self.sizes)
 
 
 class AllocOp(Allocation, name="memref.alloc"):
@@ -90,7 +77,7 @@ class AllocaOp(Allocation, name="memref.alloca"):
     def verify(self) -> None:
         super().verify()
         frame = self.parent
-        while frame is not None and frame.name not in STACK_FRAMES and not isinstance(frame, UnregisteredOp):
+        while frame and not (AUTOMATIC_ALLOCATION_SCOPE in frame.traits or isinstance(frame, UnregisteredOp)):
             frame = frame.parent
         if frame is None and self.in_module:
             raise self.error("must be inside a function, a loop or a 'memref.alloca_scope'")
@@ -99,11 +86,11 @@ class AllocaOp(Allocation, name="memref.alloca"):
 class ReallocOp(Operation, name="memref.realloc"):
     """A buffer of another size that starts with the elements of `source`, which is freed."""
 
-    source: Value = operand(_ONE_DIM)
+    source: Value = operand(ONE_DIM)
     result_type: MemRefType = given_type()
     size: Value | None = optional_operand(index, default=None)
     alignment: int | None = attribute(ALIGNMENT, default=None, kw_only=True)
-    result: Value[MemRefType] = result(_ONE_DIM)
+    result: Value[MemRefType] = result(ONE_DIM)
     syntax = "$source (`(` $size^ `)`)? attr-dict `:` type($source) `to` type($result)"
 
     def verify(self) -> None:
@@ -124,15 +111,13 @@ class DeallocOp(Operation, name="memref.dealloc"):
         return skip_casts(self, "memref")
 
 
-class AllocaScopeReturnOp(Operation, name="memref.alloca_scope.return", traits=(PURE, TERMINATOR)):
+class AllocaScopeReturnOp(ReturnLike, name="memref.alloca_scope.return"):
     """End a `memref.alloca_scope`, and give its results."""
 
-    values: Sequence[Value] = operands(default=())
-    syntax = "attr-dict ($values^ `:` type($values))?"
     parents = ("memref.alloca_scope",)
 
 
-class AllocaScopeOp(Operation, name="memref.alloca_scope", traits=(RECURSIVE_EFFECTS,)):
+class AllocaScopeOp(Operation, name="memref.alloca_scope", traits=(RECURSIVE_EFFECTS, AUTOMATIC_ALLOCATION_SCOPE)):
     """Runs its body, and then frees what `memref.alloca` made there."""
 
     body: Region = region(terminator="memref.alloca_scope.return")

@@ -11,7 +11,10 @@ from shapedtypes.dialects import _DimQuery
 from shapedtypes.dialects import _Index
 from shapedtypes.dialects import _Prefetch
 from shapedtypes.dialects import _RankQuery
+from shapedtypes.dialects import _ReturnLike
+from shapedtypes.dialects import _ReturnsOne
 from shapedtypes.dialects import _Strided
+from shapedtypes.dialects import _TakesSizes
 from shapedtypes.dialects.interfaces import Cast
 from shapedtypes.dialects.interfaces import Collapse
 from shapedtypes.dialects.interfaces import Expand
@@ -68,16 +71,13 @@ __all__ = [
     'TransposeOp',
     'ViewOp',
 ]
-class _Allocation(KnowsSizes):
+class _Allocation(_TakesSizes):
     result_type: MemRefType = given_type()
     dynamic_sizes: Sequence[Value] = operands(default=())
     symbol_operands: Sequence[Value] = operands(default=())
     alignment: int | None = attribute(_REQUIRED, default=None, kw_only=True)
     result: Value[MemRefType] = result()
-    @property
-    def sizes(self) -> tuple[int | Value, ...]: ...
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[SizeRule]: ...
 class AllocOp(_Allocation, name='memref.alloc'): ...
 class AllocaOp(_Allocation, name='memref.alloca'):
     result: Value[MemRefType] = result()
@@ -90,8 +90,7 @@ class AllocaScopeOp(Operation, name='memref.alloca_scope'):
     def parse(cls, p: Parser, draft: Draft) -> None: ...
     def print(self, p: Printer) -> str: ...
     def verify(self) -> None: ...
-class AllocaScopeReturnOp(Operation, name='memref.alloca_scope.return'):
-    values: Sequence[Value] = operands(default=())
+class AllocaScopeReturnOp(_ReturnLike, name='memref.alloca_scope.return'): ...
 class AssumeAlignmentOp(KnowsSizes, name='memref.assume_alignment'):
     memref: Value = operand()
     alignment: int = attribute(_REQUIRED)
@@ -111,8 +110,7 @@ class AtomicRMWOp(_Access, _Value, _Kind, name='memref.atomic_rmw'):
     memref: Value = operand()
     result: Value = result()
     def verify(self) -> None: ...
-class AtomicYieldOp(Operation, name='memref.atomic_yield'):
-    value: Value = operand()
+class AtomicYieldOp(_ReturnsOne, name='memref.atomic_yield'): ...
 class CastOp(Cast, name='memref.cast'):
     source: Value = operand()
     result: Value = result()
@@ -237,13 +235,10 @@ class TransposeOp(KnowsSizes, name='memref.transpose'):
     def verify(self) -> None: ...
     def size_rules(self) -> Iterator[SizeRule]: ...
     def fold(self) -> Folded | None: ...
-class ViewOp(KnowsSizes, name='memref.view'):
+class ViewOp(_TakesSizes, name='memref.view'):
     source: Value = operand()
     byte_shift: Value = operand()
     result_type: MemRefType = given_type()
     dynamic_sizes: Sequence[Value] = operands(default=())
     result: Value[MemRefType] = result()
-    @property
-    def sizes(self) -> tuple[int | Value, ...]: ...
     def verify(self) -> None: ...
-    def size_rules(self) -> Iterator[SizeRule]: ...

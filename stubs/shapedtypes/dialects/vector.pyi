@@ -9,6 +9,8 @@ from shapedtypes import VectorDim
 from shapedtypes import VectorType
 from shapedtypes.dialects import _Insert
 from shapedtypes.dialects import _InspectsOperands
+from shapedtypes.dialects import _ReturnLike
+from shapedtypes.dialects.arith import _Vscale
 from shapedtypes.dialects.interfaces import KnowsSizes
 from shapedtypes.dialects.interfaces import SizeRule
 from shapedtypes.ir import Builder
@@ -191,9 +193,8 @@ class _Put(_Insert):
     value: Value = operand()
     dest: Value = operand()
     @property
-    def into(self) -> Value: ...
-    @property
     def written(self) -> _Box | None: ...
+    def fold(self) -> Folded | None: ...
 class InsertOp(_Put, _InspectsOperands, name='vector.insert'):
     position: Sequence[int | Value] = mixed_indices(_REQUIRED)
     result: Value[VectorType] = result()
@@ -213,7 +214,6 @@ class InsertStridedSliceOp(_Put, name='vector.insert_strided_slice'):
     def verify(self) -> None: ...
     @property
     def written(self) -> _Box | None: ...
-    def fold(self) -> Folded | None: ...
 class InterleaveOp(Operation, name='vector.interleave'):
     lhs: Value = operand()
     rhs: Value = operand()
@@ -390,8 +390,7 @@ class TypeCastOp(Operation, name='vector.type_cast'):
     result_type: MemRefType = given_type()
     result: Value[MemRefType] = result()
     def verify(self) -> None: ...
-class VectorScaleOp(Operation, name='vector.vscale'):
+class VectorScaleOp(_Vscale, name='vector.vscale'):
     result: Value[IndexType] = result()
-class YieldOp(Operation, name='vector.yield'):
-    values: Sequence[Value] = operands(default=())
+class YieldOp(_ReturnLike, name='vector.yield'): ...
 def add_masked(b: Builder, op: MaskableOp, mask: Value | None) -> Operation: ...
