@@ -78,9 +78,12 @@ def narrow_with_axes(b: Builder, value: Value, drop: Drop) -> Value:
 
 def restore(b: Builder, value: Value, drop: Drop, wide: Type) -> Value:
     """The inverse of either, for a value that was of the type `wide`."""
-    if quantized_dims(wide) and element_type_of(value.type) is not element_type_of(wide):
-        return as_quantized(b, restore(b, as_integers(b, value), drop, quant.stored_type(wide)), wide)
-    restored = recast(b, value, wide) if isinstance(wide, VectorType) else restore_unit_dims(b, value, drop)
+    if isinstance(wide, VectorType):
+        restored = recast(b, value, wide)
+    elif quantized_dims(wide) and element_type_of(value.type) is not element_type_of(wide):
+        restored = as_quantized(b, restore_unit_dims(b, as_integers(b, value), drop), wide)
+    else:
+        restored = restore_unit_dims(b, value, drop)
     if restored.type is not wide:
         raise NoMatch(f"the encoding of {wide} does not come back with its unit dims")
     if restored.name is None and restored.producer and restored.block is None and restored is not value:

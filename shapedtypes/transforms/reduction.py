@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ..dialects._reshapes import Reshape
+from ..dialects.quant import StorageCastOp
 from ..dialects.vector import ShapeCastOp
 from ..ir import Operation
 from ..rewrite import Pattern, apply_patterns
@@ -32,5 +33,5 @@ def reduce_rank(module: Operation) -> None:
         for round_number in range(MOST_ROUNDS):
             changed = apply_patterns(module, patterns) or not round_number
             # Each user of a value has made its own reshape of it.
-            if not changed or not (merge_equal(module, Reshape, ShapeCastOp) | simplify_blocks(module)):
+            if not changed or not (merge_equal(module, Reshape, ShapeCastOp, StorageCastOp) | simplify_blocks(module)):
                 break

@@ -80,7 +80,7 @@ def _on_integers(op: _Mover | Reshape, b: Rewriter) -> Replacement:
         return NoMatch("its tensors are quantized in different ways")
     operands = [as_integers(b, value) if value in tensors else value for value in op.operands]
     (moved,) = b.add(op.retyped(operands, [quant.stored_type(old.type)])).results
-    return as_quantized(b, moved.named(None), old.type)
+    return as_quantized(b, moved, old.type).named("cast")
 
 
 QUANTIZED_PATTERNS = narrow_quantization, move_integers, reshape_integers
