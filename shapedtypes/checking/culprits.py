@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from ..ir import IRError, Operation, clone, verify
@@ -49,11 +50,8 @@ def find_culprit(before: Operation, passes: Sequence[Pass], difference: Differen
             if len(changes) == limit:
                 raise _Enough
 
-        try:
-            with observe(count):
-                step(program)
-        except _Enough:
-            pass
+        with suppress(_Enough), observe(count):
+            step(program)
         return program, changes
 
     start = before

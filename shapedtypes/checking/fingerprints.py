@@ -16,12 +16,12 @@ import numpy as np
 from ..dialects import arith, math
 from ..dialects.arith.families import ElementwiseOp, PartialOp
 from ..dialects.arith.kinds import KINDS, Combiner
-from ..interpreter.data import Array, Data, Symbolic, any_poison, any_symbolic
+from ..interpreter.data import Array, Data, Symbolic, any_poison, any_symbolic, scalar_of
 from ..ir import COMMUTATIVE
 from ..types.interning import Type
 from ..types.scalars import FloatType
 from .field import Field
-from .programs import flags_of, scalar_of
+from .programs import flags_of
 from .rounding import Flagged
 
 _FLAG_PROPERTIES = "fastmath", "overflowFlags", "isExact"

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..dialects import arith, memref
-from ..interpreter.data import Array, Data, constant_data, storage_dtype
+from ..interpreter.data import Array, Data, constant_data, scalar_of, storage_dtype
 from ..interpreter.errors import UnsupportedError
 from ..interpreter.machine import Machine
 from ..ir import Value, lookup_symbol
@@ -23,7 +23,7 @@ from ..types.floats import FORMATS, FloatFormat
 from ..types.interning import Attribute, Type
 from ..types.scalars import ComplexType, FloatType, IndexType, IntegerType, i1
 from ..types.shaped import element_type_of
-from .programs import is_dynamic, scalar_of
+from .programs import is_dynamic
 from .runs import Pair
 from .sizes import SizeModel
 

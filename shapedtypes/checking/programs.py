@@ -70,11 +70,6 @@ def depends_on_vscale(ops: Iterable[Operation], types: Iterable[Type]) -> bool:
     return has_lanes or any(isinstance(op, vector.VectorScaleOp) for op in ops)
 
 
-def scalar_of(type: Type) -> Type:
-    """The type of the numbers in a value, which may be a tensor of vectors."""
-    return element_type_of(element_type_of(type))
-
-
 def parallel_loops(ops: Iterable[Operation]) -> list[Operation]:
     return [op for op in ops if isinstance(op, scf.ParallelOp | scf.ForallOp | affine.ParallelOp)]
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..dialects import arith, cf, memref, scf
-from ..interpreter.data import Data
+from ..interpreter.data import Data, scalar_of
 from ..interpreter.errors import ExecutionError, SymbolicError
 from ..ir import Effect, lookup_symbol
 from ..types.dims import DYNAMIC
@@ -18,7 +18,7 @@ from .coverage import Coverage
 from .field import PRIMES, Field, field_of
 from .fingerprints import Fingerprints, Rules
 from .judging import mismatches, outline_difference
-from .programs import flags_of, is_dynamic, parallel_loops, place_of, scalar_of, summary
+from .programs import flags_of, is_dynamic, parallel_loops, place_of, summary
 from .runs import BUFFERS, Pair, Run, Trial
 
 CHANCE = 1e-8

@@ -14,11 +14,11 @@ import numpy as np
 from ..dialects import arith, math
 from ..dialects.arith.families import ElementwiseOp, FloatBinaryOp, FloatUnaryOp
 from ..interpreter.arithmetic import Arithmetic
-from ..interpreter.data import Array, Data
+from ..interpreter.data import Array, Data, scalar_of
 from ..types.floats import FORMATS, FloatFormat
 from ..types.interning import Type
 from ..types.scalars import FloatType
-from .programs import flags_of, scalar_of
+from .programs import flags_of
 
 _ERRORS = 8
 """The greatest error that is added to a result, in units of its own greatest rounding error."""

@@ -15,7 +15,7 @@ from ..dialects.func import FuncOp
 from ..dialects.memref import GlobalOp
 from ..interpreter.arguments import argument_buffer, as_data
 from ..interpreter.arithmetic import Arithmetic
-from ..interpreter.data import Array, Buffer, Data, constant_data
+from ..interpreter.data import Array, Buffer, Data, as_array, constant_data
 from ..interpreter.errors import InputError
 from ..interpreter.machine import Machine
 from ..interpreter.memref import global_buffer
@@ -138,10 +138,6 @@ class Pair:
                 raise InputError(f"what map_results gives as {what}{problem}") from None
         others = {what: data for what, data in run.outputs.items() if what == PRINTED or "global" in what}
         return run._replace(outputs=outputs | others)
-
-
-def as_array(data: Data) -> Array:
-    return np.ma.masked_array(data.values, data.poison_mask) if data.has_poison else data.values
 
 
 def _mapped(function: ArrayMap | None, given: Sequence[Data]) -> Sequence[ArrayLike]:

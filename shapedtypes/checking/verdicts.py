@@ -9,8 +9,8 @@ from typing import Literal
 
 import numpy as np
 
-from ..interpreter.data import Array
-from .runs import Trial, as_array
+from ..interpreter.data import Array, as_array
+from .runs import Trial
 
 _MOST_SHOWN = 64  # elements of one input
 

@@ -1,10 +1,11 @@
-"""The run-time checks of indices, slices and shapes that tensors and buffers share."""
+"""The run-time checks of indices and shapes, and the meanings, that several dialects share."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 
+from ..dialects._prefetches import Prefetch
 from ..dialects._size_rules import HasShape
 from ..dialects._sizes import DimQuery, KnowsSizes, RankQuery
 from ..ir import Value
@@ -69,3 +70,8 @@ def dim(op: DimQuery, m: Machine) -> Data:
 @meaning
 def rank(op: RankQuery, m: Machine) -> Data:
     return Data.of(len(m.shape(op.source)), index)
+
+
+@meaning
+def prefetch(op: Prefetch, m: Machine) -> None:
+    """It is only a hint."""

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
-from itertools import product
 
 import numpy as np
 
@@ -19,12 +17,12 @@ from ..ir.caching import remembered
 from ..types.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr, AffineSymbol, combine
 from ..types.interning import Type
 from ..types.maps import AffineMap
-from ..types.scalars import IntegerType, index
+from ..types.scalars import IntegerType
 from ._shapes import checked_indices
 from .data import Data, any_poison
 from .errors import UndefinedBehaviorError, UnsupportedError
 from .machine import Machine, broadcasting, meaning
-from .scf import trip_count
+from .scf import iterations
 
 
 @remembered
@@ -119,19 +117,11 @@ def _indices(lower: Sequence[int], upper: Sequence[int], step: int) -> range:
     return range(max(lower), min(upper), step)
 
 
-def _iterations(m: Machine, spaces: Sequence[range]) -> Iterator[list[Data]]:
-    keep = len(m.stack_allocations)
-    m.spend(math.prod(map(trip_count, spaces)))  # in advance, so that a loop that is far too long is refused at once
-    for point in product(*spaces) if all(spaces) else ():
-        yield [Data.of(number, index) for number in point]
-        m.free_stack(keep)
-
-
 @meaning
 def for_loop(op: affine.ForOp, m: Machine) -> list[object]:
     lower, upper = [_results(m, map, values) for map, values in op.bounds]
     body, carried = op.body, m.each(op.inits)
-    for indices in _iterations(m, [_indices(lower, upper, op.step)]):
+    for indices in iterations(m, [_indices(lower, upper, op.step)]):
         carried = m.run_region(body, [*indices, *carried])
     return carried
 
@@ -155,7 +145,7 @@ def parallel(op: affine.ParallelOp, m: Machine) -> list[Data]:
     kinds = list(zip(op.reductions, op.result_types, strict=True))
     reductions = [_combining(kind, type) for kind, type in kinds]
     totals = [Data.of(ATOMIC_COMBINERS[kind].neutral_element(type), type) for kind, type in kinds]
-    for indices in _iterations(m, [space[m.parallel_order] for space in spaces]):
+    for indices in iterations(m, [space[m.parallel_order] for space in spaces]):
         parts = zip(reductions, totals, m.run_on_data(op.body, indices), strict=True)
         totals = [m.run_on_data(reduction, [total, term])[0] for reduction, total, term in parts]
     return totals
@@ -207,8 +197,3 @@ def vector_load(op: affine.VectorLoadOp, m: Machine) -> Data:
 @meaning
 def vector_store(op: affine.VectorStoreOp, m: Machine) -> None:
     m.buffer(op.memref).write(m.data(op.value), _box(op, m, op.value))
-
-
-@meaning
-def prefetch(op: affine.PrefetchOp, m: Machine) -> None:
-    """It is only a hint."""

@@ -18,7 +18,7 @@ from ..types.interning import Type
 from ..types.scalars import ComplexType, FloatType, IndexType, IntegerType, f16, f32, f64
 from ..types.shaped import MemRefType, ShapedType, UnrankedMemRefType, element_type_of
 from ..types.shapes import shapes_compatible
-from .data import Array, Buffer, Data, extent, storage_dtype
+from .data import Array, Buffer, Data, extent, scalar_of, storage_dtype
 from .errors import InputError, UnsupportedError
 from .machine import Machine
 
@@ -87,15 +87,11 @@ def _is_array(given: object) -> bool:
     return hasattr(given, "__array__") or isinstance(given, memoryview | array.array | bytearray)
 
 
-def _scalar_of(type: Type) -> Type:
-    return element_type_of(element_type_of(type))
-
-
 # In
 
 
 def _from_array(given: Array, type: Type, what: str) -> Data:
-    dtype, scalar, values = storage_dtype(type), _scalar_of(type), np.asarray(given)
+    dtype, scalar, values = storage_dtype(type), scalar_of(type), np.asarray(given)
     is_integer = isinstance(scalar, IntegerType | IndexType)
     if _are_bytes_of(values.dtype, scalar):
         values = values.view(dtype)
@@ -131,7 +127,7 @@ def _holds_integers_of(dtype: np.dtype[np.generic], scalar: Type) -> bool:
 
 
 def _from_numbers(given: object, type: Type, what: str) -> Data:
-    dtype, scalar = storage_dtype(type), _scalar_of(type)
+    dtype, scalar = storage_dtype(type), scalar_of(type)
     try:
         nested = np.array(_as_lists(given), object)
     except ValueError as error:
@@ -226,7 +222,7 @@ def write_back(inputs: Sequence[ArrayLike], types: Sequence[Type], written: Mapp
             raise InputError(
                 f"writes to input {n}, which overlaps input {other}; each buffer argument is run on a copy"
             )
-    stored = {n: _stored_in(arrays[n], written[n], _scalar_of(types[n]), n) for n in changed}
+    stored = {n: _stored_in(arrays[n], written[n], scalar_of(types[n]), n) for n in changed}
     for n, values in stored.items():
         target, poison = arrays[n], written[n].poison_mask
         np.copyto(np.asarray(target), values, where=~poison)

@@ -13,7 +13,7 @@ from ..dialects.arith.families import ElementwiseOp
 from ..ir import Block
 from ..ir.caching import remembered
 from ..types.interning import Type
-from .data import Array, Data, any_poison
+from .data import Array, Data, selected
 from .errors import UndefinedBehaviorError
 from .numbers import compute
 
@@ -39,9 +39,7 @@ class Arithmetic:
 
     def select(self, condition: Data, then: Data, otherwise: Data, shape: tuple[int, ...]) -> Data:
         """Element by element. Where the condition is poison, so is the result."""
-        picks = condition.steering
-        chosen = Data.mixed(lambda a, b: np.where(picks, a, b), then, otherwise)
-        return chosen.with_poison(any_poison([chosen, condition], shape))
+        return selected(condition, then, otherwise)
 
     def require(self, condition: Data, message: str) -> None:
         """The behaviour is undefined unless all of the condition is true."""

@@ -12,6 +12,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
+from functools import reduce
+from operator import or_
 from types import EllipsisType
 from typing import Any, NamedTuple, TypeAlias, final
 
@@ -33,6 +35,11 @@ NATIVE_TYPES = f32, f64, i8, i16, i32, i64, index
 Array: TypeAlias = NDArray[Any]
 Where: TypeAlias = int | slice | EllipsisType | Array | tuple[int | slice | EllipsisType | Array, ...]
 """A NumPy index."""
+
+
+def scalar_of(type: Type) -> Type:
+    """The type of the numbers in a value, which may be a tensor of vectors."""
+    return element_type_of(element_type_of(type))
 
 
 @remembered
@@ -171,12 +178,28 @@ def any_symbolic(parts: Sequence[Data]) -> Symbolic | None:
 def any_poison(parts: Sequence[Data], shape: Sequence[int]) -> Array | None:
     """The mask for an elementwise result of this shape: poison wherever one of its operands is."""
     masks = [part.poison for part in parts if part.poison is not None]
-    if not masks:
-        return None
-    combined = masks[0]
-    for mask in masks[1:]:
-        combined = combined | mask
-    return np.broadcast_to(combined, shape)
+    return np.broadcast_to(reduce(or_, masks), shape) if masks else None
+
+
+def stretched(data: Data, shape: Sequence[int]) -> Data:
+    return data if data.shape == shape else data.moved(lambda array: np.broadcast_to(array, shape))
+
+
+def stacked(parts: Sequence[Data], shape: Sequence[int]) -> Data:
+    """One or more parts of one shape, in row-major order."""
+    return Data.mixed(lambda *arrays: np.stack(arrays).reshape(shape), *parts)
+
+
+def selected(mask: Data, then: Data, otherwise: Data) -> Data:
+    """Element by element. Where the mask is poison, so is the result."""
+    picks = mask.steering
+    chosen = Data.mixed(lambda a, b: np.where(picks, a, b), then, otherwise)
+    return chosen.with_poison(any_poison([chosen, mask], chosen.shape))
+
+
+def as_array(data: Data) -> Array:
+    """Its values, masked where they are poison."""
+    return np.ma.masked_array(data.values, data.poison_mask) if data.has_poison else data.values
 
 
 @final

@@ -135,11 +135,6 @@ def store(op: memref.StoreOp, m: Machine) -> None:
 
 
 @meaning
-def prefetch(op: memref.PrefetchOp, m: Machine) -> None:
-    """It is only a hint."""
-
-
-@meaning
 def atomic_rmw(op: memref.AtomicRMWOp | memref.GenericAtomicRMWOp, m: Machine) -> Data:
     buffer = m.buffer(op.memref)
     position = checked_indices(m, op.indices, buffer.sizes)

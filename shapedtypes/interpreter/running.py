@@ -15,7 +15,7 @@ from ..ir.caching import remembering
 from ..ir.symbols import symbols_in
 from ..types.attributes import spell_name
 from .arguments import as_argument, write_back
-from .data import Array, Buffer, Data
+from .data import Array, Buffer, Data, as_array
 from .errors import BudgetError, ExecutionError, InputError, UnsupportedError
 from .machine import MAX_BYTES, Machine
 
@@ -57,10 +57,7 @@ def run(
     machine = Machine(vscale=vscale, max_steps=max_steps, max_bytes=max_bytes, output=output)
     outcome = execute(machine, entry, inputs)
     # A result may be a view of an input, so it is copied before any input changes.
-    results = [
-        np.ma.masked_array(data.values.copy(), data.poison_mask.copy()) if data.has_poison else data.values.copy()
-        for data in outcome.results
-    ]
+    results = [as_array(data).copy() for data in outcome.results]
     try:
         write_back(inputs, entry.function_type.inputs, outcome.written())
     except InputError as error:

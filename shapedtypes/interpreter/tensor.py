@@ -16,7 +16,7 @@ from ..types.interning import Type
 from ..types.scalars import IntegerType, index
 from ..types.shaped import RankedTensorType, element_type_of
 from ._shapes import checked_indices, checked_sizes, listed_sizes, result_shape
-from .data import Array, Data, storage_dtype
+from .data import Array, Data, stacked, storage_dtype, stretched
 from .errors import UndefinedBehaviorError
 from .machine import Machine, meaning
 
@@ -36,14 +36,11 @@ def empty(op: tensor.EmptyOp, m: Machine) -> Data:
 
 @meaning
 def splat(op: tensor.SplatOp, m: Machine) -> Data:
-    shape = array_shape(m, op.result_type, m.integers(op.sizes))
-    return m.data(op.input).moved(lambda element: np.broadcast_to(element, shape))
+    return stretched(m.data(op.input), array_shape(m, op.result_type, m.integers(op.sizes)))
 
 
 def _gathered(elements: Sequence[Data], shape: Sequence[int], made: Type) -> Data:
-    if not elements:
-        return Data.poisoned(shape, made)
-    return Data.mixed(lambda *parts: np.stack(parts).reshape(shape), *elements)
+    return stacked(elements, shape) if elements else Data.poisoned(shape, made)
 
 
 @meaning
@@ -66,7 +63,7 @@ def generate(op: tensor.GenerateOp, m: Machine) -> Data:
     sizes = m.integers(op.sizes)
     shape = array_shape(m, op.result_type, sizes)
     if 0 not in sizes and _is_uniform(op):
-        return _yielded(m, op.body, [[0] * len(sizes)])[0].moved(lambda element: np.broadcast_to(element, shape))
+        return stretched(_yielded(m, op.body, [[0] * len(sizes)])[0], shape)
     return _gathered(_yielded(m, op.body, np.ndindex(*sizes)), shape, op.result_type)
 
 
@@ -79,7 +76,7 @@ def pad(op: tensor.PadOp, m: Machine) -> Data:
         return source.moved(lambda array: array.reshape(shape))
     if _is_uniform(op):
         (border,) = _yielded(m, op.body, [[0] * len(sizes)])
-        return border.moved(lambda element: np.broadcast_to(element, shape)).updated(inside, source)
+        return stretched(border, shape).updated(inside, source)
     outside = np.ones(sizes, bool)
     outside[inside] = False
     elements = _yielded(m, op.body, np.argwhere(outside))

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
+from itertools import accumulate
 from operator import itemgetter
 
 import numpy as np
 
 from ..dialects import tm_tensor
 from ..ir import CONSTANT, Region
-from .data import Data
+from .data import Data, stacked, stretched
 from .errors import UnsupportedError
 from .machine import Machine, is_broadcasting, meaning
 
@@ -18,9 +20,9 @@ def _combined(m: Machine, body: Region, totals: Data, terms: Data) -> Data:
     shape = totals.shape
     *ops, _ = body.block
     if all(is_broadcasting(op) or CONSTANT in op.traits for op in ops):
-        return m.run_on_data(body, [totals, terms])[0].moved(lambda array: np.broadcast_to(array, shape))
+        return stretched(m.run_on_data(body, [totals, terms])[0], shape)
     pairs = [[totals.moved(itemgetter(at)), terms.moved(itemgetter(at))] for at in np.ndindex(shape)]
-    return Data.mixed(lambda *parts: np.stack(parts).reshape(shape), *[m.run_on_data(body, pair)[0] for pair in pairs])
+    return stacked([m.run_on_data(body, pair)[0] for pair in pairs], shape)
 
 
 @meaning
@@ -34,11 +36,8 @@ def scan(op: tm_tensor.ScanOp, m: Machine) -> list[Data]:
         m.reserve(shape, source.type)
         terms = m.data(source).moved(lambda array: np.moveaxis(array, dim, 0))
         rows = [terms.moved(itemgetter(n)) for n in range(shape[dim])]
-        first, *rest = rows if op.inclusive else [results[1], *rows[:-1]]
-        totals = [first]
-        for row in rest:
-            totals.append(_combined(m, op.body, totals[-1], row))
-        results = [Data.mixed(lambda *parts: np.stack(parts, dim), *totals), totals[-1] if rest else results[1]]
+        totals = list(accumulate(rows if op.inclusive else [results[1], *rows[:-1]], partial(_combined, m, op.body)))
+        results = [Data.mixed(lambda *parts: np.stack(parts, dim), *totals), totals[-1] if totals[1:] else results[1]]
     if op.results:
         return results
     m.buffer(all_totals).write(results[0])

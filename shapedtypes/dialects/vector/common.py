@@ -48,10 +48,6 @@ def shape_of(value: Value) -> tuple[VectorDim, ...]:
     return value.type.shape if isinstance(value.type, VectorType) else ()
 
 
-def as_mask(type: VectorType) -> VectorType:
-    return type.builder().set_element_type(i1).build()
-
-
 def base_size(size: VectorDim) -> int:
     """The size at a vscale of 1, which is the least that it can be."""
     return size.base if isinstance(size, Scalable) else size

@@ -27,20 +27,11 @@ from ...types.dense import base_shape
 from ...types.interning import Type
 from ...types.layouts import contiguous_strides
 from ...types.scalars import IndexType, IntegerType, i1, i64, index
-from ...types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of
+from ...types.shaped import MemRefType, RankedTensorType, ShapedType, VectorType, element_type_of, with_element_type
 from ...types.views import geometry
 from .._casts import skip_casts
 from .._mislowered import is_padded
-from .common import (
-    MASK,
-    RANKED,
-    MaskableOp,
-    as_mask,
-    same_base_shape,
-    type_of,
-    verify_indices,
-    verify_same_elements,
-)
+from .common import MASK, RANKED, MaskableOp, same_base_shape, type_of, verify_indices, verify_same_elements
 from .constants import uniform_truth
 from .transfers import RANKED_BASE
 
@@ -207,7 +198,7 @@ class GatherOp(_Indexed, MaskableOp, name="vector.gather"):
 
     @property
     def mask_type(self) -> VectorType:
-        return as_mask(type_of(self.offsets))
+        return with_element_type(type_of(self.offsets), i1)
 
     def effect(self) -> Effect:
         return Effect.READ if isinstance(self.base.type, MemRefType) else Effect.NONE

@@ -13,19 +13,9 @@ from ...types.dims import VectorDim
 from ...types.interning import Type
 from ...types.maps import AffineMap
 from ...types.scalars import FloatType, IntegerType, i1
-from ...types.shaped import VectorType, element_type_of
+from ...types.shaped import VectorType, element_type_of, with_element_type
 from ..arith import FASTMATH
-from .common import (
-    FLAT,
-    RANKED,
-    MaskableOp,
-    as_mask,
-    base_size,
-    same_base_shape,
-    shape_of,
-    type_of,
-    verify_same_elements,
-)
+from .common import FLAT, RANKED, MaskableOp, base_size, same_base_shape, shape_of, type_of, verify_same_elements
 from .kinds import KIND, verify_kind
 
 _ITERATOR = Enum("vector.iterator_type", ("parallel", "reduction"))
@@ -137,7 +127,7 @@ class OuterProductOp(MaskableOp, name="vector.outerproduct", traits=(PURE,)):
 
     @property
     def mask_type(self) -> VectorType:
-        return as_mask(self.result.type)
+        return with_element_type(self.result.type, i1)
 
     def _fold_masked_off(self) -> Folded | None:
         return self.acc
@@ -194,7 +184,7 @@ class _Reduction(MaskableOp, traits=(PURE,)):
 
     @property
     def mask_type(self) -> VectorType:
-        return as_mask(type_of(self.source))
+        return with_element_type(type_of(self.source), i1)
 
 
 class ReductionOp(_Reduction, name="vector.reduction"):

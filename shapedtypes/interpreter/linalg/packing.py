@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...dialects import linalg
-from ..data import Array, Data, Where
+from ..data import Array, Data, Where, stretched
 from ..machine import Machine, meaning
 
 
@@ -40,8 +40,7 @@ def pack(op: linalg.PackOp, m: Machine) -> Data:
     padded = (*tiling.padded, *tiling.element)
     if padded != source.shape:
         assert op.padding_value is not None  # or its size rules would be broken
-        padding = m.data(op.padding_value).moved(lambda value: np.broadcast_to(value, padded))
-        source = padding.updated(tiling.unpadded, source)
+        source = stretched(m.data(op.padding_value), padded).updated(tiling.unpadded, source)
 
     def cut(array: Array) -> Array:
         return np.moveaxis(array.reshape(tiling.split + tiling.element), tiling.order, range(len(tiling.order)))

@@ -10,7 +10,7 @@ import numpy as np
 from ...dialects import arith
 from ...dialects.linalg.reductions import Reduction, find_reductions
 from ...ir import Operation, Value
-from ..data import NATIVE_TYPES, Data
+from ..data import NATIVE_TYPES, Data, stretched
 from ..machine import Machine
 from .work import Work
 
@@ -56,7 +56,7 @@ def _reduced_term(m: Machine, reduction: Reduction, shape: Sequence[int], axes: 
     def along_axes(value: Value) -> Data:
         found = m.data(value)
         sizes = [shape[axis] if axis in axes else size for axis, size in enumerate(found.shape or [1] * len(shape))]
-        return found.moved(lambda array: np.broadcast_to(array, sizes))
+        return stretched(found, sizes)
 
     factors = [along_axes(value) for value in inputs_of(reduction)]
     for factor in factors:

@@ -10,11 +10,11 @@ import numpy as np
 
 from ...dialects import vector
 from ...types.dense import base_shape
-from ..data import Data
+from ..data import Data, selected
 from ..errors import UnsupportedError
 from ..machine import Machine, meaning, meaning_of
 from . import memory
-from .common import of_shape, selected
+from .common import of_shape
 
 
 def _below(bounds: Sequence[int], shape: Sequence[int]) -> Data:

@@ -14,10 +14,10 @@ from ...ir import Value
 from ...ir.caching import remembered
 from ...types.maps import AffineMap
 from ...types.shaped import element_type_of
-from ..data import Allocation, Array, Buffer, Data, Where, row_major_strides
+from ..data import Allocation, Array, Buffer, Data, Where, row_major_strides, stretched
 from ..errors import UndefinedBehaviorError, UnsupportedError
 from ..machine import Machine, meaning
-from .common import of_shape, stretched
+from .common import of_shape
 
 
 class _Memory:

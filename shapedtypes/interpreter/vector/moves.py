@@ -11,9 +11,9 @@ from ...dialects import vector
 from ...dialects.vector.common import bit_width, type_of
 from ...types.dense import DenseElementsAttr, element_bytes, pack
 from ...types.shaped import VectorType
-from ..data import Data, constant_data
+from ..data import Data, constant_data, stacked, stretched
 from ..machine import Machine, meaning
-from .common import of_shape, stretched
+from .common import of_shape
 
 
 @meaning
@@ -123,7 +123,7 @@ def scalable_insert(op: vector.ScalableInsertOp, m: Machine) -> Data:
 
 @meaning
 def from_elements(op: vector.FromElementsOp, m: Machine) -> Data:
-    return Data.mixed(lambda *parts: np.stack(parts).reshape(m.sizes(op.result.type)), *m.each_data(op.elements))
+    return stacked(m.each_data(op.elements), m.sizes(op.result.type))
 
 
 @meaning

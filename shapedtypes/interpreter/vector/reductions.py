@@ -19,10 +19,10 @@ from ...types.interning import Type
 from ...types.scalars import FloatType
 from ...types.shaped import element_type_of
 from ..arithmetic import scalar_op
-from ..data import NATIVE_TYPES, Data
+from ..data import NATIVE_TYPES, Data, selected
 from ..errors import UnsupportedError
 from ..machine import PRODUCTS_PER_STEP, Machine, meaning
-from .common import of_shape, selected
+from .common import of_shape
 
 
 def _combiner(kind: str, element: Type) -> type[Combiner]:
