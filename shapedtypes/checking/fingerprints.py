@@ -158,10 +158,8 @@ class Fingerprints(Flagged):
         symbolic = self._symbolic([terms], type)
         if symbolic is None:
             return super().reduce(combine, terms, in_order=in_order)
-        if kind is None or not isinstance(
-            combine, Combiner
-        ):  # its flags hold for an order of the terms that is not fixed
-            raise symbolic.refusal()
+        if kind is None or not isinstance(combine, Combiner):
+            raise symbolic.refusal()  # its flags hold for an order of the terms that is not fixed
         if kind == "mul":  # products do not regroup, so one order must serve all ops
             rows = [terms.moved(itemgetter(n)) for n in range(terms.shape[0])]
             return reduce(lambda a, b: self.compute(combine, [a, b], a.shape)[0], rows)

@@ -57,7 +57,7 @@ def outline_difference(before: Run, after: Run, *, is_mapped: bool = False) -> s
     return None
 
 
-def judge(pair: Pair, trial: Trial, before: Run, after: Run, seed: int, samples: int = SAMPLES) -> Judgement:
+def judge(pair: Pair, trial: Trial, before: Run, after: Run, seed: int, samples: int) -> Judgement:
     if difference := outline_difference(before, after, is_mapped=pair.is_mapped):
         return Judgement(difference)
     with np.errstate(all="ignore"):

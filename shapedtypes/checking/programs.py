@@ -20,10 +20,8 @@ def functions_of(program: Operation) -> dict[str, FuncOp]:
     """Every function with a body, by its spelled name. That of a nested module, or its number, stands in front."""
     if isinstance(program, FuncOp):
         return {} if program.body.is_empty else {spell_name(program.sym_name): program}
-    found: dict[str, FuncOp] = {}
-    inner = [op for region in program.regions for block in region.blocks for op in block if op.regions]
-    for op in inner:
-        found |= functions_of(op) if isinstance(op, FuncOp) else {}
+    inner = [op for region in program.regions for block in region.blocks for op in block if isinstance(op, FuncOp)]
+    found = {spell_name(op.sym_name): op for op in inner if not op.body.is_empty}
     for prefix, module in modules_in(program).items():
         found |= {f"{prefix}::@{name}": function for name, function in functions_of(module).items()}
     return found

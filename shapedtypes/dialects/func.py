@@ -109,14 +109,8 @@ class FuncOp(Operation, name="func.func", traits=(ISOLATED, AUTOMATIC_ALLOCATION
     def verify(self) -> None:
         verify_symbol(self, self.sym_visibility)
         signature = self.function_type
-        for kind, lists, types in (
-            ("argument", self.arg_attrs, signature.inputs),
-            (
-                "result",
-                self.res_attrs,
-                signature.results,
-            ),
-        ):
+        sides = ("argument", self.arg_attrs, signature.inputs), ("result", self.res_attrs, signature.results)
+        for kind, lists, types in sides:
             if lists is not None and len(lists) != len(types):
                 raise self.error(f"has attributes for {len(lists)} {kind}s, but has {len(types)} {kind}s")
             for name in [name for entries in lists or () for name in entries if "." not in name]:

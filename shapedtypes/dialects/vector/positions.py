@@ -191,9 +191,7 @@ class ExtractOp(_Take, InspectsOperands, name="vector.extract"):
             case InsertOp(value, _, at) if at == position and value.type is target:
                 return value
             case TransposeOp(earlier, order) as transpose if transpose.is_regular:
-                stays = [dim for dim, at in enumerate(position) if isinstance(at, Value)] + list(
-                    range(depth, len(order))
-                )
+                stays = [dim for dim in range(len(order)) if dim >= depth or isinstance(position[dim], Value)]
                 if all(order[dim] == dim for dim in stays):  # MLIR lowers a dynamic index only in the last dim
                     return self.replace(source=earlier, position=[position[order.index(n)] for n in range(depth)])
             case BroadcastOp(earlier) as broadcast:

@@ -27,7 +27,18 @@ def _dims_of(*maps: AffineMap) -> tuple[tuple[int, ...], ...]:
     return tuple([tuple([dim for dim in found.positions if dim is not None]) for found in maps])
 
 
-class ContractionOp(MaskableOp, name="vector.contract", traits=(PURE,)):
+class _Accumulation(MaskableOp, traits=(PURE,)):
+    """An op that combines terms into `acc`, which is all that is left where every term is masked off."""
+
+    @property
+    def acc(self) -> Value | None:
+        raise NotImplementedError
+
+    def _fold_masked_off(self) -> Folded | None:
+        return self.acc
+
+
+class ContractionOp(_Accumulation, name="vector.contract"):
     """Multiply `lhs` by `rhs` at each point of the iterators, and combine the products into `acc`.
 
     The factors are first widened to the element type of `acc`, integers with their sign.
@@ -55,9 +66,6 @@ class ContractionOp(MaskableOp, name="vector.contract", traits=(PURE,)):
     @property
     def mask_type(self) -> VectorType:
         return VectorType(self.iterator_sizes, i1)
-
-    def _fold_masked_off(self) -> Folded | None:
-        return self.acc
 
     @classmethod
     def parse(cls, p: Parser, draft: Draft) -> None:
@@ -116,7 +124,7 @@ class ContractionOp(MaskableOp, name="vector.contract", traits=(PURE,)):
                     raise self.error(f"gives iterator d{dim} the size {known} in '{other}', but {size} in '{name}'")
 
 
-class OuterProductOp(MaskableOp, name="vector.outerproduct", traits=(PURE,)):
+class OuterProductOp(_Accumulation, name="vector.outerproduct"):
     """Each element of `lhs` times `rhs`, which is a 1-D vector or a scalar, combined with `acc` if there is one."""
 
     lhs: Value = operand(FLAT)
@@ -128,9 +136,6 @@ class OuterProductOp(MaskableOp, name="vector.outerproduct", traits=(PURE,)):
     @property
     def mask_type(self) -> VectorType:
         return with_element_type(self.result.type, i1)
-
-    def _fold_masked_off(self) -> Folded | None:
-        return self.acc
 
     @classmethod
     def parse(cls, p: Parser, draft: Draft) -> None:
@@ -178,7 +183,7 @@ class FMAOp(Operation, name="vector.fma", traits=(PURE, ELEMENTWISE)):
     syntax = "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)"
 
 
-class _Reduction(MaskableOp, traits=(PURE,)):
+class _Reduction(_Accumulation):
     kind: str = attribute(KIND)
     source: Value = operand(VectorType)
 
@@ -196,9 +201,6 @@ class ReductionOp(_Reduction, name="vector.reduction"):
     syntax = (
         "$kind `,` $source (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($source) `into` type($result)"
     )
-
-    def _fold_masked_off(self) -> Folded | None:
-        return self.acc
 
     def verify(self) -> None:
         if len(shape_of(self.source)) > 1:
@@ -220,9 +222,6 @@ class MultiDimReductionOp(_Reduction, name="vector.multi_reduction"):
         """`reduction_dims` in order, without the repeats and the dims out of range that MLIR ignores."""
         given = self.reduction_dims
         return tuple([dim for dim in range(len(shape_of(self.source))) if dim in given])
-
-    def _fold_masked_off(self) -> Folded | None:
-        return self.acc
 
     def verify(self) -> None:
         source, dims = type_of(self.source), self.reduced_dims

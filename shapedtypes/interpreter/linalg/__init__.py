@@ -1,5 +1,3 @@
-"""What the ops of the linalg dialect mean."""
+"""What the ops of the linalg dialect mean. Importing this registers them all."""
 
-from . import packing, softmax, structured
-
-__all__ = ["packing", "softmax", "structured"]
+from . import packing, softmax, structured  # noqa: F401

@@ -113,7 +113,10 @@ class MaskableOp(Operation):
     takes_passthru: ClassVar[bool] = ...
     @property
     def mask_type(self) -> VectorType: ...
-class ContractionOp(MaskableOp, name='vector.contract'):
+class _Accumulation(MaskableOp):
+    @property
+    def acc(self) -> Value | None: ...
+class ContractionOp(_Accumulation, name='vector.contract'):
     lhs: Value = operand()
     rhs: Value = operand()
     acc: Value = operand()
@@ -244,7 +247,7 @@ class MaskOp(Operation, name='vector.mask'):
     def fold(self) -> Folded | None: ...
 class MaskedLoadOp(_MaskedLoad, name='vector.maskedload'): ...
 class MaskedStoreOp(_MaskedStore, name='vector.maskedstore'): ...
-class _Reduction(MaskableOp):
+class _Reduction(_Accumulation):
     kind: str = attribute(_REQUIRED)
     source: Value = operand()
     @property
@@ -257,7 +260,7 @@ class MultiDimReductionOp(_Reduction, name='vector.multi_reduction'):
     @property
     def reduced_dims(self) -> tuple[int, ...]: ...
     def verify(self) -> None: ...
-class OuterProductOp(MaskableOp, name='vector.outerproduct'):
+class OuterProductOp(_Accumulation, name='vector.outerproduct'):
     lhs: Value = operand()
     rhs: Value = operand()
     acc: Value | None = optional_operand(default=None)
