@@ -16,12 +16,12 @@ import numpy as np
 from ..dialects import arith, math
 from ..dialects.arith.families import ElementwiseOp, PartialOp
 from ..dialects.arith.kinds import KINDS, Combiner
-from ..interpreter.data import Array, Data, Symbolic, any_poison, any_symbolic
+from ..interpreter.data import Array, Data, Symbolic, any_poison, any_symbolic, scalar_of
 from ..ir import COMMUTATIVE
 from ..types.interning import Type
 from ..types.scalars import FloatType
 from .field import Field
-from .programs import flags_of, scalar_of
+from .programs import flags_of
 from .rounding import Flagged
 
 _FLAG_PROPERTIES = "fastmath", "overflowFlags", "isExact"
@@ -158,10 +158,8 @@ class Fingerprints(Flagged):
         symbolic = self._symbolic([terms], type)
         if symbolic is None:
             return super().reduce(combine, terms, in_order=in_order)
-        if kind is None or not isinstance(
-            combine, Combiner
-        ):  # its flags hold for an order of the terms that is not fixed
-            raise symbolic.refusal()
+        if kind is None or not isinstance(combine, Combiner):
+            raise symbolic.refusal()  # its flags hold for an order of the terms that is not fixed
         if kind == "mul":  # products do not regroup, so one order must serve all ops
             rows = [terms.moved(itemgetter(n)) for n in range(terms.shape[0])]
             return reduce(lambda a, b: self.compute(combine, [a, b], a.shape)[0], rows)

@@ -20,10 +20,8 @@ def functions_of(program: Operation) -> dict[str, FuncOp]:
     """Every function with a body, by its spelled name. That of a nested module, or its number, stands in front."""
     if isinstance(program, FuncOp):
         return {} if program.body.is_empty else {spell_name(program.sym_name): program}
-    found: dict[str, FuncOp] = {}
-    inner = [op for region in program.regions for block in region.blocks for op in block if op.regions]
-    for op in inner:
-        found |= functions_of(op) if isinstance(op, FuncOp) else {}
+    inner = [op for region in program.regions for block in region.blocks for op in block if isinstance(op, FuncOp)]
+    found = {spell_name(op.sym_name): op for op in inner if not op.body.is_empty}
     for prefix, module in modules_in(program).items():
         found |= {f"{prefix}::@{name}": function for name, function in functions_of(module).items()}
     return found
@@ -68,11 +66,6 @@ def depends_on_vscale(ops: Iterable[Operation], types: Iterable[Type]) -> bool:
     vectors = [found if isinstance(found, VectorType) else element_type_of(found) for found in types]
     has_lanes = any(isinstance(found, VectorType) and found.is_scalable for found in vectors)
     return has_lanes or any(isinstance(op, vector.VectorScaleOp) for op in ops)
-
-
-def scalar_of(type: Type) -> Type:
-    """The type of the numbers in a value, which may be a tensor of vectors."""
-    return element_type_of(element_type_of(type))
 
 
 def parallel_loops(ops: Iterable[Operation]) -> list[Operation]:
