@@ -88,7 +88,8 @@ def program(arguments, body, result=None):
 def compiles_right(text):
     """Whether MLIR lowers and runs the program, and it then prints what it does in our interpreter."""
     tool("mlir-runner")
-    lowered = toolchain.run_capped([tool("mlir-opt"), "--mlir-disable-threading", *toolchain.LOWERING], text)
+    passes = *["--lower-quant-ops", "--canonicalize"] * ("quant." in text), *toolchain.LOWERING
+    lowered = toolchain.run_capped([tool("mlir-opt"), "--mlir-disable-threading", *passes], text)
     if lowered.returncode:
         return False
     done = toolchain.run_main(lowered.stdout)

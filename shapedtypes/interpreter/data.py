@@ -26,6 +26,7 @@ from ..types.attributes import FloatAttr, IntegerAttr
 from ..types.dense import DenseElementsAttr, DenseResourceAttr, SparseElementsAttr, base_shape, element_bytes, unpack
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Attribute, Type
+from ..types.quantized import UniformQuantizedType
 from ..types.scalars import IntegerType, f32, f64, i1, i8, i16, i32, i64, index
 from ..types.shaped import element_type_of
 from .errors import SymbolicError, UndefinedBehaviorError, UnsupportedError
@@ -38,15 +39,16 @@ Where: TypeAlias = int | slice | EllipsisType | Array | tuple[int | slice | Elli
 
 
 def scalar_of(type: Type) -> Type:
-    """The type of the numbers in a value, which may be a tensor of vectors."""
-    return element_type_of(element_type_of(type))
+    """The type of the numbers in a value, which may be a tensor of vectors. A quantized one is held as its integers."""
+    while element_type_of(type) is not type:
+        type = element_type_of(type)
+    return IntegerType(type.storage_type.width) if isinstance(type, UniformQuantizedType) else type
 
 
 @remembered
 def storage_dtype(type: Type) -> np.dtype[np.generic]:
     """The dtype for the scalars of a type: `bool` for `i1`, the smallest that fits, and `object` past 64 bits."""
-    while element_type_of(type) is not type:
-        type = element_type_of(type)
+    type = scalar_of(type)
     if isinstance(type, IntegerType) and type is not i1:
         bits = max(8, 1 << max(type.width - 1, 0).bit_length())
         return np.dtype(object if bits > 64 else f"{'u' * (type.signedness == 'unsigned')}int{bits}")

@@ -1,7 +1,7 @@
 """The fields that an op is declared with. `Schema` lays them out.
 
-Each function stands where a dataclass has `field()`, and returns `Any` so that the field's annotation decides
-its type. `default` and `kw_only` mean what they do there.
+Each function stands where a dataclass has `field()`, and `default` and `kw_only` mean what they do there. To a type
+checker it gives what the field will hold, as narrow as the field's annotation asks for.
 
 The `type=` of an operand or result says what its type must be: that of the field with this name, or
 `(name, function)` for one that is computed from it. The one rule gives the constructor its result types, the
@@ -12,15 +12,19 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, Generic, Literal, Never, TypeAlias, TypeVar, cast
 
 from ..types.dense import DenseArrayAttr
 from ..types.errors import InvalidTypeError
 from ..types.interning import Attribute, Type
 from ..types.scalars import i64, index
+from .blocks import Block, Region
 from .constraints import ANY, Constraint, ConstraintLike, as_constraint
+from .values import Value
 
 _T = TypeVar("_T")
+_Annotated = TypeVar("_Annotated")
+_Value: TypeAlias = Value[Never]
 REQUIRED: Any = object()
 TypeRule: TypeAlias = str | tuple[str, Callable[[Any], Any]]
 Kind: TypeAlias = Literal["operand", "result", "given", "attribute", "region", "successor"]
@@ -58,7 +62,7 @@ class Field:
     rule: TypeRule | None = None
     suggested_name: str | None = None
     # Attributes, and the static part of a list of indices
-    codec: Codec[Any] | None = None
+    codec: Codec[object] | None = None
     key: str = ""
     always: bool = False
     # Regions
@@ -94,16 +98,16 @@ def _typed(field: Field, constraint: ConstraintLike, rule: TypeRule | None = Non
     return field
 
 
-def operand(constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, kw_only: bool = False) -> Any:
+def operand(constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, kw_only: bool = False) -> _Value:
     """One `Value`."""
-    return _typed(Field("operand", kw_only=kw_only), constraint, type)
+    return cast("_Value", _typed(Field("operand", kw_only=kw_only), constraint, type))
 
 
 def optional_operand(
     constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, default: None = REQUIRED, kw_only: bool = False
-) -> Any:
+) -> _Value | None:
     """A `Value | None`."""
-    return _typed(Field("operand", "optional", default, kw_only), constraint, type)
+    return cast("_Value | None", _typed(Field("operand", "optional", default, kw_only), constraint, type))
 
 
 def operands(
@@ -112,14 +116,14 @@ def operands(
     type: TypeRule | None = None,
     default: tuple[()] = REQUIRED,
     kw_only: bool = False,
-) -> Any:
+) -> tuple[_Value, ...]:
     """A `Sequence[Value]`."""
-    return _typed(Field("operand", "many", default, kw_only), constraint, type)
+    return cast("tuple[_Value, ...]", _typed(Field("operand", "many", default, kw_only), constraint, type))
 
 
-def mixed_indices(key: str, *, default: tuple[()] = REQUIRED, kw_only: bool = False) -> Any:
+def mixed_indices(key: str, *, default: tuple[()] = REQUIRED, kw_only: bool = False) -> tuple[int | _Value, ...]:
     """A `Sequence[int | Value]`, which MLIR stores as `index` operands and an `array<i64>` under `key`."""
-    return _typed(Field("operand", "many", default, kw_only, key=key), index)
+    return cast("tuple[int | _Value, ...]", _typed(Field("operand", "many", default, kw_only, key=key), index))
 
 
 def result(
@@ -128,72 +132,80 @@ def result(
     type: TypeRule | None = None,
     name: str | None = None,
     init: Literal[False] = False,
-) -> Any:
+) -> _Value:
     """One `Value`, called `name` unless the user names it.
 
     Its type comes from the constraint if that is one type, else from `type=`, else from the next `given_type()`
     field, else from the op's `infer_types`.
     """
-    return _typed(Field("result", suggested_name=name), constraint, type)
+    return cast("_Value", _typed(Field("result", suggested_name=name), constraint, type))
 
 
-def optional_result(constraint: ConstraintLike = ANY, *, init: Literal[False] = False) -> Any:
+def optional_result(constraint: ConstraintLike = ANY, *, init: Literal[False] = False) -> _Value | None:
     """A `Value | None`."""
-    return _typed(Field("result", "optional"), constraint)
+    return cast("_Value | None", _typed(Field("result", "optional"), constraint))
 
 
-def results(constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, init: Literal[False] = False) -> Any:
+def results(
+    constraint: ConstraintLike = ANY, *, type: TypeRule | None = None, init: Literal[False] = False
+) -> tuple[_Value, ...]:
     """A `Sequence[Value]`."""
-    return _typed(Field("result", "many"), constraint, type)
+    return cast("tuple[_Value, ...]", _typed(Field("result", "many"), constraint, type))
 
 
-def given_type(*, default: None = REQUIRED, kw_only: bool = False) -> Any:
+def given_type(*, default: _Annotated | None = REQUIRED, kw_only: bool = False) -> _Annotated:
     """The type of a result that the op cannot work out, so that its constructor takes it.
 
     With a default of None it may be left to `infer_types`.
     """
-    return Field("given", default=default, kw_only=kw_only)
+    return cast("_Annotated", Field("given", default=default, kw_only=kw_only))
 
 
-def given_types(*, default: tuple[()] = REQUIRED, kw_only: bool = False) -> Any:
+def given_types(*, default: tuple[()] = REQUIRED, kw_only: bool = False) -> tuple[Never, ...]:
     """The `Sequence[Type]` of a `results()` field."""
-    return Field("given", "many", default, kw_only)
+    return cast("tuple[Never, ...]", Field("given", "many", default, kw_only))
 
 
 def attribute(
-    codec: Codec[_T], *, key: str = "", default: object = REQUIRED, always: bool = False, kw_only: bool = False
-) -> Any:
+    codec: Codec[_T],
+    *,
+    key: str = "",
+    default: _Annotated | None = REQUIRED,
+    always: bool = False,
+    kw_only: bool = False,
+) -> _Annotated:
     """An inherent attribute, shown as a Python value. `key` is MLIR's name for it, if that is not the field's.
 
     One with a `default` may be absent. With `always`, the default is stored then, and custom syntax leaves it out.
     """
-    return Field("attribute", "one", default, kw_only, codec=codec, key=key, always=always)
+    field = Field("attribute", "one", default, kw_only, codec=cast("Codec[object]", codec), key=key, always=always)
+    return cast("_Annotated", field)
 
 
 def region(
     blocks: BlockCount = "one", *, terminator: str | None = None, default: None = REQUIRED, kw_only: bool = False
-) -> Any:
+) -> Region:
     """A `Region`, whose blocks must end in the op named `terminator`, if that is given. The default is empty."""
-    return Field("region", "one", default, kw_only, blocks=blocks, terminator=terminator)
+    return cast("Region", Field("region", "one", default, kw_only, blocks=blocks, terminator=terminator))
 
 
 def regions(
     blocks: BlockCount = "one", *, terminator: str | None = None, default: tuple[()] = REQUIRED, kw_only: bool = False
-) -> Any:
+) -> tuple[Region, ...]:
     """A `Sequence[Region]`."""
-    return Field("region", "many", default, kw_only, blocks=blocks, terminator=terminator)
+    return cast("tuple[Region, ...]", Field("region", "many", default, kw_only, blocks=blocks, terminator=terminator))
 
 
-def successor(*, kw_only: bool = False) -> Any:
+def successor(*, kw_only: bool = False) -> Block:
     """A `Block` that the op may branch to."""
-    return Field("successor", kw_only=kw_only)
+    return cast("Block", Field("successor", kw_only=kw_only))
 
 
-def successors(*, default: tuple[()] = REQUIRED, kw_only: bool = False) -> Any:
+def successors(*, default: tuple[()] = REQUIRED, kw_only: bool = False) -> tuple[Block, ...]:
     """A `Sequence[Block]`."""
-    return Field("successor", "many", default, kw_only)
+    return cast("tuple[Block, ...]", Field("successor", "many", default, kw_only))
 
 
-def builtin_field(accessor: Callable[[_T], object], *, default: None, kw_only: Literal[True]) -> Any:
+def builtin_field(accessor: Callable[[_T], _Annotated], *, default: None, kw_only: Literal[True]) -> _Annotated:
     """A field that every op has."""
-    return property(accessor, doc=accessor.__doc__)
+    return cast("_Annotated", property(accessor, doc=accessor.__doc__))

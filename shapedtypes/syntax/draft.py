@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..ir.assembly import schema_of
+from ..ir.blocks import Block, Region
 from ..ir.operation import Operation
 from ..ir.schema import KnownTypes, split_indices
+from ..ir.values import Value
 from ..types.interning import Attribute, Type
 
 
@@ -22,7 +24,7 @@ class Draft:
 
     def __init__(self, cls: type[Operation]) -> None:
         self.cls = cls
-        self.parts: dict[str, Sequence[Any]] = {}
+        self.parts: dict[str, Sequence[Value | Region | Block]] = {}
         """The operands, regions or successors of each field."""
         self.types: KnownTypes = {}
         """The types of each operand or result field."""
@@ -30,6 +32,10 @@ class Draft:
         self.attributes: dict[str, Attribute] = {}
         self.undeclared: dict[str, Attribute] = {}
         """Properties that a newer MLIR has, and the op's declaration lacks."""
+
+    def operands(self, name: str) -> list[Value]:
+        """The operands that a field has so far."""
+        return [part for part in self.parts.get(name, ()) if isinstance(part, Value)]
 
     def set(self, **fields: Any) -> None:
         """Give fields the values that the op's constructor would take. None leaves a field out."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from ..ir.assembly import assemble, give_arguments, locate, schema_of
 from ..ir.blocks import Block, Region, link
@@ -217,7 +218,8 @@ class Parser(AttributeParser):
 
     def make(self, draft: Draft) -> Operation:
         """The op that a finished draft describes."""
-        schema, parts, types = schema_of(draft.cls), draft.parts, draft.types
+        schema, types = schema_of(draft.cls), draft.types
+        parts: dict[str, Sequence[Any]] = draft.parts  # each field's are of its kind
         if schema.properties:
             schema.take_properties(draft.attributes, draft.properties)
         if schema.typed:

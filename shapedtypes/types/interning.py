@@ -90,8 +90,9 @@ if hasattr(os, "register_at_fork"):  # or a process pool could inherit it from a
     os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release)
 
 
-def _forget(entry: _Entry) -> None:
-    with _LOCK:
+def _forget(entry: _Entry, lock: RLock = _LOCK) -> None:
+    """It holds on to the lock itself, since a value may outlive this module's globals when Python exits."""
+    with lock:
         if entry.table.get(entry.key) is entry:
             del entry.table[entry.key]
 

@@ -70,6 +70,10 @@ FAULTY = {
         %new = tensor.insert %pad into %t[%i] : tensor<2xi32>
         %old = tensor.extract %s[%c0] : tensor<2xi32>
         %r = tensor.insert %old into %new[%c1] : tensor<2xi32>""", "tensor<2xi32>"),
+    "a quantization and its inverse": (Fault.SKIPS_QUANTIZATION, "%t: tensor<1xi32>",
+        """%x = arith.constant dense<[1.5, 3.0]> : tensor<2xf32>
+        %q = quant.qcast %x : tensor<2xf32> to tensor<2x!quant.uniform<i8:f32:0, {1.0, 2.0}>>
+        %r = quant.dcast %q : tensor<2x!quant.uniform<i8:f32:0, {1.0, 2.0}>> to tensor<2xf32>""", "tensor<2xf32>"),
     "a division in one lane of i4": (Fault.ONE_LANE_SIGN, "%v: vector<1xi4>",
         """%two = arith.constant dense<2> : vector<1xi4>
         %three = arith.constant dense<3> : vector<1xi4>

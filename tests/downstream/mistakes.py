@@ -16,8 +16,9 @@ from shapedtypes import (
 )
 from shapedtypes.dialects import vector
 from shapedtypes.interpreter import Jump, Machine
-from shapedtypes.ir import Region, Value
+from shapedtypes.ir import Operation, Region, Value, attribute, operand, operands, optional_operand
 from shapedtypes.rewrite import Rewriter
+from shapedtypes.syntax import Draft, codecs
 from shapedtypes.transforms import take, transpose
 
 tensor = RankedTensorType([1, DYNAMIC], f32)
@@ -87,3 +88,16 @@ def meanings(m: Machine, value: Value, body: Region, jump: Jump) -> None:
     print(m.call(body, [])[0].nonsense)  # error
     print(jump.arguments[0].nonsense)  # error
     m.run_on_data(body, m.each([value]))  # error
+
+
+class MisdeclaredOp(Operation, name="my.misdeclared"):
+    fine: Value[VectorType] = operand(VectorType)
+    dim: int = attribute(codecs.I64)
+    one: Value = operands()  # error
+    always: Value = optional_operand()  # error
+    size: int = operand()  # error
+
+
+def drafts(draft: Draft) -> None:
+    print(draft.parts["one"][0].nonsense)  # error
+    print(draft.operands("one")[0].nonsense)  # error

@@ -216,6 +216,13 @@ def test_a_users_type_is_an_element_type():
         parse_type("!test.fixed<i8, 1, 2>")
 
 
+def test_a_type_that_outlives_the_package_at_exit_goes_quietly():
+    code = """import os, sys, shapedtypes as s
+sys.held = os, s.types.interning
+os.held = s.VectorType([7], s.f32), s.types.interning.TABLE"""
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stderr == ""
+
+
 def test_importing_the_package_loads_the_types_alone():
     code = "import sys, shapedtypes; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

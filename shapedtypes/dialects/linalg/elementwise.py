@@ -132,7 +132,7 @@ class ElementwiseOp(NamedOp, AnyRankOp, name="linalg.elementwise"):
         parse_maps(p, draft)
         super().parse(p, draft)
         if "indexing_maps" not in draft.attributes:
-            draft.set(indexing_maps=_default_maps(draft.parts["inputs"], draft.parts["init"][0]))
+            draft.set(indexing_maps=_default_maps(draft.operands("inputs"), draft.operands("init")[0]))
 
     def print(self, p: Printer) -> str:
         maps = "" if self.indexing_maps == _default_maps(self.inputs, self.init) else print_maps(self, p)

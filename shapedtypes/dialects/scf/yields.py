@@ -39,7 +39,7 @@ def bind_inits(
     """Give an op its `inits`, once their types are read. Returns the arguments of its region for them."""
     draft.set(inits=[value for _, value in bindings])
     draft.set_types(inits=types)
-    p.expect_types(draft.parts["inits"], types)
+    p.expect_types(draft.operands("inits"), types)
     for (argument, _), stated in zip(bindings, types, strict=True):
         argument.type = stated
     return [argument for argument, _ in bindings]

@@ -30,7 +30,11 @@ def reduced(text):
 
 def compiled(texts):
     tool("mlir-runner")
-    return printed_by_each(mlir_each(texts, "--lower-quant-ops", "--strip-func-quant-types", "--canonicalize"))
+    return printed_by_each(
+        mlir_each(
+            texts, "--lower-quant-ops", "--strip-func-quant-types", "--canonicalize", "--convert-elementwise-to-linalg"
+        )
+    )
 
 
 def with_main(function, given, made):
