@@ -13,7 +13,7 @@ from ..types.quantized import UniformQuantizedType
 from ..types.scalars import FloatType, IntegerType
 from ..types.shaped import RankedTensorType, UnrankedTensorType, element_type_of, with_element_type
 from ._casts import Conversion
-from ._size_rules import SizeRule
+from ._size_rules import HasShape, Size, SizeRule
 
 __all__ = ["DequantizeCastOp", "QuantizeCastOp", "StorageCastOp"]
 
@@ -64,9 +64,14 @@ class QuantCastOp(Conversion):
     """A cast that has a quantized type on one side."""
 
     def size_rules(self) -> Iterator[SizeRule]:
+        yield from super().size_rules()
+        for side in self.source, self.result:
+            if isinstance(side.type, RankedTensorType) and isinstance(side.type.element_type, UniformQuantizedType):
+                yield HasShape(side, [*map(side.type.element_type.quantized_sizes.get, range(side.type.rank))])
+
+    def result_size(self, result: Value, dim: int) -> Size | None:
         """No size is traced to a quantized tensor, since MLIR does not compile a `tensor.dim` of one."""
-        if not _is_quantized(element_type_of(self.source.type)):
-            yield from super().size_rules()
+        return None if _is_quantized(element_type_of(self.source.type)) else super().result_size(result, dim)
 
     def fault(self, source: Type, target: Type) -> str | None:
         quantized, plain = (source, target) if _is_quantized(element_type_of(source)) else (target, source)

@@ -112,12 +112,16 @@ class UniformQuantizedType(
         """The dims along which scales vary."""
         return tuple([dim for dim, _ in self.block_sizes]) if self.axis is None else (self.axis,)
 
-    def verify_shape(self, shape: Sequence[AnyDim]) -> None:
+    @property
+    def quantized_sizes(self) -> Mapping[int, int]:
+        """The size that each of those dims must have."""
         if self.axis is not None:
-            sizes, has_rank = {self.axis: len(self.scales)}, self.axis < len(shape)
-        else:
-            sizes = {dim: size * self.scales_shape[dim] for dim, size in self.block_sizes}
-            has_rank = not sizes or len(self.scales_shape) == len(shape)
+            return {self.axis: len(self.scales)}
+        return {dim: size * self.scales_shape[dim] for dim, size in self.block_sizes}
+
+    def verify_shape(self, shape: Sequence[AnyDim]) -> None:
+        sizes = self.quantized_sizes
+        has_rank = len(self.scales_shape) == len(shape) if self.block_sizes else self._least_rank <= len(shape)
         if not has_rank or any(shape[dim] not in (size, DYNAMIC) for dim, size in sizes.items()):
             raise InvalidTypeError(f"the scales of {self._brief} do not fit the shape {spell_shape(shape)}")
 

@@ -33,7 +33,8 @@ def test_errors_say_what_does_not_fit():
             (cast("scast", WHOLE, WHOLE), "just one of them must be quantized"),
             (cast("qcast", "tensor<?xf32>", f"tensor<2x{WHOLE}>"), "tensors of one shape"),
             (cast("qcast", "f32", AXIS), "need a tensor that has those dims"),
-            (cast("scast", f"tensor<2x3x{AXIS}>", "tensor<2x3xi8>"), "do not fit the shape 2x3"),
+            (cast("scast", f"tensor<2x3x{AXIS}>", "tensor<2x3xi8>"), "to have shape ?x2, not 2x3"),
+            (cast("scast", f"tensor<2x{AXIS}>", "tensor<2xi8>"), "do not fit the shape 2"),
         ]
     )
 

@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from shapedtypes import Type
 from shapedtypes.dialects import _Conversion
+from shapedtypes.dialects import _Size
 from shapedtypes.dialects.interfaces import SizeRule
 from shapedtypes.ir import Value
 from shapedtypes.ir import operand
@@ -12,6 +13,7 @@ __all__ = [
 ]
 class _QuantCastOp(_Conversion):
     def size_rules(self) -> Iterator[SizeRule]: ...
+    def result_size(self, result: Value, dim: int) -> _Size | None: ...
     def fault(self, source: Type, target: Type) -> str | None: ...
 class DequantizeCastOp(_QuantCastOp, name='quant.dcast'):
     source: Value = operand()

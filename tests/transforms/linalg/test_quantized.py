@@ -6,6 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from shapedtypes import DYNAMIC, RankedTensorType, UniformQuantizedType, f32, i8, ui8, with_element_type
+from shapedtypes.checking import compare
 from shapedtypes.dialects import quant, tensor
 from shapedtypes.ir import ELEMENTWISE, PURE, Operation, Value, operand, result
 from shapedtypes.rewrite import run_passes
@@ -139,6 +140,22 @@ def test_a_chain_is_reshaped_only_at_its_ends():
     names = [op.name.partition(".")[2] for op in reduced(CHAIN).walk()][2:]
     assert names == ["collapse_shape", "qcast", "scast", "addi", "scast", "dcast", "expand_shape", "return"]
     assert_preserved(parse_module(CHAIN), reduce_rank, must_apply=True, prove=True)
+
+
+def test_the_check_finds_the_size_of_a_dynamic_axis_and_a_scale_in_the_wrong_place():
+    def program(scales):
+        q = f"tensor<1x?x?x!quant.uniform<i8:f32:2, {{{', '.join(map(str, scales))}}}>>"
+        return f"""func.func @f(%n: tensor<1x?x?xi8>, %x: tensor<1x?x?xf32>) -> tensor<1x?x?xf32> {{
+          %q = quant.scast %n : tensor<1x?x?xi8> to {q}
+          %y = quant.dcast %q : {q} to tensor<1x?x?xf32>
+          %sum = arith.addf %x, %y : tensor<1x?x?xf32>
+          return %sum : tensor<1x?x?xf32>
+        }}"""
+
+    scales = [n + 0.5 for n in range(37)]
+    assert_preserved(program(scales), reduce_rank, must_apply=True, prove=True)
+    verdicts = compare(parse_module(program(scales)), parse_module(program(scales[::-1]))).verdicts
+    assert [verdict.kind for verdict in verdicts.values()] == ["differs"]
 
 
 def test_a_quantization_that_loses_precision_still_does_once_nothing_stands_before_the_dequantization():
