@@ -69,6 +69,7 @@ class Schema:
         self.properties = {field.key: field for field in self.fields.values() if field.key}
         self.parameters = [field for field in self.fields.values() if field.kind != "result"]
         self.typed = [field for field in (*self.operands, *self.results) if field.rule or field.fixed_type]
+        self.ruled_results = {field.name for field in self.results if field.rule}
         untyped = [field for field in self.results if field not in self.typed]
         self.given = {given.name: field for given, field in zip(self.groups["given"], untyped, strict=False)}
         self.infers = len(untyped) > len(self.given)

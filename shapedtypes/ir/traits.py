@@ -31,6 +31,8 @@ class Trait(Enum):
     """Its regions have a fixed form, so the driver rewrites the op as a whole and nothing inside it."""
     AUTOMATIC_ALLOCATION_SCOPE = auto()
     """What `memref.alloca` makes inside it is freed by the time that it ends."""
+    RUNS_ONE_REGION = auto()
+    """Each time that it runs, it runs at most one of its regions, once, before it does anything else."""
     DEPENDS_ON_PARENT = auto()
     """What it gives depends on the op around it, so an equal op in another block may give something else."""
 
@@ -61,4 +63,5 @@ GRAPH_REGIONS = Trait.GRAPH_REGIONS
 SYMBOL_TABLE = Trait.SYMBOL_TABLE
 SEALED = Trait.SEALED
 AUTOMATIC_ALLOCATION_SCOPE = Trait.AUTOMATIC_ALLOCATION_SCOPE
+RUNS_ONE_REGION = Trait.RUNS_ONE_REGION
 DEPENDS_ON_PARENT = Trait.DEPENDS_ON_PARENT

@@ -245,6 +245,10 @@ class Parser(AttributeParser):
         for field in schema.groups["successor"]:
             successors += parts.get(field.name, ())
         is_early = self._scopes.promised and self._scopes.uses_early(operands)
+        if schema.ruled_results and not types.keys() >= schema.ruled_results:  # it follows an operand of unstated type
+            for field in schema.operands:
+                types.setdefault(field.name, [value._type for value in parts.get(field.name, ())])
+            schema.complete_types(types, parts)
         segments = tuple(sizes) if schema.has_segments else None
         op = assemble(
             draft.cls, operands, types, draft.properties, draft.attributes, regions, successors, segments, self._origin

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator
 
-from ..dialects import func, memref, scf
+from ..dialects import func, memref
 from ..dialects._declared import declared_class
-from ..ir import AUTOMATIC_ALLOCATION_SCOPE, Operation, UnregisteredOp
+from ..ir import AUTOMATIC_ALLOCATION_SCOPE, RUNS_ONE_REGION, Operation, UnregisteredOp
 from ..rewrite import NoMatch
 from ..types.interning import Type
 from ..types.scalars import ComplexType, FloatType, IndexType, IntegerType
@@ -70,7 +70,7 @@ def _may_repeat(op: Operation, within: Operation | None = None) -> bool:
         return True
     if parent is within or isinstance(parent, func.FuncOp | memref.AllocaScopeOp):
         return False
-    return not isinstance(parent, scf.IfOp | scf.IndexSwitchOp | scf.ExecuteRegionOp) or _may_repeat(parent, within)
+    return RUNS_ONE_REGION not in parent.traits or _may_repeat(parent, within)
 
 
 def _is_on_cycle(op: Operation) -> bool:

@@ -10,12 +10,12 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import TypeAlias
 
 from .. import rewrite  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
-from ..dialects import scf
 from ..ir import (
     COMMUTATIVE,
     DEPENDS_ON_PARENT,
     ISOLATED,
     RECURSIVE_EFFECTS,
+    RUNS_ONE_REGION,
     SEALED,
     Block,
     Effect,
@@ -32,7 +32,6 @@ from ._lowerable import kept_lowerable
 
 _State: TypeAlias = object
 _Known: TypeAlias = dict[Hashable, Operation]
-_RUN_ONCE = scf.IfOp, scf.IndexSwitchOp, scf.ExecuteRegionOp
 _MOST_GUESSES = 8  # each finds the writes of one more level of nested loops
 
 
@@ -63,7 +62,7 @@ class _Merger:
 
     def effect(self, op: Operation) -> Effect:
         """That of a loop or conditional is kept, or each level of a nest would search all those inside it."""
-        if not isinstance(op, ControlFlow):
+        if not op.regions or not isinstance(op, ControlFlow):
             return op.effect()
         if op not in self.effects:
             inside = [inner for region in op.regions for block in region.blocks for inner in block]
@@ -74,7 +73,7 @@ class _Merger:
         if SEALED in op.traits:
             return
         # A loop's body may follow its own writes, and of any other op nothing says when its regions run.
-        sees_state = isinstance(op, _RUN_ONCE) or (RECURSIVE_EFFECTS in op.traits and effect is not Effect.WRITE)
+        sees_state = RUNS_ONE_REGION in op.traits or (RECURSIVE_EFFECTS in op.traits and effect is not Effect.WRITE)
         is_apart = ISOLATED in op.traits or isinstance(op, UnregisteredOp)
         for region in op.regions:
             if not region.is_empty:

@@ -12,6 +12,7 @@ from shapedtypes.ir import (
     DEPENDS_ON_PARENT,
     PURE,
     RECURSIVE_EFFECTS,
+    RUNS_ONE_REGION,
     TERMINATOR,
     IRError,
     Operation,
@@ -35,11 +36,8 @@ class GiveOp(Operation, name="traits.give", traits=(PURE, TERMINATOR)):
 class _Holder(Operation, traits=(RECURSIVE_EFFECTS,)):
     inputs: Sequence[Value] = operands()
     body: Region = region(terminator="traits.give")
-    outputs: Sequence[Value] = results()
+    outputs: Sequence[Value] = results(type="inputs")
     syntax = "($inputs^ `:` type($inputs))? $body attr-dict"
-
-    def infer_types(self):
-        return self.operand_types
 
 
 class PlainOp(_Holder, name="traits.plain"):
@@ -47,6 +45,10 @@ class PlainOp(_Holder, name="traits.plain"):
 
 
 class ScopeOp(_Holder, name="traits.scope", traits=(AUTOMATIC_ALLOCATION_SCOPE,)):
+    pass
+
+
+class OnceOp(_Holder, name="traits.once", traits=(RUNS_ONE_REGION,)):
     pass
 
 
@@ -69,6 +71,17 @@ def hold(op: _Holder, m: Machine) -> Sequence[object]:
 
 
 ALLOCA = "%a = memref.alloca() : memref<i8>"
+
+
+class EchoOp(Operation, name="traits.echo"):
+    values: Sequence[Value] = operands()
+    echoes: Sequence[Value] = results(type="values")
+    syntax = "$values attr-dict"
+
+
+def test_a_result_follows_an_operand_whose_type_the_syntax_leaves_out():
+    module = parse_module("func.func @f(%x: i8) -> i8 { %y = traits.echo %x traits.echo return %y : i8 }")
+    assert [[*map(str, op.result_types)] for op in module.walk(EchoOp)] == [["i8"], []]
 
 
 def test_an_alloca_needs_a_scope_around_it():
@@ -136,6 +149,22 @@ def test_a_copy_into_a_tensor_that_a_loop_carries_stays(holder, copies):
     }}""")
     canonicalize(module)
     assert str(module).count("linalg.copy") == copies
+
+
+@pytest.mark.parametrize(("holder", "loads"), [("once", 1), ("plain", 2)])
+def test_a_region_that_runs_once_starts_with_the_memory_from_before_it(holder, loads):
+    module = parse_module(f"""func.func @f(%m: memref<i8>) -> i8 {{
+      %before = memref.load %m[] : memref<i8>
+      traits.{holder} {{
+        %inside = memref.load %m[] : memref<i8>
+        %twice = arith.addi %inside, %inside : i8
+        memref.store %twice, %m[] : memref<i8>
+        traits.give
+      }}
+      return %before : i8
+    }}""")
+    cse(module)
+    assert str(module).count("memref.load") == loads
 
 
 def test_an_affine_op_with_unknown_properties_still_gives_dims():

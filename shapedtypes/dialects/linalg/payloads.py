@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice, pairwise
 
 from ...ir import Block, Operation, Region, UnregisteredOp, Value, attribute, operand, operands, region
@@ -31,7 +31,7 @@ class _PayloadOp(AnyRankOp):
         raise NotImplementedError
 
     @classmethod
-    def parse(cls, p: Parser, draft: Draft) -> None:
+    def _parse(cls, p: Parser, draft: Draft, rest: Callable[[], None]) -> None:
         payload = None
         if p.accept("{"):
             name = p.keyword("the name of an op")
@@ -44,10 +44,7 @@ class _PayloadOp(AnyRankOp):
         if not inits or (len(inits) > 1 and last.arity == "one"):
             raise SchemaError(f"cannot have {len(inits)} operands in 'outs'")
         draft.parts["inputs"], draft.parts[last.name] = inputs, inits
-        if issubclass(cls, ReduceOp):
-            parse_dims(p, draft, "dimensions")
-        else:
-            add_attributes(p, draft)
+        rest()
         if payload is None:
             body = p.region(p.listed("()", lambda: p.argument(typed=True)))
         else:
@@ -82,9 +79,8 @@ class _PayloadOp(AnyRankOp):
         takes_all = first.operands and first.operands == self._payload_operands(block.arguments)
         return first if is_plain and is_word and takes_all and len(first.results) == 1 else None
 
-    def print(self, p: Printer) -> str:
-        dims = f" dimensions = {list(self.dimensions)} " if isinstance(self, ReduceOp) else ""
-        head = print_groups(self, p) + dims + p.attr_dict(self, ("dimensions",))
+    def _print(self, p: Printer, rest: str) -> str:
+        head = print_groups(self, p) + rest + p.attr_dict(self, ("dimensions",))
         if payload := self._payload():
             entries = *payload.properties.items(), *payload.attributes.items()
             shown = p.dictionary(sorted([entry for entry in entries if entry != _NO_FASTMATH]))
@@ -124,6 +120,13 @@ class MapOp(_PayloadOp, name="linalg.map"):
     def _payload_operands(arguments: Sequence[Value]) -> tuple[Value, ...]:
         return tuple(arguments[:-1])
 
+    @classmethod
+    def parse(cls, p: Parser, draft: Draft) -> None:
+        cls._parse(p, draft, lambda: add_attributes(p, draft))
+
+    def print(self, p: Printer) -> str:
+        return self._print(p, "")
+
     def verify(self) -> None:
         self._verify_shapes("input", self.inputs, shape_of(self.init.type))
         super().verify()
@@ -158,6 +161,13 @@ class ReduceOp(_PayloadOp, name="linalg.reduce"):
     @staticmethod
     def _payload_operands(arguments: Sequence[Value]) -> tuple[Value, ...]:
         return *arguments[-1:], *arguments[:-1]
+
+    @classmethod
+    def parse(cls, p: Parser, draft: Draft) -> None:
+        cls._parse(p, draft, lambda: parse_dims(p, draft, "dimensions"))
+
+    def print(self, p: Printer) -> str:
+        return self._print(p, f" dimensions = {list(self.dimensions)} ")
 
     def verify(self) -> None:
         if not self.inputs or len(self._operands) % 2:

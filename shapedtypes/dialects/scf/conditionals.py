@@ -5,7 +5,19 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from ...ir import RECURSIVE_EFFECTS, Operation, Region, Value, attribute, given_types, operand, region, regions, results
+from ...ir import (
+    RECURSIVE_EFFECTS,
+    RUNS_ONE_REGION,
+    Operation,
+    Region,
+    Value,
+    attribute,
+    given_types,
+    operand,
+    region,
+    regions,
+    results,
+)
 from ...syntax import Draft, Parser, Printer
 from ...syntax.codecs import FLAG, I64_ARRAY
 from ...types.interning import Type
@@ -14,7 +26,7 @@ from .._edges import parse_case, verify_edge
 from .yields import YieldOp, print_body
 
 
-class ExecuteRegionOp(Operation, name="scf.execute_region", traits=(RECURSIVE_EFFECTS,)):
+class ExecuteRegionOp(Operation, name="scf.execute_region", traits=(RECURSIVE_EFFECTS, RUNS_ONE_REGION)):
     """A group of ops, which may have several blocks even where the region around it may not."""
 
     body: Region = region("some")
@@ -38,7 +50,7 @@ class ExecuteRegionOp(Operation, name="scf.execute_region", traits=(RECURSIVE_EF
                 verify_edge(self, "yields", last.values, "its results are", self.results)
 
 
-class IfThenElse(Operation, traits=(RECURSIVE_EFFECTS,)):
+class IfThenElse(Operation, traits=(RECURSIVE_EFFECTS, RUNS_ONE_REGION)):
     """`scf.if` or `affine.if`, apart from its condition. It declares `then_region`, `else_region` and `outputs`."""
 
     @staticmethod
@@ -83,7 +95,7 @@ class IfOp(IfThenElse, name="scf.if"):
         return f" {p.operand(self.condition)}{types}{self._print_branches(p)}"
 
 
-class IndexSwitchOp(Operation, name="scf.index_switch", traits=(RECURSIVE_EFFECTS,)):
+class IndexSwitchOp(Operation, name="scf.index_switch", traits=(RECURSIVE_EFFECTS, RUNS_ONE_REGION)):
     """Run the region of the case that equals `selector`, or else the default one. Its results are what they yield."""
 
     selector: Value = operand(index)
