@@ -524,5 +524,6 @@ def _refuse_unnamed(op: Operation, *given: object) -> None:
 type.__setattr__(Operation, "__init__", _LazyConstructor())
 type.__setattr__(Operation, "__signature__", _LazySignature())
 # These are read for every op of every pass, and a getter in C takes half the time.
-for _name, _slot in ("results", "_results"), ("regions", "_regions"), ("block", "_block"), ("next_op", "_next"):
-    type.__setattr__(Operation, _name, property(attrgetter(_slot)))
+for _name in "results", "regions", "successors", "block":
+    type.__setattr__(Operation, _name, property(attrgetter(f"_{_name}")))
+type.__setattr__(Operation, "next_op", property(attrgetter("_next")))
