@@ -151,7 +151,7 @@ def stub(node: ast.stmt, owner: object) -> list[ast.stmt]:
         case ast.AnnAssign(_, _, ast.Call(function, _, keywords)) if (
             ast.unparse(function).split(".")[-1] in FIELD_SPECIFIERS
         ):
-            node.value = shown_field(function, keywords, len(node.value.args))
+            node.value = shown_field(function, keywords)
         case ast.AnnAssign():
             node.value = node.value and ELLIPSIS if isinstance(owner, type) else None
         case ast.Assign(_, value):
@@ -173,9 +173,16 @@ def shown_default(default: ast.expr) -> ast.expr:
     return default if isinstance(default, ast.Constant) or ast.unparse(default) == "()" else ELLIPSIS
 
 
-def shown_field(function: ast.expr, keywords: list[ast.keyword], count: int) -> ast.expr:
+def shown_argument(argument: ast.expr) -> ast.expr:
+    """A literal as it is. What is computed is left out, but a checker would refuse a bare `...` in a call."""
+    if not any(isinstance(node, ast.Name) for node in ast.walk(argument)):
+        return argument
+    return ast.Call(absolute("typing", "cast"), [absolute("typing", "Any"), ELLIPSIS], [])
+
+
+def shown_field(function: ast.expr, keywords: list[ast.keyword]) -> ast.expr:
     """A field's declaration, with just what decides the constructor's signature."""
-    kept = [ast.keyword(k.arg, shown_default(k.value)) for k in keywords if k.arg in ("default", "kw_only")]
+    kept = [ast.keyword(k.arg, shown_argument(k.value)) for k in keywords if k.arg in ("default", "kw_only")]
     needs_first = ast.unparse(function).split(".")[-1] in ("attribute", "mixed_indices", "builtin_field")
     return ast.Call(function, [absolute("shapedtypes.ir.fields", "REQUIRED")] if needs_first else [], kept)
 

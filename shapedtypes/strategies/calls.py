@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from hypothesis import strategies as st
 
@@ -25,8 +25,8 @@ class BuilderCall:
     """One call of a builder's method."""
 
     method: str
-    args: tuple[Any, ...] = ()
-    kwargs: tuple[tuple[str, Any], ...] = ()
+    args: tuple[object, ...] = ()
+    kwargs: tuple[tuple[str, object], ...] = ()
 
     def apply(self, builder: _Builder) -> _Builder:
         """Make this call on a builder, which may be of a class of your own."""

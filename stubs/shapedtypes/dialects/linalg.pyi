@@ -36,10 +36,12 @@ from shapedtypes.ir import results
 from shapedtypes.syntax import Draft
 from shapedtypes.syntax import Parser
 from shapedtypes.syntax import Printer
+from typing import Any
 from typing import ClassVar
 from typing import NamedTuple
 from typing import Self
 from typing import TypeAlias
+from typing import cast
 __all__ = [
     'AbsOp',
     'AddOp',
@@ -251,11 +253,11 @@ class _MatmulLike(_MappedOp):
     @classmethod
     def indexings(cls, maps: _Maps) -> _Indexings: ...
 class BatchMatmulOp(_MatmulLike, name='linalg.batch_matmul'):
-    indexing_maps: Sequence[AffineMap] = attribute(_REQUIRED, default=..., kw_only=True)
+    indexing_maps: Sequence[AffineMap] = attribute(_REQUIRED, default=cast(Any, ...), kw_only=True)
 class BatchMatvecOp(ContractionOp, name='linalg.batch_matvec'): ...
 class BatchMmt4DOp(ContractionOp, name='linalg.batch_mmt4d'): ...
 class BatchReduceMatmulOp(_MatmulLike, name='linalg.batch_reduce_matmul'):
-    indexing_maps: Sequence[AffineMap] = attribute(_REQUIRED, default=..., kw_only=True)
+    indexing_maps: Sequence[AffineMap] = attribute(_REQUIRED, default=cast(Any, ...), kw_only=True)
 class BatchVecmatOp(ContractionOp, name='linalg.batch_vecmat'): ...
 class _ShuffleOp(NamedOp, AnyRankOp):
     input: Value = operand()
@@ -299,22 +301,22 @@ class ConvolutionOp(NamedOp):
 class _Plain(ConvolutionOp):
     init: Value = operand()
 class _Strided1D(_Plain):
-    strides: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
-    dilations: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
+    strides: Sequence[int] = attribute(_REQUIRED, default=(1,), kw_only=True)
+    dilations: Sequence[int] = attribute(_REQUIRED, default=(1,), kw_only=True)
 class Conv1DNcwFcwOp(_Strided1D, name='linalg.conv_1d_ncw_fcw'): ...
 class Conv1DNwcWcfOp(_Strided1D, name='linalg.conv_1d_nwc_wcf'): ...
 class Conv1DOp(_Plain, name='linalg.conv_1d'): ...
 class _Strided2D(_Plain):
-    strides: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
-    dilations: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
+    strides: Sequence[int] = attribute(_REQUIRED, default=(1, 1), kw_only=True)
+    dilations: Sequence[int] = attribute(_REQUIRED, default=(1, 1), kw_only=True)
 class Conv2DNchwFchwOp(_Strided2D, name='linalg.conv_2d_nchw_fchw'): ...
 class _Quantized(ConvolutionOp):
     image_zero_point: Value = operand()
     kernel_zero_point: Value = operand()
     init: Value = operand()
 class _Quantized2D(_Quantized):
-    strides: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
-    dilations: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
+    strides: Sequence[int] = attribute(_REQUIRED, default=(1, 1), kw_only=True)
+    dilations: Sequence[int] = attribute(_REQUIRED, default=(1, 1), kw_only=True)
 class Conv2DNchwFchwQOp(_Quantized2D, name='linalg.conv_2d_nchw_fchw_q'): ...
 class Conv2DNgchwFgchwOp(_Strided2D, name='linalg.conv_2d_ngchw_fgchw'): ...
 class Conv2DNgchwGfchwOp(_Strided2D, name='linalg.conv_2d_ngchw_gfchw'): ...
@@ -327,13 +329,13 @@ class Conv2DNhwgcGfhwcOp(_Strided2D, name='linalg.conv_2d_nhwgc_gfhwc'): ...
 class Conv2DNhwgcGfhwcQOp(_Quantized2D, name='linalg.conv_2d_nhwgc_gfhwc_q'): ...
 class Conv2DOp(_Plain, name='linalg.conv_2d'): ...
 class _Strided3D(_Plain):
-    strides: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
-    dilations: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
+    strides: Sequence[int] = attribute(_REQUIRED, default=(1, 1, 1), kw_only=True)
+    dilations: Sequence[int] = attribute(_REQUIRED, default=(1, 1, 1), kw_only=True)
 class Conv3DNcdhwFcdhwOp(_Strided3D, name='linalg.conv_3d_ncdhw_fcdhw'): ...
 class Conv3DNdhwcDhwcfOp(_Strided3D, name='linalg.conv_3d_ndhwc_dhwcf'): ...
 class _Quantized3D(_Quantized):
-    strides: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
-    dilations: Sequence[int] = attribute(_REQUIRED, default=..., kw_only=True)
+    strides: Sequence[int] = attribute(_REQUIRED, default=(1, 1, 1), kw_only=True)
+    dilations: Sequence[int] = attribute(_REQUIRED, default=(1, 1, 1), kw_only=True)
 class Conv3DNdhwcDhwcfQOp(_Quantized3D, name='linalg.conv_3d_ndhwc_dhwcf_q'): ...
 class Conv3DOp(_Plain, name='linalg.conv_3d'): ...
 class CopyOp(_UnaryOp, name='linalg.copy'):
@@ -400,7 +402,7 @@ class MapOp(_PayloadOp, name='linalg.map'):
     def verify(self) -> None: ...
     def result_names(self) -> Sequence[str | None]: ...
 class MatmulOp(_MatmulLike, name='linalg.matmul'):
-    indexing_maps: Sequence[AffineMap] = attribute(_REQUIRED, default=..., kw_only=True)
+    indexing_maps: Sequence[AffineMap] = attribute(_REQUIRED, default=cast(Any, ...), kw_only=True)
 class MatvecOp(ContractionOp, name='linalg.matvec'): ...
 class MaxOp(_BinaryOp, name='linalg.max'): ...
 class MinOp(_BinaryOp, name='linalg.min'): ...

@@ -7,7 +7,9 @@ from shapedtypes.ir import _REQUIRED
 from shapedtypes.ir import attribute
 from shapedtypes.ir import given_type
 from shapedtypes.ir import result
+from typing import Any
 from typing import Final
+from typing import cast
 __all__ = [
     'POISON',
     'PoisonOp',
@@ -16,6 +18,6 @@ __all__ = [
 POISON: Final[OpaqueAttr]
 class PoisonOp(Operation, name='ub.poison'):
     result_type: Type = given_type()
-    value: Attribute = attribute(_REQUIRED, default=..., kw_only=True)
+    value: Attribute = attribute(_REQUIRED, default=cast(Any, ...), kw_only=True)
     result: Value = result()
 class UnreachableOp(Operation, name='ub.unreachable'): ...
