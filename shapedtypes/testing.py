@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable
 
 from .checking import Comparison, compare
@@ -23,6 +24,32 @@ def _program(given: Operation | str) -> Operation:
     return given
 
 
+def _is_under_deadline() -> bool:
+    """Whether Hypothesis times this example. A long search would then fail a right rewrite, and others will follow."""
+    hypothesis = sys.modules.get("hypothesis")
+    return bool(hypothesis and hypothesis.currently_in_test_context() and hypothesis.settings().deadline is not None)
+
+
+def _compare(
+    old: Operation,
+    new: Operation,
+    seed: int,
+    prove: bool,
+    map_inputs: ArrayMap | None = None,
+    map_results: ArrayMap | None = None,
+) -> Comparison:
+    return compare(
+        old,
+        new,
+        seed=seed,
+        prove=prove,
+        map_inputs=map_inputs,
+        map_results=map_results,
+        effort=QUICK,
+        is_brief=not prove and _is_under_deadline(),
+    )
+
+
 def assert_equivalent(
     before: Operation | str,
     after: Operation | str,
@@ -42,8 +69,7 @@ def assert_equivalent(
     hold, and returns the same for `before`; it may leave out the buffers if `before` writes to none.
     """
     old, new = _program(before), _program(after)
-    found = compare(old, new, seed=seed, prove=prove, map_inputs=map_inputs, map_results=map_results, effort=QUICK)
-    _assert_same(found, old, new, prove)
+    _assert_same(_compare(old, new, seed, prove, map_inputs, map_results), old, new, prove)
 
 
 def assert_preserved(
@@ -68,7 +94,7 @@ def assert_preserved(
         has_pass = any(step is rewrite for step, rewrite in zip(passes, rewrites, strict=True))
         if not has_pass or str(after) == str(before):
             raise AssertionError(f"nothing was rewritten in:\n{before!s:.10000}")
-    comparison, blame = compare(before, after, seed=seed, prove=prove, effort=QUICK), ""
+    comparison, blame = _compare(before, after, seed, prove), ""
     if comparison.differences and (culprit := find_culprit(before, passes, comparison.differences[0], seed)):
         blame = f"the pass '{culprit.pass_name}' made this difference\n"
         if change := culprit.change:

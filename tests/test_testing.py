@@ -2,6 +2,7 @@
 
 import pytest
 from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
 
 from shapedtypes import Scalable, strategies
 from shapedtypes.dialects import arith, linalg, tensor, vector
@@ -204,3 +205,18 @@ def test_must_apply_fails_if_nothing_was_rewritten():
         assert_preserved(program, idle)
         with pytest.raises(AssertionError, match="nothing was rewritten"):
             assert_preserved(program, idle, must_apply=True)
+
+
+def test_a_deadline_cuts_the_search_short():
+    program, counts = function("%x: i8", "i8", "%r = arith.addi %x, %x : i8"), {}
+    for deadline in None, 60_000:
+        trials = []
+
+        @settings(deadline=deadline, max_examples=1)
+        @given(st.none())
+        def check(trials, _):
+            assert_equivalent(program, program, map_inputs=lambda x: trials.append(x) or [x])
+
+        check(trials)
+        counts[deadline] = len(trials)
+    assert counts[60_000] == 11 < counts[None]

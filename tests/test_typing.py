@@ -1,5 +1,6 @@
 """What type checkers make of a project that uses us, and the stubs that record the public API."""
 
+import ast
 import json
 import os
 import re
@@ -86,3 +87,16 @@ def test_the_stubs_are_up_to_date():
         for path in (ROOT / "stubs").rglob("*.pyi")
     }
     assert stored == stub_files(), "the public API has changed: run `python tools/write_stubs.py`, and review the diff"
+
+
+def test_nothing_that_a_user_is_given_is_typed_as_any():
+    """NumPy's element types are left open, and a `_Library` is only ever an argument."""
+    leaks = []
+    for path in (ROOT / "stubs").rglob("*.pyi"):
+        tree = ast.parse(re.sub(r"(NDArray|dtype)\[Any\]", r"\1", path.read_text(encoding="utf-8")))
+        definitions = [node for node in tree.body if getattr(node, "name", "") != "_Library"]
+        for node in [inner for definition in definitions for inner in ast.walk(definition)]:
+            given = getattr(node, "returns", None) or (node.annotation if isinstance(node, ast.AnnAssign) else None)
+            if given and re.search(r"\b(Any|_Foreign)\b", ast.unparse(given)):
+                leaks.append(ast.unparse(node))
+    assert leaks == ["_REQUIRED: Any"]  # the stand-in for a default in the field specifiers

@@ -33,12 +33,14 @@ def compare(
     map_inputs: ArrayMap | None = None,
     map_results: ArrayMap | None = None,
     effort: int = THOROUGH,
+    is_brief: bool = False,
     progress: Progress | None = None,
 ) -> Comparison:
     """Compare each function of `before`, or those that are named, with the one of its name in `after`.
 
     `inputs` has arguments to try first, by the name of the function. `effort` is the number of steps after which the
-    search draws no more. A private function is judged by its callers, if one of them can be run.
+    search draws no more, and a brief search also ends once it has tried each style of input. A private function is
+    judged by its callers, if one of them can be run.
     """
     comparison, olds, news = Comparison(), functions_of(before), functions_of(after)
     names = {function: name for name, function in olds.items()}
@@ -59,7 +61,8 @@ def compare(
             needed = 0 if not prove and _is_unchanged(pair) else effort
             try:
                 with remembering():
-                    verdict = _verdict(Search(name, pair, seed, needed), given.get(name, []), seed, prove)
+                    search = Search(name, pair, seed, needed, is_brief=is_brief)
+                    verdict = _verdict(search, given.get(name, []), seed, prove)
             except ExecutionError as error:
                 verdict = Verdict("not checked", summary(error))
         comparison.verdicts[name] = verdict

@@ -36,8 +36,8 @@ _NEED_BUFFERS_APART = memref.DistinctObjectsOp, bufferization.ToTensorOp
 class Search:
     """Each method raises an `ExecutionError` if a function cannot be run at all."""
 
-    def __init__(self, name: str, pair: Pair, seed: int, effort: int) -> None:
-        self.name, self.pair, self.effort = name, pair, effort
+    def __init__(self, name: str, pair: Pair, seed: int, effort: int, *, is_brief: bool = False) -> None:
+        self.name, self.pair, self.effort, self.is_brief = name, pair, effort, is_brief
         self.trials: list[Trial] = []
         """Those on which both functions ran to their end."""
         self.coverage = Coverage(pair)
@@ -109,6 +109,8 @@ class Search:
             return True
         if self._informative < 3 or not self._given <= self._confirmed:
             return number >= len(STYLES) and spent > self.effort
+        if self.is_brief and number >= len(STYLES):
+            return True
         return spent > self.effort * (1 if self.coverage.is_complete else 4)
 
     def _defined_trial(self, number: int) -> tuple[Trial, Run]:
