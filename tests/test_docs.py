@@ -51,6 +51,7 @@ def test_the_python_examples_run(page, tmp_path, monkeypatch, no_shrinking):
             found()
 
 
+@pytest.mark.slow
 @pages_with("mlir")
 def test_each_before_gives_its_after(page, tmp_path):
     found = blocks(page, "mlir")
@@ -61,6 +62,7 @@ def test_each_before_gives_its_after(page, tmp_path):
         assert (tmp_path / "out.mlir").read_text(encoding="utf-8").strip() == after.strip()
 
 
+@pytest.mark.slow
 def test_the_commands_run(tmp_path, monkeypatch):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.chdir(tmp_path)

@@ -7,6 +7,8 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[1]
 FILES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
@@ -40,6 +42,7 @@ def work(dialect):
 """
 
 
+@pytest.mark.slow
 def test_the_library_changes_no_setting_of_its_process():
     run_fresh(f"""{WORK}
 import gc, os, signal, sys, warnings
@@ -58,6 +61,7 @@ assert settings() == before
 """)
 
 
+@pytest.mark.slow
 def test_several_threads_may_be_the_first_to_parse_run_and_rewrite():
     run_fresh(f"""{WORK}
 import sys

@@ -55,6 +55,7 @@ def test_mypy_follows_the_installed_package(project, installed):
     assert_mypy_finds_the_mistakes(project, PYTHONPATH=str(installed))
 
 
+@pytest.mark.slow
 def test_mypy_follows_the_stubs_and_they_match_the_code(project):
     stubs = str(ROOT / "stubs")
     assert_mypy_finds_the_mistakes(project, MYPYPATH=stubs)
@@ -68,6 +69,7 @@ def test_mypy_follows_the_stubs_and_they_match_the_code(project):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.slow
 def test_pyright_agrees(project, installed):
     (project / "pyrightconfig.json").write_text(json.dumps({"extraPaths": [str(installed)]}))
     done = python(

@@ -13,6 +13,7 @@ from tests.mlir import missing, tool
 SUITE = Path(__file__).resolve().parents[1] / "lit"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("on_mlir", [False, True], ids=["ours", "mlir-opt"])
 def test_the_lit_suite_passes(on_mlir, tmp_path):
     opt = tool("mlir-opt")

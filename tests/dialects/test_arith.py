@@ -44,6 +44,7 @@ def assert_same_as_mlir(cases):
     return [case for case, text in zip(cases, wanted, strict=True) if text]
 
 
+@pytest.mark.slow
 def test_each_op_takes_the_element_types_that_mlir_does():
     elements, cases = ["i1", "i16", "index", "f16", "f32", "si16"], []
     for cls in ELEMENTWISE_OPS:

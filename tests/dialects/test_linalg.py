@@ -171,6 +171,7 @@ def named_rows():
     yield on_buffers("linalg.fill_rng_2d", [None, None, None, 2], ["f64", "f64", "i32", "f32"])
 
 
+@pytest.mark.slow
 def test_each_row_generalizes_as_in_mlir():
     @pattern
     def generalize(op: linalg.NamedOp, b):
@@ -191,6 +192,7 @@ def test_each_row_generalizes_as_in_mlir():
     assert_round_trips(cases)
 
 
+@pytest.mark.slow
 def test_implied_bodies_are_those_of_mlir_for_every_element_type():
     types = ["i1", "i8", "ui8", "index", "f16", "bf16", "f32", "complex<f16>", "complex<f32>", "vector<2xf32>"]
     cases = [

@@ -62,6 +62,7 @@ def checkout(tmp_path):
     return tmp_path
 
 
+@pytest.mark.slow
 def test_each_outcome_is_told_apart(checkout):
     grow = "%m = memref.alloc() : memref<1xi8>\n%n = memref.realloc %m : memref<1xi8> to memref<2xi8>"
     unlowered = DOUBLING.replace("return", f"{grow}\nmemref.dealloc %n : memref<2xi8>\nreturn")
@@ -89,6 +90,7 @@ def test_each_outcome_is_told_apart(checkout):
     assert verdicts[7].detail == "KeyError: 'lost'"
 
 
+@pytest.mark.slow
 def test_a_fault_shrinks_to_its_pass_and_a_few_ops(checkout):
     case, tape = draw(0, 0)
     case = Case(case.program, ("--cse", "--raise", "--inline=max-ops=20"))

@@ -53,6 +53,7 @@ def test_a_planted_slip_is_found(make, slip):
         check(programs_for(wrong), wrong, phases=[Phase.generate], report_multiple_bugs=False)()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [slips.unit_height, slips.interchange, slips.leading_unit_read])
 def test_a_right_pattern_applies_to_every_draw_and_passes(make):
     right = make(None)
@@ -72,6 +73,7 @@ def test_what_a_pattern_fixes_is_met_and_the_rest_is_varied():
     assert {DYNAMIC, 1, 2, 3} <= {op.init.type.shape[2] for op in ops}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "condition"),
     [
@@ -86,6 +88,7 @@ def test_patterns_for_other_ops_get_their_programs(kind, condition):
     assert all(apply_patterns(clone(program), [mark], fold=False) for program in drawn(programs_for(mark), 10))
 
 
+@pytest.mark.slow
 def test_a_failure_shrinks_to_the_plainest_program_that_applies():
     def has_a_stride(program):
         return any(op.strides[1] > 1 for op in program.walk(linalg.ConvolutionOp))

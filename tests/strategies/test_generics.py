@@ -9,6 +9,7 @@ from shapedtypes.testing import assert_equivalent
 from ..mlir import mlir_each
 
 
+@pytest.mark.slow
 def test_programs_run_are_valid_to_mlir_and_have_what_is_promised():
     texts = []
 

@@ -65,6 +65,7 @@ def test_a_strategy_is_used_only_for_what_fits():
     assert {op.image.type.element_type for op in ops(bounded, linalg.ConvolutionOp, 10)} == {i8}
 
 
+@pytest.mark.slow
 def test_each_kind_of_op_runs_and_is_valid_to_mlir():
     programs = []
     for kind in STRUCTURED:

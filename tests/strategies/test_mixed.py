@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from hypothesis import given, settings
 
 from shapedtypes.strategies import mixed_programs
@@ -13,6 +14,7 @@ def test_mixed_programs_run(program):
     assert_equivalent(program, program)
 
 
+@pytest.mark.slow
 def test_mixed_programs_reach_the_forms_that_are_hard_to_rewrite():
     programs = [draw(0, number)[0].program for number in range(300)]
     forms = [

@@ -47,6 +47,7 @@ def test_a_few_hundred_draws_reach_the_cases_that_break_transforms():
     assert [case for case, found in reached.items() if not found] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("strategy", "condition", "smallest"),
     [
@@ -154,6 +155,7 @@ def test_what_names_dims_is_drawn_on_request_and_fits_its_shape():
     assert [use for use, read in zip(uses, mlir_each(uses), strict=True) if not read] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("least", [1, 2, 3])
 def test_rank_reductions_drop_at_least_what_is_asked(least):
     @settings(max_examples=30, suppress_health_check=[HealthCheck.too_slow])
@@ -164,6 +166,7 @@ def test_rank_reductions_drop_at_least_what_is_asked(least):
     holds()
 
 
+@pytest.mark.slow
 def test_builder_chains_regroup_dims_and_insert_them_among_strides():
     chains = drawn(sts.builder_chains(sts.shaped_types() | FOLLOWING), 120)
     assert all(chain.build().rank >= 0 for chain in chains)
@@ -172,6 +175,7 @@ def test_builder_chains_regroup_dims_and_insert_them_among_strides():
     assert any(chain.calls and chain.calls[0].method == "insert_dim" for chain in strided)
 
 
+@pytest.mark.slow
 @given(sts.builder_chains(sts.shaped_types()))
 def test_a_builder_chain_builds_and_its_repr_replays_it(chain):
     import shapedtypes
@@ -183,6 +187,7 @@ def test_a_builder_chain_builds_and_its_repr_replays_it(chain):
     assert eval(repr(chain), scope).build() is chain.build()
 
 
+@pytest.mark.slow
 @given(
     st.data(),
     sts.shaped_types(

@@ -199,6 +199,7 @@ def chains(draw):
     return function_program([first, index], body)
 
 
+@pytest.mark.slow
 @settings(max_examples=120)
 @given(chains())
 def test_chains_of_moves_keep_their_values(module):

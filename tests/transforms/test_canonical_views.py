@@ -249,6 +249,7 @@ def test_a_foreign_encoding_stays_on_a_slice_and_keeps_reshapes_from_composing()
     assert left_in(module) == "extract_slice collapse_shape collapse_shape"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("programs", [slice_programs, reshape_programs])
 def test_random_programs_keep_their_values_stay_valid_and_reach_a_fixed_point(programs):
     texts = []
@@ -265,6 +266,7 @@ def test_random_programs_keep_their_values_stay_valid_and_reach_a_fixed_point(pr
     assert [text for text, output in zip(texts, mlir_each(texts), strict=True) if not output] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("programs", "kind", "is_wanted"),
     [

@@ -59,6 +59,7 @@ def encoded(kind, shape):
     return f"tensor<{shape}, #sparse_tensor.encoding<{{ map = ({', '.join(dims)}) -> ({levels}) }}>>"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "least"), [("bounds", 10), ("sparse", 0)])
 def test_passes_have_an_encoding_that_can_follow_do_so(kind, least):
     """A sparse result keeps its rank, and here every tensor is sparse."""

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,6 +18,7 @@ PROGRAMS = (
 PASSES = st.lists(st.sampled_from(sorted(transforms._PASSES)), min_size=1, max_size=3)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(PROGRAMS, PASSES)
 def test_names_never_affect_a_rewrite_and_always_read_back(program, names):

@@ -272,6 +272,7 @@ def test_no_chain_puts_two_elements_in_one_place(chain, data):
         assert len(np.unique(array_of(built))) == built.element_count
 
 
+@pytest.mark.slow
 @given(st.sampled_from([text for text, _ in NAMING_DIMS if "tensor" in text]).map(parse_type), st.data())
 def test_strategies_derive_only_what_follows(source, data):
     assert data.draw(sts.rank_reductions(source)).reduced is source

@@ -137,6 +137,7 @@ def test_small_floats_have_the_values_and_rounding_of_ml_dtypes(name):
     assert from_dtype(dtype) is type
 
 
+@pytest.mark.slow
 def test_xdsl_and_we_read_each_others_types():
     if not os.environ.get("SHAPEDTYPES_REQUIRE_PEERS"):
         pytest.importorskip("xdsl")

@@ -46,6 +46,7 @@ def reduced(program):
     return assert_preserved(program, linalg_rank_reduce_contractions)
 
 
+@pytest.mark.slow
 @given(generic_programs())
 @settings(max_examples=50)
 def test_random_programs_compute_the_same_and_their_contractions_stay_named(program):

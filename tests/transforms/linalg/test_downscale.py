@@ -106,6 +106,7 @@ def test_an_unsigned_pool_stays_unsigned():
     assert (run(module, image, np.zeros((1, 2), np.int8), np.zeros((1, 1, 3, 2), np.int32))[0] == 200).all()
 
 
+@pytest.mark.slow
 def test_every_op_comes_down_to_one_spatial_dim_and_mlir_accepts_it():
     outputs, names = [], {}
     for cls in ConvolutionOp.named_kinds():
@@ -232,6 +233,7 @@ def test_the_named_variant_never_makes_a_generic(program):
     assert isinstance(after, linalg.NamedOp) or after.indexing_maps == only(program).indexing_maps
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(convolution_programs())
 def test_tiling_keeps_the_values_and_leaves_one_spatial_dim(program):

@@ -24,6 +24,7 @@ def values(module, *inputs):
     return run(module, *inputs)[0].tolist()
 
 
+@pytest.mark.slow
 @given(generic_programs())
 @settings(max_examples=50)
 def test_random_programs_compute_the_same_and_no_generic_keeps_a_unit_loop(program):

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 from shapedtypes import DYNAMIC, RankedTensorType, UniformQuantizedType, f32, i8, ui8, with_element_type
@@ -110,6 +111,7 @@ def quantizing_programs(draw):
     return with_main(text, sizes, sizes), q
 
 
+@pytest.mark.slow
 def test_random_casts_lose_all_unit_dims_without_scales_and_compile_to_the_same_numbers():
     programs = drawn(quantizing_programs(), 30)
     outputs, moved = [], 0

@@ -108,6 +108,7 @@ def test_an_unknown_strategy_is_refused():
         vector_lower_contract(parse_module(""), strategy="matmul")
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(contraction_programs(), st.sampled_from(STRATEGIES))
 def test_lowering_keeps_the_values(program, strategy):

@@ -24,6 +24,7 @@ PASSES = (
 CHAINS = st.builds(chain, st.randoms(use_true_random=True))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("programs", "count"),
     [(transfer_programs(), 50), (contraction_programs(), 20), (CHAINS, 20)],
