@@ -81,6 +81,5 @@ def rename_values(ops: Iterable[Operation], rename: Callable[[str], str]) -> Non
                     value.name = rename(value.name)
 
 
-def size_of(op: Operation) -> int:
-    """How many ops are inside it."""
+def count_inner_ops(op: Operation) -> int:
     return sum(1 for _ in op.walk()) - 1

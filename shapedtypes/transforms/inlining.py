@@ -37,7 +37,7 @@ from ..types.interning import Attribute
 from ..types.limits import MAX_REGION_DEPTH
 from ..types.opaque import OpaqueAttr
 from ._affine_scope import are_symbols, needed_symbols
-from ._bodies import rename_values, size_of
+from ._bodies import count_inner_ops, rename_values
 from ._graphs import components
 from ._lowerable import kept_lowerable
 from ._notes import leave
@@ -81,7 +81,7 @@ class _Inliner:
         for function, targets in self.graph.items():
             targets += [found for call in function.walk(func.CallOp) if (found := self.function_of(call))]
         self.private = {function for function in functions if function.sym_visibility == "private"}
-        self.budget = max_ops + sum(map(size_of, self.private))
+        self.budget = max_ops + sum(map(count_inner_ops, self.private))
         self.named = _symbols_named_apart_from_calls(module)
         self.callees: dict[func.FuncOp | None, _Callee] = {}
         self.obstacles: dict[func.FuncOp, str] = {}  # of the functions that are never copied
@@ -121,7 +121,7 @@ class _Inliner:
 
     def measure(self, function: func.FuncOp) -> _Callee:
         inner = [self.callees.get(self.function_of(call)) for call in function.walk(func.CallOp) if not call.no_inline]
-        size = size_of(function)
+        size = count_inner_ops(function)
         expanded = size + sum(callee.expanded_size for callee in inner if callee)
         return _Callee(
             size, min(expanded, self.budget + 1), _depth(function) - 1, stack_bytes(function), needed_symbols(function)

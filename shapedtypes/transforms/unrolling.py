@@ -8,7 +8,7 @@ from ..dialects import arith, scf
 from ..ir import Operation, Value
 from ..ir.nesting import uses_itself
 from ..rewrite import Mutator, NoMatch
-from ._bodies import size_of, splice
+from ._bodies import count_inner_ops, splice
 from ._lowerable import kept_lowerable
 from ._notes import leave
 from ._stack import check_loop_stack
@@ -23,7 +23,7 @@ class _Unroller(Mutator):
         if indices is None or uses_itself(loop):
             return loop
         # The terminator counts in place of each iteration's constant, so even an empty body has a cost.
-        added = len(indices[1 : self.budget + 2]) * size_of(loop)
+        added = len(indices[1 : self.budget + 2]) * count_inner_ops(loop)
         try:
             if added > self.budget:
                 raise NoMatch("it would take the pass past max-ops")
