@@ -132,7 +132,7 @@ def count_on_ten_seeds():
                     seed(number)(check(programs, rewrite, database=None))()
                     outcomes.append("passed")
                 except Exception as error:
-                    outcomes.append(type(error).__name__)
+                    outcomes.append("+".join([type(each).__name__ for each in getattr(error, "exceptions", [error])]))
             print(make.__name__, slip, {outcome: outcomes.count(outcome) for outcome in outcomes}, flush=True)
 
 
