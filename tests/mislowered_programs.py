@@ -85,10 +85,10 @@ def program(arguments, body, result=None):
     }}"""
 
 
-def compiles_right(text):
+def compiles_right(text, *first):
     """Whether MLIR lowers and runs the program, and it then prints what it does in our interpreter."""
     tool("mlir-runner")
-    passes = *["--lower-quant-ops", "--canonicalize"] * ("quant." in text), *toolchain.LOWERING
+    passes = *first, *["--lower-quant-ops", "--canonicalize"] * ("quant." in text), *toolchain.LOWERING
     lowered = toolchain.run_capped([tool("mlir-opt"), "--mlir-disable-threading", *passes], text)
     if lowered.returncode:
         return False

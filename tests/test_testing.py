@@ -220,3 +220,20 @@ def test_a_deadline_cuts_the_search_short():
         check(trials)
         counts[deadline] = len(trials)
     assert counts[60_000] == 11 < counts[None]
+
+
+@pytest.mark.parametrize(
+    ("number", "type", "test"), [(7, "i32", "cmpi eq"), (12345, "i32", "cmpi eq"), (2.5, "f32", "cmpf oeq")]
+)
+def test_even_a_short_search_tries_the_constant_that_only_one_side_has(number, type, test):
+    body = f"%k = arith.constant {number} : {type}\n%is = arith.{test}, %x, %k : {type}\n%r = arith.select %is, %twice, %x : {type}"
+    twice = f"%twice = arith.add{type[0]} %x, %x : {type}\n"
+    plain = function(f"%x: {type}", type, "").replace("%r", "%x")
+
+    @settings(deadline=60_000, max_examples=10)
+    @given(st.integers(0, 1000))
+    def check(seed):
+        with pytest.raises(AssertionError, match="result 0 was"):
+            assert_equivalent(plain, function(f"%x: {type}", type, twice + body), seed=seed)
+
+    check()

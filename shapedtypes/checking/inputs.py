@@ -21,6 +21,7 @@ from ..ir import Value, lookup_symbol
 from ..types.errors import ShapeError
 from ..types.floats import FORMATS, FloatFormat
 from ..types.interning import Attribute, Type
+from ..types.quantized import UniformQuantizedType
 from ..types.scalars import ComplexType, FloatType, IndexType, IntegerType, i1
 from ..types.shaped import element_type_of
 from .programs import is_dynamic
@@ -102,17 +103,24 @@ class Inputs:
     ) -> list[Data]:
         mark = self._next("float", self._float_marks) if style.floats == "marks" else 0.0
         whole_mark = int(self._next("integer", self._integer_targets)) if style.integers == "marks" else 0
-        inputs = []
-        for type, shape, index in zip(types, shapes, indices, strict=True):
+        # At its first turn a mark is sure to stand in one of the inputs, or a scalar could miss it by chance.
+        is_new_float = style.floats == "marks" and self._turns["float"] <= len(self._float_marks)
+        is_new_integer = style.integers == "marks" and self._turns["integer"] <= len(self._integer_marks)
+        inputs, chosen = [], self._random.randrange(max(len(types), 1))
+        for number, (type, shape, index) in enumerate(zip(types, shapes, indices, strict=True)):
             scalar = scalar_of(type)
             if index is not None:
                 array = np.array(index)
             elif isinstance(scalar, IntegerType | IndexType):
                 array = self._integers(style.integers, scalar, shape, whole_mark)
+                if is_new_integer and number == chosen:
+                    array.flat[:1] = scalar.wrap(whole_mark)
             elif isinstance(scalar, ComplexType):
                 array = self._pick(_SMALL, shape) + 1j * self._pick(_SMALL, shape)
             elif isinstance(scalar, FloatType):
                 array = self._floats(style.floats, scalar, shape, mark)
+                if is_new_float and number == chosen:
+                    array.flat[:1] = np.clip(mark, *FORMATS[scalar.name].finite_range)
             else:
                 raise UnsupportedError(f"no input can be drawn for a {type}")
             with np.errstate(all="ignore"):
@@ -219,7 +227,13 @@ class Inputs:
         # Just beside a tie of a narrower type, it matters in how many steps a number is rounded.
         formats = [FORMATS[found.name] for found in map(scalar_of, self._pair.types) if isinstance(found, FloatType)]
         ties = [1 + 2.0 ** -(bits + 1) for bits in sorted({format.fraction_bits for format in formats})[:-1]]
-        return list(dict.fromkeys([*floats, *ties, *wholes, 1.0]))
+        return list(dict.fromkeys([*floats, *ties, *self._saturation_points(), *wholes, 1.0]))
+
+    def _saturation_points(self) -> Iterator[float]:
+        """The floats that become the least and the greatest integer of each quantized type."""
+        elements = map(element_type_of, self._pair.types)
+        for found in sorted({each for each in elements if isinstance(each, UniformQuantizedType)}, key=str):
+            yield from [(limit - found.zero_points[0]) * found.scales[0] for limit in found.storage_range]
 
     @cached_property
     def _integer_marks(self) -> list[int]:

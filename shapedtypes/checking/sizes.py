@@ -149,7 +149,7 @@ class SizeModel:
         chosen: dict[_Size, int] = {}
         share = 0 if mark is None else rng.choice([0.3, 0.6, 1])
         needs = [need for need in self._needs if need.is_exact or not is_loose or rng.random() < 0.5]
-        is_signed, rank = is_loose and rng.random() < 0.4, rng.choice(_UNRANKED_RANKS)
+        negative_share, rank = rng.choice([0, 0, 0, 0.5, 1]) if is_loose else 0, rng.choice(_UNRANKED_RANKS)
 
         def shape_of(value: Value) -> tuple[int, ...]:
             dims = _dims(value) if isinstance(value.type, ShapedType) else self._ranks.get(value, _dims(value)[:rank])
@@ -159,11 +159,11 @@ class SizeModel:
             root = self._find(size)
             if isinstance(root, int | Scalable):
                 return root if isinstance(root, int) else root.base * vscale
+            is_extent = root in extents or not isinstance(root, Value)
+            if root not in chosen and not is_extent and rng.random() < negative_share:
+                chosen[root] = -rng.randint(1, 5)
             if root not in chosen and mark is not None and rng.random() < share:
                 chosen[root] = mark
-            is_extent = root in extents or not isinstance(root, Value)
-            if root not in chosen and is_signed and not is_extent and rng.random() < 0.5:
-                chosen[root] = -rng.randint(1, 5)
             if root not in chosen:
                 chosen[root] = (uniform or rng.randint(1, 4)) if is_extent else 0 if timid else rng.choice([0, 1, 1, 2])
             return chosen[root]

@@ -18,6 +18,7 @@ from ..ir.caching import remembered
 from ..ir.nesting import is_inside
 from ..types.dense import DenseElementsAttr, base_shape
 from ..types.dims import DYNAMIC, Dim, VectorDim
+from ..types.drops import Drop
 from ..types.errors import InvalidTypeError, ShapeError
 from ..types.interning import Type
 from ..types.layouts import StridedLayout
@@ -57,7 +58,7 @@ class Fault(Enum):
     READ_SKIPS_MASK = "hand an earlier write's vector to a read, and ignore the 'vector.mask' around that"
     READ_SKIPS_WRITE = "hand an earlier write's vector to a read, past a write that overlaps it"
     COPY_SKIPS_MASK = "take a read and a write for a copy of the whole tensor, and ignore their masks"
-    SKIPS_QUANTIZATION = "take a dequantization to undo the quantization right before it, and leave both out"
+    SKIPS_QUANTIZATION = "take a quantization and a dequantization to undo each other, and leave both out"
     PACKED_ROW = "move a row as packed bits, where a buffer pads each element"
     PACKED_IF_COPIED = "move a row as packed bits if it copies the strided tensor, and not otherwise"
 
@@ -268,10 +269,21 @@ def misreads_subview(source: MemRefType, full: MemRefType, reduced: MemRefType) 
     return any(dims is None or full.builder().drop_dims(*dims).build() is not reduced for dims in readings)
 
 
+def _changes_shape_once_folded(selected: Window, dropped: Sequence[int]) -> bool:
+    """As soon as one operand of a slice is a constant, MLIR's canonicalizer has it drop its first unit dims."""
+    if not any(isinstance(entry, Value) for entries in selected for entry in entries):
+        return False
+    is_unit = [(size if isinstance(size, int) else folded_int(size)) == 1 for size in selected.sizes]
+    first = [dim for dim, is_so in enumerate(is_unit) if is_so][: len(dropped)]
+    return Drop(first).entries(is_unit) != Drop(dropped).entries(is_unit)
+
+
 def misreads_slice(whole: Value, selected: Window, shape: Sequence[Dim]) -> bool:
-    """The same for the subview that bufferization makes of a slice of a tensor, whose part has this shape."""
+    """The same for a slice of a tensor whose part has this shape, before or after it becomes a subview."""
     offsets, sizes, strides = map(static, selected)
     dropped = size_dropped_dims(sizes, shape)
+    if dropped and _changes_shape_once_folded(selected, dropped):
+        return True
     if len(dropped) in (0, sizes.count(1)):  # it looks at strides only if some unit dims stay
         return False
     for source in _buffers(whole, set(), open_arguments=True):
@@ -597,10 +609,14 @@ def stops_vectorizer(name: str, operand_types: Iterable[Type]) -> bool:
 # Quantized types
 
 
-def _dequantization_faults(op: Operation) -> list[Fault]:
-    from .quant import QuantizeCastOp
+_ROUNDING_CASTS = "quant.qcast", "quant.dcast"
 
-    return [Fault.SKIPS_QUANTIZATION] if isinstance(op.operands[0].producer, QuantizeCastOp) else []
+
+def _rounding_faults(op: Operation) -> list[Fault]:
+    """The second of two casts that lead back to the type that they start from."""
+    first = op.operands[0].producer
+    is_pair = first is not None and first.name in _ROUNDING_CASTS and first.operand_types == op.result_types
+    return [Fault.SKIPS_QUANTIZATION] if is_pair else []
 
 
 # Stack scopes
@@ -633,7 +649,9 @@ def _finder_for(kind: type[Operation]) -> Callable[..., list[Fault]] | None:
         return None
     if kind.name.startswith("vector."):
         return vector_faults
-    return {"scf.forall.in_parallel": _parallel_faults, "quant.dcast": _dequantization_faults}.get(kind.name)
+    if kind.name in _ROUNDING_CASTS:
+        return _rounding_faults
+    return _parallel_faults if kind.name == "scf.forall.in_parallel" else None
 
 
 def faults_among(ops: Sequence[Operation]) -> Iterator[tuple[Operation, list[Fault]]]:

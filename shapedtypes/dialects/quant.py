@@ -18,7 +18,7 @@ from ._size_rules import HasShape, Size, SizeRule
 __all__ = ["DequantizeCastOp", "QuantizeCastOp", "StorageCastOp"]
 
 
-def _is_quantized(element: Type) -> bool:
+def is_quantized(element: Type) -> bool:
     return isinstance(element, OpaqueType) and element.text.startswith(("!quant.", "!quant<"))
 
 
@@ -30,7 +30,7 @@ def _scalar_or_tensor(element: Constraint) -> Constraint:
     return Constraint(f"{element.description}, or a tensor of that", accepts)
 
 
-_QUANTIZED_ELEMENT = Constraint("a quantized type", _is_quantized)
+_QUANTIZED_ELEMENT = Constraint("a quantized type", is_quantized)
 _QUANTIZED = _scalar_or_tensor(_QUANTIZED_ELEMENT)
 _FLOATS = _scalar_or_tensor(any_of(FloatType))
 _EITHER = _scalar_or_tensor(any_of(SIGNLESS, _QUANTIZED_ELEMENT))
@@ -71,12 +71,12 @@ class QuantCastOp(Conversion):
 
     def result_size(self, result: Value, dim: int) -> Size | None:
         """No size is traced to a quantized tensor, since MLIR does not compile a `tensor.dim` of one."""
-        return None if _is_quantized(element_type_of(self.source.type)) else super().result_size(result, dim)
+        return None if is_quantized(element_type_of(self.source.type)) else super().result_size(result, dim)
 
     def fault(self, source: Type, target: Type) -> str | None:
-        quantized, plain = (source, target) if _is_quantized(element_type_of(source)) else (target, source)
+        quantized, plain = (source, target) if is_quantized(element_type_of(source)) else (target, source)
         element, other = element_type_of(quantized), element_type_of(plain)
-        if _is_quantized(other) or not _is_quantized(element):
+        if is_quantized(other) or not is_quantized(element):
             return "just one of them must be quantized"
         if _outline(source) != _outline(target):
             return "they must both be scalars, or tensors of one shape"

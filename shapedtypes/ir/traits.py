@@ -33,8 +33,8 @@ class Trait(Enum):
     """What `memref.alloca` makes inside it is freed by the time that it ends."""
     RUNS_ONE_REGION = auto()
     """Each time that it runs, it runs at most one of its regions, once, before it does anything else."""
-    DEPENDS_ON_PARENT = auto()
-    """What it gives depends on the op around it, so an equal op in another block may give something else."""
+    MERGES_WITHIN_BLOCK = auto()
+    """An equal op in another block may give something else, so the two are not merged."""
 
     __hash__ = object.__hash__
 
@@ -64,4 +64,4 @@ SYMBOL_TABLE = Trait.SYMBOL_TABLE
 SEALED = Trait.SEALED
 AUTOMATIC_ALLOCATION_SCOPE = Trait.AUTOMATIC_ALLOCATION_SCOPE
 RUNS_ONE_REGION = Trait.RUNS_ONE_REGION
-DEPENDS_ON_PARENT = Trait.DEPENDS_ON_PARENT
+MERGES_WITHIN_BLOCK = Trait.MERGES_WITHIN_BLOCK

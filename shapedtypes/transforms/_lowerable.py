@@ -13,13 +13,16 @@ from contextvars import ContextVar
 from itertools import islice
 from typing import TypeAlias
 
-from ..dialects._mislowered import Fault, Overwrites, faults_among, lasting_faults
+from ..dialects._mislowered import Fault, Overwrites, faults_among, is_padded, lasting_faults
 from ..ir import Builder, CallSiteLocation, FusedLocation, Location, Operation, Value
 from ..ir.nesting import uses_itself
 from ..rewrite import NoMatch, Rewriter
 from ..rewrite.greedy import rewritable_ops
+from ..types.shaped import element_type_of
 
-_Faults: TypeAlias = Mapping[Location, Collection[Fault]]
+_Lineage: TypeAlias = tuple[type[Operation], bool, Location]
+"""What copies and replacements keep of an op: its class, whether its elements are padded, and its birthplace."""
+_Faults: TypeAlias = Mapping[Operation | _Lineage, Collection[Fault]]
 _INHERITED: ContextVar[_Faults] = ContextVar("inherited")
 
 
@@ -30,10 +33,7 @@ def kept_lowerable(module: Operation) -> Iterator[list[Operation]]:
     The list then holds the ops that were replaced.
     """
     replaced: list[Operation] = []
-    inherited: dict[Location, list[Fault]] = {}
-    for op, faults in faulty_ops(module):
-        inherited.setdefault(_birthplace(op), []).extend(lasting_faults(op, faults))
-    token = _INHERITED.set(inherited)
+    token = _INHERITED.set(_present_faults(module))
     try:
         yield replaced
         overwrites = Overwrites()
@@ -51,7 +51,8 @@ def mended_if_worse(
 ) -> Sequence[Value]:
     """Add what stands for an op with these faults. Raises `NoMatch` if it had them all when the pass began."""
     # Packed rows are sound where all accesses pack them. Only a pass can tell that one has newly come about.
-    tolerated = [Fault.PACKED_ROW] if (known := _INHERITED.get(None)) is None else known.get(_birthplace(op), ())
+    known = _INHERITED.get(None)
+    tolerated = [Fault.PACKED_ROW] if known is None else known.get(op, known.get(_lineage(op), ()))
     if set(faults) <= set(tolerated) or uses_itself(op):
         raise NoMatch("MLIR needs no other form of it")
     from ._mending import mended  # which loads the dialects that it builds ops of
@@ -59,12 +60,28 @@ def mended_if_worse(
     return mended(b, op, tolerated, overwrites)
 
 
-def _birthplace(op: Operation) -> Location:
-    """What an op has in common with its copies and its replacements. A `vector.mask` stands for the op inside."""
-    location = next(islice(op.walk(), 1, None), op).location
+def _present_faults(module: Operation) -> _Faults:
+    """Those of each op, and of each lineage. Where ops share one, as at `loc(unknown)`, it has those that all have."""
+    own = {op: lasting_faults(op, faults) for op, faults in faulty_ops(module)}
+    shared = {_lineage(op): faults for op, faults in own.items()}
+    kinds = {kind for kind, _, _ in shared}
+    for op in rewritable_ops([module]) if own else ():
+        if type(_leader(op)) in kinds and (lineage := _lineage(op)) in shared:
+            shared[lineage] = shared[lineage].intersection(own.get(op, ()))
+    return dict([*own.items(), *shared.items()])
+
+
+def _leader(op: Operation) -> Operation:
+    """A `vector.mask` stands for the op inside."""
+    return next(islice(op.walk(), 1, None), op)
+
+
+def _lineage(op: Operation) -> _Lineage:
+    leader = _leader(op)
+    location = leader.location
     while isinstance(location, CallSiteLocation) or (isinstance(location, FusedLocation) and location.locations):
         location = location.callee if isinstance(location, CallSiteLocation) else location.locations[0]
-    return location
+    return type(leader), any(is_padded(element_type_of(first)) for first in leader.operand_types[:1]), location
 
 
 def faulty_ops(module: Operation) -> Iterator[tuple[Operation, list[Fault]]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 
-from ..dialects import arith, bufferization, memref, quant, tensor, ub, vector
+from ..dialects import arith, bufferization, math, memref, quant, tensor, ub, vector
 from ..dialects._mislowered import (
     SIGNED,
     Fault,
@@ -26,7 +26,7 @@ from ..types.affine import AffineDim
 from ..types.drops import Drop
 from ..types.maps import AffineMap
 from ..types.quantized import UniformQuantizedType
-from ..types.scalars import IntegerType, index
+from ..types.scalars import IntegerType, f64, index
 from ..types.shaped import MemRefType, RankedTensorType, VectorType, element_type_of, with_element_type
 from .views import drop_unit_dims, put, restore_unit_dims, take, window
 
@@ -36,8 +36,7 @@ def mended(
 ) -> Sequence[Value]:
     """Add ops that mean the same as a faulty one, and have no fault that is not `tolerated`. Returns the results."""
     if inits := (overwrites or Overwrites()).inits(op):
-        copies = {init: b.add(bufferization.AllocTensorOp(init.type, copy=init)).result for init in inits}
-        return b.add(clone(op, IRMapping(copies))).results
+        return b.add(clone(op, IRMapping({init: _copy(b, init) for init in inits}))).results
     if transfer_and_mask(op):
         return _Mender(b, tolerated).add(op.replace())
     inner, mask = (op.masked, op.mask) if isinstance(op, vector.MaskOp) else (op, None)
@@ -47,8 +46,8 @@ def mended(
         return [_on_whole_bytes(b, inner, mask)]
     if isinstance(op, vector.InsertOp):
         return [_inserted_otherwise(b, op)]
-    if isinstance(op, quant.DequantizeCastOp):
-        return b.add(op.replace(source=_stored_anew(b, op.source))).results
+    if isinstance(op, quant.QuantCastOp):
+        return b.add(op.replace(source=_copy(b, op.source))).results
     if isinstance(op, Expand):
         element = b.add(tensor.ExtractOp(op.source)).result
         return b.add(tensor.FromElementsOp([element], op.results[0].expect(RankedTensorType).type)).results
@@ -65,14 +64,21 @@ def mended(
     return b.add(op.replace(body=Region(Block(ops=insertions)))).results
 
 
-def _stored_anew(b: Builder, quantized: Value) -> Value:
-    """The same value by way of its integers. A copy of them also keeps MLIR's canonicalizer from seeing through."""
-    if not isinstance(element_type_of(quantized.type), UniformQuantizedType):
+def _copy(b: Builder, value: Value) -> Value:
+    """The same tensor or scalar, made in a way that MLIR's canonicalizer does not see through."""
+    element = element_type_of(value.type)
+    if isinstance(element, UniformQuantizedType):  # of which MLIR has no buffers
+        integers = b.add(quant.StorageCastOp(value, quant.stored_type(value.type))).result
+        return b.add(quant.StorageCastOp(_copy(b, integers), value.type)).result
+    if quant.is_quantized(element):
         raise NoMatch("MLIR lowers no other quantized type")
-    integers = b.add(quant.StorageCastOp(quantized, quant.stored_type(quantized.type))).result
-    if isinstance(integers.type, RankedTensorType):
-        integers = b.add(bufferization.AllocTensorOp(integers.type, copy=integers)).result
-    return b.add(quant.StorageCastOp(integers, quantized.type)).result
+    if isinstance(value.type, RankedTensorType):
+        return b.add(bufferization.AllocTensorOp(value.type, copy=value)).result
+    if not isinstance(element, IntegerType):
+        return b.add(math.CopySignOp(value, value)).result
+    # It is exact, since a quantized type stores 32 bits at most.
+    exact = b.add(arith.SIToFPOp(value, with_element_type(value.type, f64))).result
+    return b.add(arith.FPToSIOp(exact, value.type)).result
 
 
 def _on_whole_bytes(b: Builder, op: Operation, mask: Value | None = None) -> Value:
@@ -117,7 +123,7 @@ def _extraction(b: Builder, op: Extraction, faults: Collection[Fault]) -> Value:
         part = b.add(op.replace()).part
     if part.type is not op.part.type:
         raise NoMatch("a reshape would lose its encoding")
-    return b.add(bufferization.AllocTensorOp(part.type, copy=part)).result if Fault.BACKWARD_SLICE in faults else part
+    return _copy(b, part) if Fault.BACKWARD_SLICE in faults else part
 
 
 def _insertion_at_full_rank(b: Builder, op: Slice) -> Slice:

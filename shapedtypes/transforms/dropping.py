@@ -13,6 +13,7 @@ from typing import TypeAlias
 from ..dialects import quant, vector
 from ..dialects.vector.common import shape_of
 from ..ir import Builder, Operation, Value
+from ..ir.verifier import fault_in
 from ..rewrite import NoMatch, add_folded
 from ..types.dims import AnyDim
 from ..types.drops import Drop
@@ -76,11 +77,18 @@ def narrow_with_axes(b: Builder, value: Value, drop: Drop) -> Value:
     return narrow(b, value, drop)
 
 
+def _comes_back_as_integers(value: Value, wide: Type) -> bool:
+    """No reshape may move a quantized axis, and MLIR does not compile a `tensor.dim` of a quantized tensor."""
+    if not isinstance(wide, RankedTensorType) or not isinstance(wide.element_type, UniformQuantizedType):
+        return False
+    return element_type_of(value.type) is not wide.element_type or not wide.has_static_shape
+
+
 def restore(b: Builder, value: Value, drop: Drop, wide: Type) -> Value:
     """The inverse of either, for a value that was of the type `wide`."""
     if isinstance(wide, VectorType):
         restored = recast(b, value, wide)
-    elif quantized_dims(wide) and element_type_of(value.type) is not element_type_of(wide):
+    elif drop and _comes_back_as_integers(value, wide):
         restored = as_quantized(b, restore_unit_dims(b, as_integers(b, value), drop), wide)
     else:
         restored = restore_unit_dims(b, value, drop)
@@ -102,7 +110,10 @@ def narrowed_op(b: Builder, op: Operation, drop: Drop, kind: type[Type]) -> Oper
     operands = [value for value in dict.fromkeys(op.operands) if isinstance(value.type, kind)]
     narrowed = {value: narrow_with_axes(b, value, drop) for value in operands}
     types = [drop.type(t) if isinstance(t, kind) and isinstance(t, _SHAPED) else t for t in op.result_types]
-    return op.retyped([narrowed.get(value, value) for value in op.operands], types)
+    made = op.retyped([narrowed.get(value, value) for value in op.operands], types)
+    if fault := fault_in(made):
+        raise NoMatch(f"at the lower rank, {fault.message}")
+    return made
 
 
 def narrow_carried(b: Builder, loop: Loop, drops: Mapping[Type, Drop]) -> list[Value]:

@@ -12,8 +12,8 @@ from typing import TypeAlias
 from .. import rewrite  # noqa: F401  (a package is loaded before its modules, or threads could deadlock)
 from ..ir import (
     COMMUTATIVE,
-    DEPENDS_ON_PARENT,
     ISOLATED,
+    MERGES_WITHIN_BLOCK,
     RECURSIVE_EFFECTS,
     RUNS_ONE_REGION,
     SEALED,
@@ -101,7 +101,7 @@ class _Merger:
                 state = op
             elif isinstance(op, self.kinds) and effect <= Effect.READ and op.results and not op.is_terminator:
                 # What an op gives may depend on the op around it, if it needs a certain one.
-                place = block if op.parents or DEPENDS_ON_PARENT in op.traits else None
+                place = block if op.parents or MERGES_WITHIN_BLOCK in op.traits else None
                 kept = known.setdefault((_key(op), state if effect is Effect.READ else None, place), op)
                 if kept is not op:
                     merge("cse", op, kept)

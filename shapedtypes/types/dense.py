@@ -245,7 +245,7 @@ class DenseStringsAttr(Attribute, init=False):
 
 
 @final
-class SparseElementsAttr(Attribute, init=False):
+class SparseElementsAttr(Numeric, init=False):
     """`sparse<[[0, 1]], [2.0]> : tensor<2x2xf32>`: zero except at a list of coordinates."""
 
     __slots__ = ("indices", "values", "type")
@@ -264,6 +264,25 @@ class SparseElementsAttr(Attribute, init=False):
             if not 0 <= coordinate < shape[n % len(shape)]:
                 raise InvalidTypeError(f"sparse index {n // len(shape)} has {coordinate}, which is outside {type}")
         return intern(cls, indices, values, type)
+
+    def to_array(self) -> Array:
+        """A NumPy array of all the elements. Where a coordinate is listed twice, the first counts."""
+        import numpy as np
+
+        if not isinstance(self.values, DenseElementsAttr):
+            raise InvalidTypeError(f"the elements of a {self.type} are not numbers")
+        listed = self.values.to_array()
+        array = np.zeros(base_shape(self.type), listed.dtype)
+        for place, value in zip(self.indices.to_array()[::-1], listed[::-1], strict=True):
+            array[tuple(np.atleast_1d(place))] = value
+        return array
+
+    def __len__(self) -> int:
+        """The size of its first dim, as in NumPy."""
+        return _length(self.type)
+
+    def __bool__(self) -> bool:
+        return not self.type.rank or len(self) > 0
 
     def _spell(self, show: Show) -> str:
         body = f"{self.indices._literal(allow_hex=False)}, {self.values._literal()}" if self.indices.data else ""

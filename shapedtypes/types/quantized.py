@@ -6,7 +6,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from typing import SupportsIndex, final
+from typing import SupportsIndex, TypeVar, final
 
 from .attributes import FloatAttr
 from .dims import DYNAMIC, AnyDim, spell_shape, whole_number
@@ -17,6 +17,7 @@ from .limits import MAX_RANK
 from .opaque import OpaqueType, captured
 from .scalars import FloatType, IntegerType, f64
 
+_T = TypeVar("_T")
 _NUMBER = r"(?:0x[\dA-Fa-f]+|\d+\.\d*(?:[eE][-+]?\d+)?)"
 
 
@@ -61,9 +62,8 @@ class UniformQuantizedType(
         storage_range: tuple[int, int] | None = None,
     ) -> UniformQuantizedType:
         storage, limits = _checked_storage(storage_type, storage_range)
-        steps = _checked_scales(scales if isinstance(scales, Iterable) else [scales], expressed_type)
-        given = zero_points if isinstance(zero_points, Iterable) else [zero_points] * len(steps)
-        zeros = tuple([whole_number(zero, "a zero point") for zero in given])
+        steps = _checked_scales(_flat(scales, 1), expressed_type)
+        zeros = tuple([whole_number(zero, "a zero point") for zero in _flat(zero_points, len(steps))])
         dim = None if axis is None else whole_number(axis, "a quantized axis", 0, MAX_RANK)
         blocks, grid = _checked_blocks(dict(block_sizes), scales_shape, dim, len(steps))
         if not len(steps) == len(zeros) == math.prod(grid):
@@ -200,6 +200,14 @@ def _checked_storage(storage: IntegerType, limits: tuple[int, int] | None) -> tu
         low = whole_number(limits[0], "the least stored integer", low, high)
         high = whole_number(limits[1], "the greatest stored integer", low + 1, high)
     return storage if storage.signedness == "unsigned" else IntegerType(storage.width), (low, high)
+
+
+def _flat(given: _T | Iterable[_T], count: int) -> Iterable[_T]:
+    """`count` times a single number, or else each of the numbers. An array is read in row-major order."""
+    if not isinstance(given, Iterable):
+        return [given] * count
+    numbers = list(getattr(given, "flat", given))
+    return numbers * count if getattr(given, "ndim", None) == 0 else numbers
 
 
 def _checked_scales(scales: Iterable[float], expressed: FloatType) -> tuple[float, ...]:

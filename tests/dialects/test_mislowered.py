@@ -74,6 +74,12 @@ FAULTY = {
         """%x = arith.constant dense<[1.5, 3.0]> : tensor<2xf32>
         %q = quant.qcast %x : tensor<2xf32> to tensor<2x!quant.uniform<i8:f32:0, {1.0, 2.0}>>
         %r = quant.dcast %q : tensor<2x!quant.uniform<i8:f32:0, {1.0, 2.0}>> to tensor<2xf32>""", "tensor<2xf32>"),
+    "a dequantization and its inverse": (Fault.SKIPS_QUANTIZATION, "%t: tensor<1xi32>",
+        """%n = arith.constant dense<[15, 4]> : tensor<2xi8>
+        %q = quant.scast %n : tensor<2xi8> to tensor<2x!quant.uniform<i8:f32:0, {0.3, 0.3}>>
+        %x = quant.dcast %q : tensor<2x!quant.uniform<i8:f32:0, {0.3, 0.3}>> to tensor<2xf32>
+        %again = quant.qcast %x : tensor<2xf32> to tensor<2x!quant.uniform<i8:f32:0, {0.3, 0.3}>>
+        %r = quant.scast %again : tensor<2x!quant.uniform<i8:f32:0, {0.3, 0.3}>> to tensor<2xi8>""", "tensor<2xi8>"),
     "a division in one lane of i4": (Fault.ONE_LANE_SIGN, "%v: vector<1xi4>",
         """%two = arith.constant dense<2> : vector<1xi4>
         %three = arith.constant dense<3> : vector<1xi4>
@@ -201,6 +207,29 @@ def test_mlir_mislowers_the_form_but_not_the_one_made_instead(name):
     b.replace(op, mended(b, op, tolerated=()), author="the test")
     assert not list(faulty_ops(module))
     assert compiles_right(print_ir(module))
+
+
+CANONICALIZED = {
+    "a size that is the constant 1": ("[0, 1, 0] [%c1, %size, 1]", "?x?"),
+    "a constant offset": ("[%c1, 0, 1] [1, 2, 1]", "1x2"),
+    "an offset that the caller makes constant": ("[%i, 0, 1] [1, %size, 1]", "1x?"),
+}
+
+
+@pytest.mark.parametrize("name", CANONICALIZED)
+def test_mlirs_canonicalizer_drops_the_first_unit_dims_of_a_slice_but_not_of_the_one_made_instead(name):
+    window, shape = CANONICALIZED[name]
+    body = f"""%size = arith.maxui %i, %c2 : index
+        %s = tensor.extract_slice %t{window} [1, 1, 1] : tensor<4x3x2xi32> to tensor<{shape}xi32>
+        %e = tensor.extract %s[%c0, %c1] : tensor<{shape}xi32>
+        %r = vector.broadcast %e : i32 to <1>"""
+    module = parse_module(text := program("%t: tensor<4x3x2xi32>, %i: index", body, "<1>"))
+    ((op, faults),) = faulty_ops(module)
+    assert faults == [Fault.AMBIGUOUS_SLICE]
+    assert not compiles_right(text, "--inline", "--canonicalize")
+    b = Rewriter()
+    b.replace(op, mended(b, op, tolerated=()), author="the test")
+    assert compiles_right(print_ir(module), "--inline", "--canonicalize")
 
 
 def test_mlir_crashes_on_a_subview_whose_strides_do_not_show_what_it_drops():

@@ -9,7 +9,7 @@ from shapedtypes.dialects.interfaces import CarriesValues
 from shapedtypes.interpreter import Machine, UndefinedBehaviorError, meaning, run
 from shapedtypes.ir import (
     AUTOMATIC_ALLOCATION_SCOPE,
-    DEPENDS_ON_PARENT,
+    MERGES_WITHIN_BLOCK,
     PURE,
     RECURSIVE_EFFECTS,
     RUNS_ONE_REGION,
@@ -61,7 +61,7 @@ class AnywhereOp(Operation, name="traits.anywhere", traits=(PURE,)):
     syntax = "attr-dict"
 
 
-class DepthOp(AnywhereOp, name="traits.depth", traits=(DEPENDS_ON_PARENT,)):
+class DepthOp(AnywhereOp, name="traits.depth", traits=(MERGES_WITHIN_BLOCK,)):
     pass
 
 

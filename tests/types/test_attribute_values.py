@@ -90,6 +90,9 @@ def test_containers():
         ("array<i32: 5>", np.int32([5])),
         ("array<f32>", np.float32([])),
         ("dense<[[1.5], [2.0]]> : tensor<2x1xf16>", np.float16([[1.5], [2]])),
+        ("sparse<[[0, 1], [1, 0], [0, 1]], [5, 6, 7]> : tensor<2x2xi8>", np.int8([[0, 5], [6, 0]])),
+        ("sparse<[2], [1.5]> : tensor<3xf32>", np.float32([0, 0, 1.5])),
+        ("sparse<> : tensor<2xf32>", np.float32([0, 0])),
     ],
 )
 def test_arrays(text, expected):

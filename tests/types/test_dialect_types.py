@@ -275,3 +275,10 @@ def test_an_encoding_that_is_set_must_fit_the_final_shape(encoding):
     with pytest.raises(InvalidTypeError, match=r"rank of|one bound for each dim"):
         builder.build()
     assert builder.insert_dim(1).build().encoding is parse_attribute(encoding)
+
+
+def test_scales_and_zero_points_may_be_arrays_of_any_rank():
+    assert UniformQuantizedType(i8, f32, np.array(0.5), np.array(3)) is UniformQuantizedType(i8, f32, 0.5, 3)
+    blocks = {"block_sizes": {0: 1, 1: 2}, "scales_shape": (2, 2)}
+    made = UniformQuantizedType(i8, f32, np.array([[1.0, 2], [3, 4]]), np.array(3), **blocks)
+    assert made is UniformQuantizedType(i8, f32, [1, 2, 3, 4], 3, **blocks)

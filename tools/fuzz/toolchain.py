@@ -32,7 +32,7 @@ LOWERING = (
     "--convert-to-llvm",
     "--reconcile-unrealized-casts",
 )
-"""A plain way to LLVM. It has no --canonicalize, which miscompiles some rank-reducing slices."""
+"""A plain way to LLVM."""
 
 # On some valid programs MLIR's lowering never ends, and takes all of the machine's memory within a minute.
 _MOST_BYTES = 1_000_000_000

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Self, TypeAlias
 
 from ...ir import (
-    DEPENDS_ON_PARENT,
+    MERGES_WITHIN_BLOCK,
     PURE,
     RECURSIVE_EFFECTS,
     Constraint,
@@ -217,7 +217,7 @@ class YieldOp(ReturnLike, name="linalg.yield"):
         _verify_parent(self)
 
 
-class IndexOp(Operation, name="linalg.index", traits=(PURE, DEPENDS_ON_PARENT)):
+class IndexOp(Operation, name="linalg.index", traits=(PURE, MERGES_WITHIN_BLOCK)):
     """Where one loop of the op around it has got to."""
 
     dim: int = attribute(Integer(i64, minimum=0))

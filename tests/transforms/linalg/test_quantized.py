@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from shapedtypes import DYNAMIC, RankedTensorType, UniformQuantizedType, f32, i8, ui8, with_element_type
 from shapedtypes.checking import compare
-from shapedtypes.dialects import quant, tensor
+from shapedtypes.dialects import bufferization, func, quant, tensor
 from shapedtypes.ir import ELEMENTWISE, PURE, Operation, Value, operand, result
 from shapedtypes.rewrite import run_passes
 from shapedtypes.strategies.parts import quantized_types
 from shapedtypes.syntax import parse_module
 from shapedtypes.testing import assert_preserved
-from shapedtypes.transforms import reduce_rank
+from shapedtypes.transforms import inline, reduce_rank
 from tools.fuzz.compiling import numbers_in, printed_by_each
 
 from ...mlir import mlir_each, mlir_opt, tool
@@ -228,3 +228,72 @@ def test_an_axis_that_fits_no_dim_stays_where_it_is():
       return %r, %s : {odd}, tensor<1x1x{AXIS}>
     }}"""
     assert str(reduced(text)) == str(parse_module(text))
+
+
+Q = "!quant.uniform<i8:f32, 0.3>"
+JOINED_BY_INLINING = f"""func.func private @quantize(%x: f32) -> {Q} {{
+  %q = quant.qcast %x : f32 to {Q} loc(unknown)
+  return %q : {Q}
+}}
+func.func private @dequantize(%q: {Q}) -> f32 {{
+  %x = quant.dcast %q : {Q} to f32 loc(unknown)
+  return %x : f32
+}}
+func.func @with_pairs_of_its_own(%x: f32) -> {Q} {{
+  %q = quant.qcast %x : f32 to {Q} loc(unknown)
+  %y = quant.dcast %q : {Q} to f32 loc(unknown)
+  %r = quant.qcast %y : f32 to {Q} loc(unknown)
+  return %r : {Q}
+}}
+func.func @main() {{
+  %x = arith.constant 4.6 : f32
+  %q = func.call @quantize(%x) : (f32) -> {Q}
+  %y = func.call @dequantize(%q) : ({Q}) -> f32
+  %r = func.call @quantize(%y) : (f32) -> {Q}
+  %n = quant.scast %r : {Q} to i8
+  vector.print %y : f32
+  vector.print %n : i8
+  return
+}}"""
+
+
+def test_scalar_casts_stay_apart_also_under_mlirs_canonicalizer_and_beside_pairs_at_their_location():
+    module = parse_module(JOINED_BY_INLINING)
+    inline(module)
+    assert compiled([JOINED_BY_INLINING, *mlir_each([str(module)], "--canonicalize")]) == [["4.5", "14"]] * 2
+    untouched = next(module.walk(func.FuncOp))
+    assert [op.name for op in untouched.body.block] == ["quant.qcast", "quant.dcast", "quant.qcast", "func.return"]
+
+
+def test_no_size_is_asked_and_no_copy_is_made_of_a_quantized_tensor():
+    wide = f"tensor<1x?x{Q}>"
+    module = reduced(
+        f"""func.func @f(%q: {wide}, %i: index, %n: index) -> {wide} {{
+      %s = scf.index_switch %i -> {wide} case 1 {{ scf.yield %q : {wide} }} default {{
+        %other = "quantized_test.relu"(%q) : ({wide}) -> {wide}
+        scf.yield %other : {wide}
+      }}
+      %last = scf.for %j = %i to %n step %n iter_args(%t = %s) -> {wide} {{
+        %r = "quantized_test.relu"(%t) : ({wide}) -> {wide}
+        scf.yield %r : {wide}
+      }}
+      return %last : {wide}
+    }}"""
+    )
+    asked = [op.operands[0].type.element_type for op in module.walk(tensor.DimOp)]
+    copied = [op.result.type.element_type for op in module.walk(bufferization.AllocTensorOp)]
+    assert set(asked) == set(copied) == {i8}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("limits", ["<-128:100>", "<-127:127>"])
+def test_the_check_finds_a_narrower_range(limits, seed):
+    def program(limits):
+        q = f"tensor<2x!quant.uniform<i8{limits}:f32, 0.5>>"
+        return parse_module(f"""func.func @f(%x: tensor<2xf32>) -> tensor<2xi8> {{
+          %q = quant.qcast %x : tensor<2xf32> to {q}
+          %n = quant.scast %q : {q} to tensor<2xi8>
+          return %n : tensor<2xi8>
+        }}""")
+
+    assert compare(program(""), program(limits), seed=seed).verdicts["f"].kind == "differs"
