@@ -29,7 +29,7 @@ from ..types.views import collapse_type, expand_type, subview_type
 from ._casts import Cast, Conversion, uncast
 from ._operands import folded_int
 from ._reshapes import Collapse, Expand
-from ._sizes import DimQuery, KnowsSizes, ranked, resolved, static
+from ._sizes import DimQuery, KnowsSizes, ranked, resolved, static, trace_size
 from ._slices import Extraction, Slice, Window, dims_dropped_by_strides, size_dropped_dims
 from ._storage import storage_of
 from .arith import CeilDivSIOp, DivSIOp, FloorDivSIOp, MaxSIOp, MinSIOp, RemSIOp, ShRSIOp
@@ -269,21 +269,28 @@ def misreads_subview(source: MemRefType, full: MemRefType, reduced: MemRefType) 
     return any(dims is None or full.builder().drop_dims(*dims).build() is not reduced for dims in readings)
 
 
-def _changes_shape_once_folded(selected: Window, dropped: Sequence[int]) -> bool:
-    """As soon as one operand of a slice is a constant, MLIR's canonicalizer has it drop its first unit dims."""
-    if not any(isinstance(entry, Value) for entries in selected for entry in entries):
-        return False
-    is_unit = [(size if isinstance(size, int) else folded_int(size)) == 1 for size in selected.sizes]
-    first = [dim for dim, is_so in enumerate(is_unit) if is_so][: len(dropped)]
-    return Drop(first).entries(is_unit) != Drop(dropped).entries(is_unit)
-
-
 def misreads_slice(whole: Value, selected: Window, shape: Sequence[Dim]) -> bool:
-    """The same for a slice of a tensor whose part has this shape, before or after it becomes a subview."""
+    """The same for a slice of a tensor whose part has this shape, with or without MLIR's canonicalizer."""
+    dropped = size_dropped_dims(static(selected.sizes), shape)
+    if not dropped or not any(isinstance(entry, Value) for entries in selected for entry in entries):
+        return _misreads_view(whole, selected, dropped)
+    # As soon as one of its operands is a constant, the canonicalizer has a slice drop its first unit dims.
+    folded = Window(*[[_folded(entry) for entry in entries] for entries in selected])
+    is_unit = [size == 1 for size in folded.sizes]
+    first = [dim for dim, is_so in enumerate(is_unit) if is_so][: len(dropped)]
+    changes_shape = Drop(first).entries(is_unit) != Drop(dropped).entries(is_unit)
+    return changes_shape or _misreads_view(whole, selected, dropped) or _misreads_view(whole, folded, dropped)
+
+
+def _folded(entry: int | Value) -> int | Value:
+    """The int that MLIR's canonicalizer puts in its place, if it does."""
+    known = entry if isinstance(entry, int) else folded_int(entry)
+    return entry if known is None or known < 0 else known
+
+
+def _misreads_view(whole: Value, selected: Window, dropped: Sequence[int]) -> bool:
+    """Whether it misreads the subview that bufferization makes of the slice."""
     offsets, sizes, strides = map(static, selected)
-    dropped = size_dropped_dims(sizes, shape)
-    if dropped and _changes_shape_once_folded(selected, dropped):
-        return True
     if len(dropped) in (0, sizes.count(1)):  # it looks at strides only if some unit dims stay
         return False
     for source in _buffers(whole, set(), open_arguments=True):
@@ -492,10 +499,18 @@ def _looks_whole(write: TransferOp) -> bool:
     It compares the first dims of the tensor with those of the vector, whichever dims the vector runs along, and
     overlooks a mask operand, which is what a `vector.mask` is lowered to.
     """
-    base = write.base_type
-    if not write.results or not base.has_static_shape or any(folded_int(at) != 0 for at in write.indices):
+    if not write.results or any(folded_int(at) != 0 for at in write.indices):
         return False
-    return all(size <= count for size, count in zip(base.static_shape, base_shape(write.vector_type), strict=False))
+    shape = _folded_shape(write.base)
+    pairs = zip(shape, base_shape(write.vector_type), strict=False)
+    return len(shape) == write.base_type.rank and all(size <= count for size, count in pairs)
+
+
+def _folded_shape(tensor: Value) -> list[int]:
+    """Those of its sizes that are static once MLIR's canonicalizer has folded casts and constants."""
+    sizes = [trace_size(tensor, dim) for dim in range(ranked(tensor).rank)]
+    folded = [_folded(size) if isinstance(size, Value) else size for size in sizes]
+    return [size for size in folded if isinstance(size, int)]
 
 
 def _keeps_buffer(base: Value, write: Operation) -> bool:
@@ -526,13 +541,13 @@ def _spares_nothing(write: TransferOp, mask: Value) -> bool:
     if not isinstance(made := mask.producer, ConstantMaskOp | CreateMaskOp):
         return False
     bounds = [bound if isinstance(bound, int) else folded_int(bound) or 0 for bound in made.bounds]
-    sizes = [size for dim, size in enumerate(write.base_type.static_shape) if dim in write.permutation_map.positions]
+    sizes = [size for dim, size in enumerate(_folded_shape(write.base)) if dim in write.permutation_map.positions]
     return all(size <= bound for size, bound in zip(sizes, bounds, strict=False))
 
 
 def _spans_base(write: TransferOp) -> bool:
     lanes = dict(zip(write.permutation_map.positions, base_shape(write.vector_type), strict=True))
-    return all(size <= lanes.get(dim, 1) for dim, size in enumerate(write.base_type.static_shape))
+    return all(size <= lanes.get(dim, 1) for dim, size in enumerate(_folded_shape(write.base)))
 
 
 def _earlier_writes(read: TransferOp) -> Iterator[tuple[TransferOp, Value | None]]:

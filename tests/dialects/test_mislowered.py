@@ -232,6 +232,31 @@ def test_mlirs_canonicalizer_drops_the_first_unit_dims_of_a_slice_but_not_of_the
     assert compiles_right(print_ir(module), "--inline", "--canonicalize")
 
 
+# fmt: off
+ONCE_FOLDED = {
+    "a slice whose strides do not show what it drops": (Fault.AMBIGUOUS_SLICE, "%t: tensor<1x4x1x1xi32>",
+        """%s = tensor.extract_slice %t[0, 0, 0, 0] [1, 3, %c1, 1] [1, 1, 2, 1] : tensor<1x4x1x1xi32> to tensor<3x?xi32>
+        %e = tensor.extract %s[%c1, %c0] : tensor<3x?xi32>
+        %r = vector.broadcast %e : i32 to <1>""", "<1>"),
+    "one row of two, behind a cast": (Fault.PART_LOOKS_WHOLE, "%t: tensor<2x4xi32>, %v: <4>",
+        """%any = tensor.cast %t : tensor<2x4xi32> to tensor<?x?xi32>
+        %w = vector.transfer_write %v, %any[%c0, %c0] : <4>, tensor<?x?xi32>
+        %r = tensor.cast %w : tensor<?x?xi32> to tensor<2x4xi32>""", "tensor<2x4xi32>"),
+}
+# fmt: on
+
+
+@pytest.mark.parametrize("name", ONCE_FOLDED)
+def test_a_form_that_mlirs_canonicalizer_brings_about_is_seen_beforehand(name):
+    fault, *parts = ONCE_FOLDED[name]
+    module = parse_module(text := program(*parts))
+    ((op, faults),) = faulty_ops(module)
+    assert faults == [fault] and not compiles_right(text, "--canonicalize")
+    b = Rewriter()
+    b.replace(op, mended(b, op, tolerated=()), author="the test")
+    assert compiles_right(print_ir(module), "--canonicalize")
+
+
 def test_mlir_crashes_on_a_subview_whose_strides_do_not_show_what_it_drops():
     body = """%s = memref.subview %m[0, 0] [1, 1] [2, 1] : memref<1x2xi32> to memref<1xi32, strided<[4]>>
         memref.store %pad, %s[%c0] : memref<1xi32, strided<[4]>>"""

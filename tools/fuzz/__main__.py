@@ -35,6 +35,7 @@ def _options(arguments: Sequence[str] | None) -> argparse.Namespace:
     add("--first", type=int, default=0, metavar="N", help="the number of the first program (default: 0)")
     add("--jobs", type=int, default=os.cpu_count(), metavar="N", help="processes (default: one for each core)")
     add("--checkout", type=Path, default=Path(shapedtypes.__file__).parents[1], metavar="DIR", help="whose passes run")
+    add("--canonicalize", action="store_true", help="have MLIR canonicalize each program before it lowers it")
     add("--shrink", type=int, default=3, metavar="N", help="how many findings to shrink (default: 3)")
     add("--save", type=Path, metavar="DIR", help="write each finding there, and print no program")
     add("--list", choices=_LISTS, action="append", default=[], help="report these too, which are no faults")
@@ -80,7 +81,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     listed = [_LISTS[name] for name in options.list]
     print(f"seed {options.seed}, passes of {options.checkout}", flush=True)
     with ProcessPoolExecutor(options.jobs, initializer=gc.set_threshold, initargs=(50_000,)) as pool:
-        results = pool.map(partial(run_cases, options.checkout, options.seed), tasks)
+        first = ("--canonicalize",) if options.canonicalize else ()
+        results = pool.map(partial(run_cases, options.checkout, options.seed, first), tasks)
         with tqdm(total=len(numbers), unit=" programs", disable=None, leave=False) as progress:
             for result in results:
                 for number, found in result.items():

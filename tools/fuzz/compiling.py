@@ -17,9 +17,9 @@ def numbers_in(printed: str) -> list[str]:
     return ["0" if number == "-0" else number for number in re.findall(r"[-+\w.]+", printed)]
 
 
-def printed_by_each(programs: Sequence[str]) -> list[list[str] | Failure]:
-    """The numbers that each program's `@main()` prints."""
-    lowered = [_checked(text) for text in optimize_each(programs, LOWERING, seconds=5 + len(programs) // 8)]
+def printed_by_each(programs: Sequence[str], first: Sequence[str] = ()) -> list[list[str] | Failure]:
+    """The numbers that each program's `@main()` prints. The passes in `first` run before the lowering."""
+    lowered = [_checked(text) for text in optimize_each(programs, [*first, *LOWERING], 5 + len(programs) // 8)]
     printed = iter(_run_each([text for text in lowered if isinstance(text, str)]))
     return [text if isinstance(text, Failure) else next(printed) for text in lowered]
 

@@ -36,6 +36,8 @@ class Outcome(Enum):
 class Case(NamedTuple):
     program: str
     flags: tuple[str, ...]
+    first: tuple[str, ...] = ()
+    """MLIR's passes to run before it lowers either program. Cases that are judged together have the same."""
 
 
 class Verdict(NamedTuple):
@@ -47,16 +49,16 @@ _Printed = list[str] | Failure
 
 
 def judge(cases: Sequence[Case], passes: Passes) -> list[Verdict]:
-    outputs = [passes.run(*case) for case in cases]
+    outputs, first = [passes.run(case.program, case.flags) for case in cases], cases[0].first if cases else ()
     originals = list(dict.fromkeys(case.program for case in cases))
-    printed = dict(zip(originals, printed_by_each(originals), strict=True))
+    printed = dict(zip(originals, printed_by_each(originals, first), strict=True))
     changed = {
         n: output
         for n, (case, output) in enumerate(zip(cases, outputs, strict=True))
         if isinstance(output, str) and output.strip() != case.program.strip()
     }
     runnable = [n for n in changed if not isinstance(printed[cases[n].program], Failure)]
-    after = dict(zip(runnable, printed_by_each([changed[n] for n in runnable]), strict=True))
+    after = dict(zip(runnable, printed_by_each([changed[n] for n in runnable], first), strict=True))
     unrun = [n for n in changed if not isinstance(after.get(n), list)]
     verified = dict(zip(unrun, optimize_each([changed[n] for n in unrun], []), strict=True))
     verdicts = []
@@ -66,7 +68,7 @@ def judge(cases: Sequence[Case], passes: Passes) -> list[Verdict]:
         elif isinstance(refusal := verified.get(n), Failure) and _is_valid(case.program):
             verdicts.append(Verdict(Outcome.INVALID, refusal.reason))
         else:
-            verdicts.append(_compare(case.program, output, printed[case.program], after.get(n)))
+            verdicts.append(_compare(case, output, printed[case.program], after.get(n)))
     return verdicts
 
 
@@ -74,7 +76,8 @@ def _is_valid(program: str) -> bool:
     return isinstance(optimize_each([program], [])[0], str)
 
 
-def _compare(program: str, rewritten: str, before: _Printed, after: _Printed | None) -> Verdict:
+def _compare(case: Case, rewritten: str, before: _Printed, after: _Printed | None) -> Verdict:
+    program = case.program
     try:
         expected = interpreted(program)
     except ExecutionError as error:
@@ -85,7 +88,7 @@ def _compare(program: str, rewritten: str, before: _Printed, after: _Printed | N
         return Verdict(Outcome.DISPUTED, _difference(expected, before))
     if after is None:
         return Verdict(Outcome.UNCHANGED)
-    if after != before and (reason := why_lucky(program, rewritten)):
+    if after != before and (reason := why_lucky(program, rewritten, case.first)):
         return Verdict(Outcome.DISPUTED, reason)
     if isinstance(after, Failure):
         return Verdict(Outcome.BREAKS, after.reason)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+from collections.abc import Sequence
 from contextlib import suppress
 
 from shapedtypes.dialects._mislowered import padded_row, transfer_and_mask
@@ -24,23 +25,23 @@ def interpreted(program: str) -> list[str]:
     return numbers_in(output.getvalue())
 
 
-def why_lucky(program: str, rewritten: str) -> str | None:
+def why_lucky(program: str, rewritten: str, first: Sequence[str]) -> str | None:
     """How the original is shown to be mislowered, if it is."""
-    if _is_wrong_on_other_data(program):
+    if _is_wrong_on_other_data(program, first):
         return "they agree on this data, but not on other data"
     with suppress(IRError):  # an output that we cannot read is a fault all the same
-        if _has_only_old_faults(program, rewritten):
+        if _has_only_old_faults(program, rewritten, first):
             return "it has ops that MLIR is known to mislower, and the output is right but for those"
     return None
 
 
-def _is_wrong_on_other_data(program: str) -> bool:
+def _is_wrong_on_other_data(program: str, first: Sequence[str]) -> bool:
     expected = {}
     for seed in range(8):
         with suppress(ExecutionError):
             other = with_other_data(program, seed)
             expected[other] = interpreted(other)
-    pairs = zip(printed_by_each(list(expected)), expected.values(), strict=True)
+    pairs = zip(printed_by_each(list(expected), first), expected.values(), strict=True)
     return any(not isinstance(printed, Failure) and printed != wanted for printed, wanted in pairs)
 
 
@@ -53,7 +54,7 @@ def _known_faults(program: str) -> set[object]:
     return found
 
 
-def _has_only_old_faults(program: str, rewritten: str) -> bool:
+def _has_only_old_faults(program: str, rewritten: str, first: Sequence[str]) -> bool:
     left = _known_faults(rewritten)
     if not left or not left <= _known_faults(program):
         return False
@@ -62,4 +63,4 @@ def _has_only_old_faults(program: str, rewritten: str) -> bool:
         with suppress(NoMatch):
             b = Rewriter()
             b.replace(op, mended(b, op, tolerated=()), author="the fuzzer")
-    return printed_by_each([print_ir(module)]) == [interpreted(program)]
+    return printed_by_each([print_ir(module)], first) == [interpreted(program)]

@@ -16,18 +16,18 @@ from .tapes import Tape, TapeDice
 _BATCH = 50
 
 
-def draw(seed: int, number: int) -> tuple[Case, Tape]:
+def draw(seed: int, number: int, first: tuple[str, ...] = ()) -> tuple[Case, Tape]:
     """The same for the same seed and number, however a run is split among processes."""
     random = Random(f"{seed} {number}")
     flags, dice = random_pipeline(random), TapeDice(random)
-    return Case(closed_program(dice), flags), dice.tape
+    return Case(closed_program(dice), flags, first), dice.tape
 
 
-def run_cases(checkout: Path, seed: int, numbers: range) -> dict[int, Finding]:
+def run_cases(checkout: Path, seed: int, first: tuple[str, ...], numbers: range) -> dict[int, Finding]:
     findings = {}
     with closing(Passes(checkout)) as passes:
         for start in range(0, len(numbers), _BATCH):
-            drawn = {number: draw(seed, number) for number in numbers[start : start + _BATCH]}
+            drawn = {number: draw(seed, number, first) for number in numbers[start : start + _BATCH]}
             verdicts = judge([case for case, _ in drawn.values()], passes)
             for (number, (case, tape)), verdict in zip(drawn.items(), verdicts, strict=True):
                 # Another program of the batch may have written to this one's memory.

@@ -29,17 +29,17 @@ def signature(verdict: Verdict) -> tuple[Outcome, str]:
 
 
 def _shorter_pipelines(found: Finding) -> Iterator[Finding]:
-    program, flags = found.case
+    flags = found.case.flags
     for n, flag in enumerate(flags):
-        yield found._replace(case=Case(program, (*flags[:n], *flags[n + 1 :])))
+        yield found._replace(case=found.case._replace(flags=(*flags[:n], *flags[n + 1 :])))
         if "=" in flag:
-            yield found._replace(case=Case(program, (*flags[:n], flag.partition("=")[0], *flags[n + 1 :])))
+            yield found._replace(case=found.case._replace(flags=(*flags[:n], flag.partition("=")[0], *flags[n + 1 :])))
 
 
 def _replayed(found: Finding, scripts: Iterable[Tape]) -> Iterator[Finding]:
     for script in scripts:
         dice = TapeDice(script=script)
-        yield found._replace(case=Case(closed_program(dice), found.case.flags), tape=dice.tape)
+        yield found._replace(case=found.case._replace(program=closed_program(dice)), tape=dice.tape)
 
 
 def _fewer_rounds(found: Finding) -> Iterator[Finding]:
@@ -51,11 +51,11 @@ def _lower_choices(found: Finding) -> Iterator[Finding]:
 
 
 def _fewer_ops(found: Finding) -> Iterator[Finding]:
-    return (found._replace(case=Case(text, found.case.flags)) for text in without_an_op(found.case.program))
+    return (found._replace(case=found.case._replace(program=text)) for text in without_an_op(found.case.program))
 
 
 def _fewer_arguments(found: Finding) -> Iterator[Finding]:
-    yield found._replace(case=Case(without_unused_arguments(found.case.program), found.case.flags))
+    yield found._replace(case=found.case._replace(program=without_unused_arguments(found.case.program)))
 
 
 def _size(case: Case) -> tuple[int, int, int]:
