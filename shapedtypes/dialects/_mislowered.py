@@ -38,6 +38,7 @@ if TYPE_CHECKING:  # the vector dialect asks this module, and a program without 
     from .vector import TransferOp
 
 _FURTHEST_TRACE = 64  # so that a question costs the same at the end of a long chain as at its start
+_ROUNDING_CASTS = "quant.qcast", "quant.dcast"
 _VIEW = Extraction | Collapse | Expand | Cast
 SIGNED = DivSIOp | RemSIOp | CeilDivSIOp | FloorDivSIOp | ShRSIOp | MinSIOp | MaxSIOp
 
@@ -225,15 +226,20 @@ def _reached(start: Value, neighbours: Callable[[Value], Iterable[Value]]) -> li
 def _sources(value: Value) -> list[Value]:
     """What a tensor is a view of, or what the arms of its branch yield for it."""
     op = value.producer
-    if isinstance(op, _VIEW):
-        return [op.source]
+    if op is not None and _may_share_buffer(op):
+        return [op.operands[0]]
     is_branch = op is not None and op.name in (_SWITCH, "scf.if", "scf.execute_region")
     ends = [block.last for region in op.regions for block in region.blocks] if op and is_branch else []
     return [end.operands[op.results.index(value)] for end in ends if op and end and not end.successors]
 
 
 def _views(value: Value) -> list[Value]:
-    return [user.results[0] for user in value.users if isinstance(user, _VIEW)]
+    return [user.results[0] for user in value.users if _may_share_buffer(user)]
+
+
+def _may_share_buffer(op: Operation) -> bool:
+    """With its first operand. So may a quantization, since MLIR leaves it out together with its inverse."""
+    return isinstance(op, _VIEW) or op.name in _ROUNDING_CASTS
 
 
 def _is_read_again(argument: Value) -> bool:
@@ -622,9 +628,6 @@ def stops_vectorizer(name: str, operand_types: Iterable[Type]) -> bool:
 
 
 # Quantized types
-
-
-_ROUNDING_CASTS = "quant.qcast", "quant.dcast"
 
 
 def _rounding_faults(op: Operation) -> list[Fault]:

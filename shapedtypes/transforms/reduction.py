@@ -28,10 +28,12 @@ def reduce_rank(module: Operation) -> None:
     arguments or results, or an op that needs its unit dims, as a named convolution does its batch.
     """
     patterns = [*canonical_patterns(), *reduce_rank_patterns(), keep_lowerable]
-    with kept_lowerable(module):
+    with kept_lowerable(module) as mended:
         simplify_blocks(module)
         for round_number in range(MOST_ROUNDS):
             changed = apply_patterns(module, patterns) or not round_number
             # Each user of a value has made its own reshape of it.
             if not changed or not (merge_equal(module, Reshape, ShapeCastOp, StorageCastOp) | simplify_blocks(module)):
                 break
+    if mended:  # which may have cast a quantized tensor to its integers once more
+        merge_equal(module, StorageCastOp)

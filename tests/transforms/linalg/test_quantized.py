@@ -297,3 +297,40 @@ def test_the_check_finds_a_narrower_range(limits, seed):
         }}""")
 
     assert compare(program(""), program(limits), seed=seed).verdicts["f"].kind == "differs"
+
+
+def test_a_tensor_that_a_switch_hands_on_through_a_pair_is_not_overwritten():
+    q = "tensor<2x!quant.uniform<i8:f32, 1.0>>"
+    function = f"""func.func @f(%x: tensor<2xf32>) -> tensor<2xf32> {{
+      %c0 = arith.constant 0 : index
+      %first = tensor.extract %x[%c0] : tensor<2xf32>
+      %whole = arith.fptosi %first : f32 to i32
+      %n = arith.index_cast %whole : i32 to index
+      %s = scf.index_switch %n -> tensor<2xf32> case 0 {{
+        %q = quant.qcast %x : tensor<2xf32> to {q}
+        %y = quant.dcast %q : {q} to tensor<2xf32>
+        scf.yield %y : tensor<2xf32>
+      }} default {{
+        %z = arith.addf %x, %x : tensor<2xf32>
+        scf.yield %z : tensor<2xf32>
+      }}
+      %nine = arith.constant 9.0 : f32
+      %r = tensor.insert %nine into %s[%n] : tensor<2xf32>
+      %sum = arith.addf %r, %x : tensor<2xf32>
+      return %sum : tensor<2xf32>
+    }}"""
+    text = with_main(function, [2], [2])
+    before, after = compiled([text, str(reduced(text))])
+    assert after == ["9", "10"] != before
+
+
+def test_a_second_run_changes_nothing_where_a_pair_was_kept_apart():
+    q = "tensor<2x!quant.uniform<i8:f32, 4.0>>"
+    once = reduced(f"""func.func @f(%x: tensor<2xf32>) -> (tensor<2xi8>, tensor<2xf32>) {{
+      %q = quant.qcast %x : tensor<2xf32> to {q}
+      %n = quant.scast %q : {q} to tensor<2xi8>
+      %r = quant.scast %n : tensor<2xi8> to {q}
+      %y = quant.dcast %r : {q} to tensor<2xf32>
+      return %n, %y : tensor<2xi8>, tensor<2xf32>
+    }}""")
+    assert any(once.walk(bufferization.AllocTensorOp)) and str(reduced(str(once))) == str(once)
