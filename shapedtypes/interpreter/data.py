@@ -21,7 +21,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..ir.caching import remembered
-from ..types.arrays import to_dtype
+from ..types.arrays import scattered, to_dtype
 from ..types.attributes import FloatAttr, IntegerAttr
 from ..types.dense import DenseElementsAttr, DenseResourceAttr, SparseElementsAttr, base_shape, element_bytes, unpack
 from ..types.errors import InvalidTypeError, ShapeError
@@ -344,10 +344,8 @@ def constant_data(constant: Attribute, shape: Sequence[int]) -> Data:
         dtype = storage_dtype(constant.type)
         return Data(np.frombuffer(constant.bits.to_bytes(dtype.itemsize, "little"), dtype).reshape(()))
     if isinstance(constant, SparseElementsAttr) and isinstance(constant.values, DenseElementsAttr):
-        values = np.zeros(shape, storage_dtype(constant.type))
         listed = constant_data(constant.values, base_shape(constant.values.type)).values
-        values[tuple(constant.indices.to_array().reshape(len(listed), len(shape))[::-1].T)] = listed[::-1]
-        return Data(values)
+        return Data(scattered(listed.astype(storage_dtype(constant.type)), constant.indices.to_array(), shape))
     if not isinstance(constant, DenseElementsAttr | DenseResourceAttr):
         raise UnsupportedError(f"the constant {str(constant)[:80]} has no value here")
     element, dtype = constant.type.element_type, storage_dtype(constant.type)

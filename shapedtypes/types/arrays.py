@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
@@ -15,6 +16,7 @@ from .dims import is_masked
 from .errors import InvalidTypeError
 from .floats import FORMATS
 from .interning import Type
+from .layouts import contiguous_strides
 from .scalars import ComplexType, FloatType, IntegerType, f32, f64, i1, index
 
 Array: TypeAlias = NDArray[Any]
@@ -75,3 +77,11 @@ def to_bytes(array: Array, element_type: Type) -> bytes:
 def from_bytes(data: bytes, shape: Sequence[int], element_type: Type) -> Array:
     flat = np.frombuffer(data, to_dtype(element_type))
     return np.broadcast_to(flat.reshape(()), shape) if flat.size == 1 else flat.reshape(shape)
+
+
+def scattered(listed: Array, coordinates: Array, shape: Sequence[int]) -> Array:
+    """Zeros, but for one of the listed numbers at each coordinate. Where one is listed twice, the first counts."""
+    strides = np.array(contiguous_strides([size or 1 for size in shape]), np.int64)
+    flat = np.zeros(math.prod(shape), listed.dtype)
+    flat[coordinates.reshape(len(listed), len(shape))[::-1].astype(np.int64) @ strides] = listed[::-1]
+    return flat.reshape(shape)

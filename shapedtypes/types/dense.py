@@ -267,15 +267,11 @@ class SparseElementsAttr(Numeric, init=False):
 
     def to_array(self) -> Array:
         """A NumPy array of all the elements. Where a coordinate is listed twice, the first counts."""
-        import numpy as np
+        from .arrays import scattered
 
         if not isinstance(self.values, DenseElementsAttr):
             raise InvalidTypeError(f"the elements of a {self.type} are not numbers")
-        listed = self.values.to_array()
-        array = np.zeros(base_shape(self.type), listed.dtype)
-        for place, value in zip(self.indices.to_array()[::-1], listed[::-1], strict=True):
-            array[tuple(np.atleast_1d(place))] = value
-        return array
+        return scattered(self.values.to_array(), self.indices.to_array(), base_shape(self.type))
 
     def __len__(self) -> int:
         """The size of its first dim, as in NumPy."""

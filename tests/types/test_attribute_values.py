@@ -93,6 +93,7 @@ def test_containers():
         ("sparse<[[0, 1], [1, 0], [0, 1]], [5, 6, 7]> : tensor<2x2xi8>", np.int8([[0, 5], [6, 0]])),
         ("sparse<[2], [1.5]> : tensor<3xf32>", np.float32([0, 0, 1.5])),
         ("sparse<> : tensor<2xf32>", np.float32([0, 0])),
+        ("sparse<> : tensor<2x0xf32>", np.float32([[], []])),
     ],
 )
 def test_arrays(text, expected):
