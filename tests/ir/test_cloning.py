@@ -116,11 +116,12 @@ def test_structural_equality_ignores_only_names_and_locations(old, new, equal):
     assert structurally_equal(parse_module(LOOP), parse_module(LOOP.replace(old, new), verify=False)) is equal
 
 
-def test_a_chain_far_past_the_recursion_limit_is_copied_and_pickled():
-    lines = "".join(f"%{n + 1} = arith.addi %{n}, %0 : i32\n" for n in range(10_000))
-    module = parse_module(f"func.func @f(%0: i32) -> i32 {{\n{lines}return %10000 : i32\n}}", verify=False)
+@pytest.mark.slow
+def test_a_module_of_100000_ops_is_copied_and_pickled():
+    lines = "".join(f"%{n + 1} = arith.addi %{n}, %0 : i32\n" for n in range(100_000))
+    module = parse_module(f"func.func @f(%0: i32) -> i32 {{\n{lines}return %100000 : i32\n}}", verify=False)
     twin = pickle.loads(pickle.dumps(copy.deepcopy(module)))
-    assert next(twin.walk(func.FuncOp)).arguments[0].use_count == 10_001
+    assert next(twin.walk(func.FuncOp)).arguments[0].use_count == 100_001
 
 
 def test_an_op_that_may_use_outer_values_is_not_pickled_alone():

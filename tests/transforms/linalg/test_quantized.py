@@ -192,13 +192,13 @@ class ReluOp(Operation, name="quantized_test.relu", traits=(PURE, ELEMENTWISE)):
 def test_a_users_op_in_a_loop_gets_the_moved_axis():
     wide = f"tensor<1x3x2x{AXIS}>"
     module = reduced(
-        f"""func.func @f(%q: {wide}, %n: index) -> {wide} {{
-      %last = scf.for %i = %n to %n step %n iter_args(%t = %q) -> {wide} {{
+        f"""func.func @f(%q: {wide}, %low: index, %n: index) -> {wide} {{
+      %last = scf.for %i = %low to %n step %n iter_args(%t = %q) -> {wide} {{
         %r = "quantized_test.relu"(%t) : ({wide}) -> {wide}
         scf.yield %r : {wide}
       }}
       return %last : {wide}
-    }}""".replace("%i = %n", "%i = %low").replace("%n: index", "%low: index, %n: index")
+    }}"""
     )
     (relu,) = module.walk(ReluOp)
     assert (relu.result.type.shape, relu.result.type.element_type.axis) == ((3, 2), 1)
