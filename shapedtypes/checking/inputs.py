@@ -103,7 +103,7 @@ class Inputs:
     ) -> list[Data]:
         mark = self._next("float", self._float_marks) if style.floats == "marks" else 0.0
         whole_mark = int(self._next("integer", self._integer_targets)) if style.integers == "marks" else 0
-        # At its first turn a mark is sure to stand in one of the inputs, or a scalar could miss it by chance.
+        # At its first turn a mark is put into one chosen input, if that is of its kind. A scalar could else miss it.
         is_new_float = style.floats == "marks" and self._turns["float"] <= len(self._float_marks)
         is_new_integer = style.integers == "marks" and self._turns["integer"] <= len(self._integer_marks)
         inputs, chosen = [], self._random.randrange(max(len(types), 1))

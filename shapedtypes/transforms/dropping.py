@@ -85,7 +85,7 @@ def _comes_back_as_integers(value: Value, wide: Type) -> bool:
 
 
 def restore(b: Builder, value: Value, drop: Drop, wide: Type) -> Value:
-    """The inverse of either, for a value that was of the type `wide`."""
+    """The inverse of `narrow` or `narrow_with_axes`, for a value that was of the type `wide`."""
     if isinstance(wide, VectorType):
         restored = recast(b, value, wide)
     elif drop and _comes_back_as_integers(value, wide):
